@@ -1,0 +1,57 @@
+package org.tiercel.app.settings;
+
+import java.time.Duration;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Operation;
+import java.nio.file.Path;
+import org.tiercel.core.repair.RepairKind;
+import org.tiercel.core.repair.RepairMode;
+import java.net.URI;
+/**
+ * Everything in {@code tiercel.yaml}, checked, with the defaults filled in. docs/settings.md describes each.
+ *
+ * @param cloud a name in clouds.yaml; null leaves the choice to the {@code OS_*} variables
+ * @param kafka bootstrap servers; null embeds a broker
+ * @param zookeeper a connect string; null embeds a server
+ */
+public record Settings(
+        @Nullable String cloud,
+        Bus bus,
+        Api api,
+        Path dataDir,
+        InetSocketAddress listen,
+        @Nullable String kafka,
+        @Nullable String zookeeper,
+        Detection detection,
+        Repairs repairs,
+        List<Webhook> webhooks) {
+
+    /**
+     * @param urls oslo transport URLs, which hold passwords
+     * @param sharedTopic whether something else drains the topic's queues, so that Tiercel may only copy
+     */
+    public record Bus(
+            List<String> urls,
+            String topic,
+            boolean sharedTopic,
+            String exchange,
+            boolean quorumQueues,
+            @Nullable Path caFile,
+            boolean listenOnly,
+            Duration pingEvery,
+            int pingsPerSecond) {}
+
+    public record Api(int callsPerSecond, Duration timeout, Duration listEvery) {}
+
+    /** @param slowAfter has every operation */
+    public record Detection(Map<Operation, Duration> slowAfter, int buildSlots, int massRequests, int massServices) {}
+
+    /** @param modes has every kind */
+    public record Repairs(Map<RepairKind, RepairMode> modes, int perMinute, Duration maxIntentAge) {}
+
+    /** @param secret {@code whsec_…}; null signs with the secret in the data folder */
+    public record Webhook(URI url, @Nullable String secret) {}
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.app.settings;
+
+import org.jspecify.annotations.NullMarked;

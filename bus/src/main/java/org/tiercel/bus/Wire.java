@@ -1,0 +1,40 @@
+package org.tiercel.bus;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import org.apache.kafka.common.errors.SerializationException;
+import org.apache.kafka.common.serialization.Serde;
+import org.apache.kafka.common.serialization.Serdes;
+
+/** The stored form of a record, in a topic, a state store or a znode: {@code {"format": 1, "value": …}}. */
+public record Wire<T>(Class<T> type) {
+    /** Raise it for a change that an older reader would misread, and keep reading every earlier one. */
+    public static final int FORMAT = 1;
+
+    private record Envelope(int format, Object value) {}
+
+    public byte[] write(T value) {
+        return Json.bytes(new Envelope(FORMAT, value));
+    }
+
+    public T read(byte[] bytes) {
+        try {
+            JsonNode envelope = Json.MAPPER.readTree(bytes);
+            int format = envelope.path("format").asInt();
+            if (format != FORMAT) {
+                throw new SerializationException("a stored %s has format %d, and this release reads format %d"
+                        .formatted(type.getSimpleName(), format, FORMAT));
+            }
+            return Json.MAPPER.treeToValue(envelope.get("value"), type);
+        } catch (IOException e) {
+            throw new SerializationException("a stored " + type.getSimpleName() + " is damaged", e);
+        }
+    }
+
+    /** Passes null, which is Kafka's tombstone, through in both directions. */
+    public Serde<T> serde() {
+        return Serdes.serdeFrom(
+                (topic, value) -> value == null ? null : write(value),
+                (topic, bytes) -> bytes == null ? null : read(bytes));
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.bus;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,13 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.tiercel</groupId>
+    <artifactId>tiercel</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>core</artifactId>
+  <description>Events, findings, commands and repairs, as plain types.</description>
+</project>

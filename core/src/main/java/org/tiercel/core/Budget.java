@@ -1,0 +1,35 @@
+package org.tiercel.core;
+
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** A token bucket: so many uses in a period, all of which may come at once. Safe for many threads. */
+public final class Budget {
+    private final double capacity;
+    private final double perNano;
+    private double tokens;
+    private long filledAt = System.nanoTime();
+
+    public Budget(int uses, Duration period) {
+        capacity = uses;
+        perNano = capacity / period.toNanos();
+        tokens = capacity;
+    }
+
+    public synchronized boolean tryTake() {
+        long now = System.nanoTime();
+        tokens = Math.min(capacity, tokens + (now - filledAt) * perNano);
+        filledAt = now;
+        if (tokens < 1) {
+            return false;
+        }
+        tokens--;
+        return true;
+    }
+
+    public void take() throws InterruptedException {
+        while (!tryTake()) {
+            TimeUnit.NANOSECONDS.sleep((long) (1 / perNano));
+        }
+    }
+}

@@ -1,0 +1,14 @@
+package org.tiercel.core;
+
+import java.time.Instant;
+
+/** What the detectors ask of ingest. A command is a hint: one that gets lost is asked again. */
+public sealed interface Command {
+    Instant at();
+
+    /** Read this server from the API. */
+    record Inspect(Instant at, String serverId) implements Command {}
+
+    /** Ping this service ahead of its turn. */
+    record Ping(Instant at, ServiceId service) implements Command {}
+}

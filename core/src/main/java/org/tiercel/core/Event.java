@@ -1,0 +1,131 @@
+package org.tiercel.core;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.cloud.ComputeService;
+import org.tiercel.core.cloud.Snapshot;
+
+/**
+ * A fact about the cloud, small and free of secrets.
+ *
+ * <p>Every time is read from Tiercel's own clock, so the clocks of the cloud's hosts do not matter.
+ */
+public sealed interface Event {
+    Instant at();
+
+    /** A step of a request, seen on the bus. */
+    sealed interface Progress extends Event {
+        ServerRef server();
+
+        @Nullable
+        String requestId();
+    }
+
+    /** A server, with as much of its name and project as the message gave. */
+    record ServerRef(
+            String id, @Nullable String name, @Nullable String projectId) {
+        public static ServerRef of(String id) {
+            return new ServerRef(id, null, null);
+        }
+    }
+
+    /**
+     * A copy of a cast.
+     *
+     * @param attempt for a build, how many computes it has been given to; otherwise 0
+     */
+    record Cast(
+            Instant at,
+            ServerRef server,
+            @Nullable String requestId,
+            String method,
+            ServiceId receiver,
+            String bus,
+            @Nullable String taskState,
+            int attempt)
+            implements Progress {}
+
+    /**
+     * A service has begun to handle a cast.
+     *
+     * @param worker tells one process of the service from another, and from itself after a restart
+     */
+    record Receipt(
+            Instant at, ServerRef server, @Nullable String requestId, String handler, ServiceId service, String worker)
+            implements Progress {}
+
+    /** A compute's handler has returned, or raised. */
+    record Finish(
+            Instant at, ServerRef server, @Nullable String requestId, String handler, String worker, boolean failed)
+            implements Progress {}
+
+    /**
+     * A notification. Both of Nova's formats give the same event.
+     *
+     * @param type the versioned event type, such as {@code instance.create.start}
+     * @param host the compute that has the server, where the notification can be trusted to name it
+     */
+    record Notice(
+            Instant at,
+            ServerRef server,
+            @Nullable String requestId,
+            String type,
+            @Nullable String host,
+            @Nullable String vmState,
+            @Nullable String taskState,
+            @Nullable String oldTaskState)
+            implements Progress {}
+
+    /**
+     * What the API said of a server.
+     *
+     * @param at when the read began: the answer reflects everything that happened before
+     * @param snapshot null where the server does not exist
+     */
+    record Reading(Instant at, String serverId, @Nullable Snapshot snapshot) implements Event {}
+
+    /** A compute's periodic report to the conductor. */
+    record Heartbeat(Instant at, ServiceId service, String bus, String worker) implements Event {}
+
+    /**
+     * A look at a service's queue, and the fate of the ping that followed it.
+     *
+     * @param beganAt before the look and the ping
+     * @param waiting the messages in the queue that no consumer holds
+     */
+    record Probe(
+            Instant at, Instant beganAt, ServiceId service, String bus, Outcome outcome, int consumers, int waiting)
+            implements Event {
+        public enum Outcome {
+            ANSWERED,
+            /** It answered a ping put straight into its queue, but not the one sent through the exchange. */
+            UNBOUND,
+            UNANSWERED,
+            NO_CONSUMER,
+            NO_QUEUE,
+            /** The queue has a consumer, and Tiercel only listens. */
+            NOT_PINGED
+        }
+    }
+
+    /** What Nova's API says of a compute. */
+    record Registration(Instant at, ComputeService service) implements Event {}
+
+    /**
+     * How well Tiercel sees one of its sources. Without a problem, it promises that everything that the source
+     * had by {@code at} comes earlier in the stream, and that nothing has been missed after {@code since}.
+     */
+    record Sight(
+            Instant at,
+            Subject source,
+            Instant since,
+            @Nullable String problem) implements Event {}
+
+    /**
+     * Time passes. It travels with the other events, so a consumer that lags sees no deadline pass early.
+     *
+     * @param sources the ids of those that should be in sight; none in a replay, which has no cloud to ask
+     */
+    record Tick(Instant at, List<String> sources) implements Event {}
+}

@@ -1,0 +1,36 @@
+package org.tiercel.core;
+
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.tiercel.core.repair.RepairKind;
+import org.tiercel.core.repair.RepairMode;
+
+/** What the service knows now. No method blocks. */
+public interface Overview {
+    /** Open and recently resolved, in no order. */
+    Collection<Finding> findings();
+
+    Collection<Layer> layers();
+
+    /** One for each server of the request; empty for a request that is unknown or forgotten. */
+    List<RequestTrace> request(String requestId);
+
+    Status status();
+
+    /**
+     * @param ready whether a fault that happened now would be seen
+     * @param waitingFor why it is not ready, a line for each cause
+     * @param leader whether this process holds the reconciler's lease
+     * @param modes by kind of repair
+     */
+    record Status(
+            String version,
+            String cloud,
+            Instant startedAt,
+            boolean ready,
+            List<String> waitingFor,
+            boolean leader,
+            Map<RepairKind, RepairMode> modes) {}
+}

@@ -1,0 +1,34 @@
+package org.tiercel.core.cloud;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** OpenStack's public APIs. Safe for many threads; every call has a deadline. */
+public interface Cloud {
+    /** Reads the server, then its latest action. Empty only where Nova says that there is no such server. */
+    Optional<Snapshot> inspect(String serverId) throws CloudException;
+
+    /**
+     * Lists the servers of all projects, a page at a time. Those of a cell that is down may be left out, so absence
+     * proves nothing.
+     *
+     * @return how many were listed as {@code UNKNOWN}, and so not passed on
+     */
+    int listServers(Consumer<Server> each) throws CloudException;
+
+    /** Leaves out the computes of a cell that is down, whose state nobody knows. */
+    List<ComputeService> computes() throws CloudException;
+
+    Optional<ComputeService> compute(String host) throws CloudException;
+
+    /** Whether Placement holds any resources for the server. */
+    boolean hasAllocation(String serverId) throws CloudException;
+
+    /**
+     * Makes the call at most once.
+     *
+     * @return the id that the service gave the request, if it gave one
+     */
+    Optional<String> send(Act act, String serverId) throws CloudException;
+}

@@ -1,0 +1,19 @@
+package org.tiercel.core.cloud;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An entry of {@code os-instance-actions}.
+ *
+ * @param projectId the project of the caller who asked; null where Nova asked itself
+ * @param startedAt by Tiercel's clock
+ * @param steps empty while no service has begun it
+ */
+public record ServerAction(
+        String name, String requestId, @Nullable String projectId, Instant startedAt, List<Step> steps) {
+
+    /** One of the action's events, such as {@code compute_stop_instance}. */
+    public record Step(String name, @Nullable String host, boolean finished) {}
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.core.cloud;
+
+import org.jspecify.annotations.NullMarked;

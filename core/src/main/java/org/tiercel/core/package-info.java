@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.core;
+
+import org.jspecify.annotations.NullMarked;

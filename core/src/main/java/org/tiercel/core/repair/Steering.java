@@ -1,0 +1,43 @@
+package org.tiercel.core.repair;
+
+import java.util.List;
+
+/** An operator's hold on the reconciler. Every method may block for a few seconds. */
+public interface Steering {
+    /** Newest first. */
+    List<RepairRecord> repairs() throws Refusal;
+
+    /** Lets a proposed repair run, or a failed one go on. The cloud is read again first. */
+    RepairRecord approve(String repairId) throws Refusal;
+
+    RepairRecord reject(String repairId) throws Refusal;
+
+    Control control() throws Refusal;
+
+    Control pause() throws Refusal;
+
+    /** Ends a pause, and releases the brake. */
+    Control resume() throws Refusal;
+
+    /** Its message is for the operator. */
+    final class Refusal extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        public enum Why {
+            NOT_FOUND,
+            WRONG_STATE,
+            UNAVAILABLE
+        }
+
+        private final Why why;
+
+        public Refusal(Why why, String message) {
+            super(message);
+            this.why = why;
+        }
+
+        public Why why() {
+            return why;
+        }
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.core.repair;
+
+import org.jspecify.annotations.NullMarked;

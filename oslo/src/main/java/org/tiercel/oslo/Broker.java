@@ -1,0 +1,64 @@
+package org.tiercel.oslo;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** A message broker that OpenStack's services use: RabbitMQ, or the simulator's. */
+public interface Broker {
+    /** Tells it from the cloud's other brokers, and holds no secret: {@code host:port/vhost}. */
+    String name();
+
+    /**
+     * Connects. A session never reconnects by itself: whoever uses it must know of every gap.
+     *
+     * @throws IOException with one clear line that holds no secret
+     */
+    Session open() throws IOException;
+
+    /** One connection, for one thread. Every method has a deadline, and throws once the connection is lost. */
+    interface Session extends AutoCloseable {
+        /** Changes nothing. */
+        boolean hasExchange(String exchange) throws IOException;
+
+        /** Changes nothing. Empty where there is no such queue. */
+        Optional<QueueState> look(String queue) throws IOException;
+
+        /**
+         * Makes sure of a queue of Tiercel's own: durable, bounded in bytes and in the age of its messages, and
+         * deleted by the broker when Tiercel stays away.
+         */
+        void declare(String queue) throws IOException;
+
+        void bind(String queue, String exchange, String routingKey) throws IOException;
+
+        /** Has the queue's messages come out of {@link #poll}, a bounded number ahead of {@link #acknowledge}. */
+        void consume(String queue) throws IOException;
+
+        /**
+         * Everything delivered so far, in order; waits at most so long for the first. Throws also when the broker
+         * has cancelled a consumer, as it does when its queue is deleted.
+         */
+        List<Delivery> poll(Duration wait) throws IOException, InterruptedException;
+
+        /** Acknowledges everything that {@link #poll} has returned. What is not is delivered again, to a later session. */
+        void acknowledge() throws IOException;
+
+        /**
+         * Sends JSON, which the broker drops if it is still queued after {@code life}.
+         *
+         * @param exchange empty to put it straight into the queue named by the routing key
+         */
+        void publish(String exchange, String routingKey, byte[] body, Duration life) throws IOException;
+
+        @Override
+        void close();
+    }
+
+    /** @param waiting the messages that no consumer holds */
+    record QueueState(int consumers, int waiting) {}
+
+    @SuppressWarnings("ArrayRecordComponent") // Bodies are large, and never compared.
+    record Delivery(String exchange, String routingKey, byte[] body) {}
+}

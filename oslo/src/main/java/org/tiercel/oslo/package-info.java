@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.oslo;
+
+import org.jspecify.annotations.NullMarked;

@@ -11,6 +11,12 @@
   <artifactId>lab</artifactId>
   <description>End-to-end tests against a real OpenStack.</description>
 
+  <properties>
+    <skipLab>false</skipLab>
+    <lab.groups/>
+    <lab.excludedGroups>long</lab.excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.tiercel</groupId>
@@ -18,5 +24,56 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <!-- There is one lab, and every test may break it: they run one after another. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <skip>${skipLab}</skip>
+          <forkCount>1</forkCount>
+          <reuseForks>true</reuseForks>
+          <groups>${lab.groups}</groups>
+          <excludedGroups>${lab.excludedGroups}</excludedGroups>
+          <!-- An interrupted Maven lets the shutdown hook stop the lab. -->
+          <shutdown>exit</shutdown>
+          <forkedProcessExitTimeoutInSeconds>120</forkedProcessExitTimeoutInSeconds>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- -Dlong runs the tests that wait out Nova's own timeouts, and only those. -->
+    <profile>
+      <id>long</id>
+      <activation>
+        <property>
+          <name>long</name>
+        </property>
+      </activation>
+      <properties>
+        <lab.groups>long</lab.groups>
+        <lab.excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
 </project>

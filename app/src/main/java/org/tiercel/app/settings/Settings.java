@@ -1,15 +1,16 @@
 package org.tiercel.app.settings;
 
-import java.time.Duration;
 import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Operation;
-import java.nio.file.Path;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
-import java.net.URI;
+
 /**
  * Everything in {@code tiercel.yaml}, checked, with the defaults filled in. docs/settings.md describes each.
  *

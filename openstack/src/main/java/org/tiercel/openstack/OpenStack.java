@@ -1,0 +1,204 @@
+package org.tiercel.openstack;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.tiercel.core.Budget;
+import org.tiercel.core.Meters;
+import org.tiercel.core.Words;
+import org.tiercel.core.cloud.Act;
+import org.tiercel.core.cloud.Cloud;
+import org.tiercel.core.cloud.CloudException;
+import org.tiercel.core.cloud.CloudException.Outcome;
+import org.tiercel.core.cloud.ComputeService;
+import org.tiercel.core.cloud.Server;
+import org.tiercel.core.cloud.ServerAction;
+import org.tiercel.core.cloud.Snapshot;
+
+/** A real cloud, through the REST APIs of Keystone, Nova and Placement. */
+public final class OpenStack implements Cloud {
+    private static final Set<String> STARTS_NO_TASK = Set.of("lock", "unlock", "resetState");
+    /** A thousand servers, each with the 64 kB of user data that Nova allows. */
+    private static final int SERVER_PAGE_LIMIT = 96 << 20;
+
+    private final CloudConfig config;
+    private final Session session;
+    private final Skew skew = new Skew();
+
+    /**
+     * Connects to nothing until the first call.
+     *
+     * @param timeout for each HTTP request, from connecting to the last byte of its answer
+     * @param budget charged for each HTTP request
+     */
+    public OpenStack(CloudConfig config, Duration timeout, Budget budget, Meters meters) {
+        this(config, timeout, budget, meters, Time.SYSTEM);
+    }
+
+    OpenStack(CloudConfig config, Duration timeout, Budget budget, Meters meters, Time time) {
+        this.config = config;
+        session = new Session(config, new Transport(config, timeout, budget, meters, time), time);
+    }
+
+    /**
+     * One line on the endpoint and version in use, after reaching the service.
+     *
+     * @param serviceType {@code identity}, {@code compute} or {@code placement}
+     */
+    public String describe(String serviceType) throws CloudException {
+        Service service = Service.ofType(serviceType);
+        if (service == Service.IDENTITY) {
+            Reply reply = session.require(session.exchange(Call.get(service, config.identityUrl())));
+            String version = reply.json().at("/version/id").asText("v3");
+            return Words.printable("Keystone %s at %s, as %s"
+                    .formatted(Words.shorten(version, 20), config.identityUrl(), config.who()));
+        }
+        Endpoint endpoint = session.endpoint(service);
+        return Words.printable(
+                "%s at %s, microversion %s".formatted(service.title(), endpoint.url(), endpoint.version()));
+    }
+
+    @Override
+    public Optional<Snapshot> inspect(String serverId) throws CloudException {
+        String path = "/servers/" + segment(serverId);
+        Reply shown = get(Service.COMPUTE, path);
+        if (shown.saysNotFound()) {
+            return absent();
+        }
+        NovaJson answer = read(shown);
+        JsonNode row = answer.object("server");
+        if (NovaJson.isUnknown(row)) {
+            throw unsure("Nova does not know the state of server " + serverId + ": its cell may be down");
+        }
+        Server server = answer.server(row);
+
+        // Nova lists the newest action first.
+        var pages = new Pages(path + "/os-instance-actions", "links");
+        boolean hasActions = false;
+        while (pages.hasNext()) {
+            Reply listed = get(Service.COMPUTE, pages.path());
+            if (listed.saysNotFound()) {
+                return absent();
+            }
+            NovaJson page = read(listed);
+            for (JsonNode action : page.list(page.root(), "instanceActions")) {
+                hasActions = true;
+                if (!STARTS_NO_TASK.contains(page.text(action, "action"))) {
+                    return Optional.of(new Snapshot(server, action(path, page.text(action, "request_id"))));
+                }
+            }
+            pages.advance(page);
+        }
+        // The conductor records `create` before it maps a server to its cell, so only a build request has no action.
+        if (!hasActions && server.vmState().equals("building") && server.host() == null) {
+            return Optional.of(new Snapshot(server, null));
+        }
+        throw unsure("Nova has no record of what was last asked of server " + serverId);
+    }
+
+    @Override
+    public int listServers(Consumer<Server> each) throws CloudException {
+        // With a limit, or any other filter, Nova would leave out the servers of a cell that is down without a word.
+        var pages = new Pages("/servers/detail?all_tenants=1", "servers_links");
+        int unknown = 0;
+        while (pages.hasNext()) {
+            Call call = session.endpoint(Service.COMPUTE).call("GET", pages.path(), null);
+            NovaJson page = read(session.exchange(call.upTo(SERVER_PAGE_LIMIT)));
+            for (JsonNode row : page.list(page.root(), "servers")) {
+                if (NovaJson.isUnknown(row)) {
+                    unknown++;
+                } else {
+                    each.accept(page.server(row));
+                }
+            }
+            pages.advance(page);
+        }
+        return unknown;
+    }
+
+    @Override
+    public List<ComputeService> computes() throws CloudException {
+        NovaJson answer = read(get(Service.COMPUTE, "/os-services?binary=nova-compute"));
+        var computes = new ArrayList<ComputeService>();
+        for (JsonNode row : answer.list(answer.root(), "services")) {
+            if (!NovaJson.isUnknown(row)) {
+                computes.add(answer.compute(row));
+            }
+        }
+        return List.copyOf(computes);
+    }
+
+    /** Throws for a compute whose cell is down: it exists, but nobody knows its state. */
+    @Override
+    public Optional<ComputeService> compute(String host) throws CloudException {
+        NovaJson answer = read(get(Service.COMPUTE, "/os-services?binary=nova-compute&host=" + Urls.escape(host)));
+        List<JsonNode> rows = answer.list(answer.root(), "services")
+                .valueStream()
+                .filter(row -> row.path("host").asText().equals(host))
+                .toList();
+        if (rows.size() > 1) {
+            throw unsure("Nova lists more than one compute named " + host);
+        }
+        if (rows.stream().anyMatch(NovaJson::isUnknown)) {
+            throw unsure("Nova does not know the state of compute " + host + ": its cell may be down");
+        }
+        return rows.isEmpty() ? Optional.empty() : Optional.of(answer.compute(rows.get(0)));
+    }
+
+    @Override
+    public boolean hasAllocation(String serverId) throws CloudException {
+        Reply reply = session.require(get(Service.PLACEMENT, "/allocations/" + segment(serverId)));
+        JsonNode allocations = reply.json().path("allocations");
+        if (!allocations.isObject()) {
+            throw unsure(reply + ", but with no usable allocations");
+        }
+        return !allocations.isEmpty();
+    }
+
+    @Override
+    public Optional<String> send(Act act, String serverId) throws CloudException {
+        String path = act.path(segment(serverId));
+        Reply reply =
+                session.exchange(session.endpoint(Service.ofType(act.service())).call(act.method(), path, act.body()));
+        boolean alreadyFree = act == Act.FREE_ALLOCATION && reply.saysNotFound();
+        return (alreadyFree ? reply : session.require(reply)).requestId();
+    }
+
+    private ServerAction action(String serverPath, String requestId) throws CloudException {
+        NovaJson answer = read(get(Service.COMPUTE, serverPath + "/os-instance-actions/" + segment(requestId)));
+        return answer.action(answer.object("instanceAction"));
+    }
+
+    /** Nova tells a mere member that another project's server does not exist, so a 404 counts only for an admin. */
+    private Optional<Snapshot> absent() throws CloudException {
+        if (!session.token().isAdmin()) {
+            // The cloud's policy may have another name for that role.
+            session.require(get(Service.COMPUTE, "/servers?all_tenants=1&limit=1"));
+        }
+        return Optional.empty();
+    }
+
+    private Reply get(Service service, String path) throws CloudException {
+        return session.exchange(session.endpoint(service).call("GET", path, null));
+    }
+
+    private NovaJson read(Reply reply) throws CloudException {
+        return new NovaJson(session.require(reply), skew.of(reply));
+    }
+
+    /** Escaping is not enough for a slash or for dots: WSGI servers decode a path before they route it. */
+    private static String segment(String id) throws CloudException {
+        if (id.contains("/") || id.matches("\\.*")) {
+            throw new CloudException(Outcome.NOT_SENT, "Not an id: '" + Words.printable(Words.shorten(id, 80)) + "'");
+        }
+        return Urls.escape(id);
+    }
+
+    private static CloudException unsure(String message) {
+        return new CloudException(Outcome.UNKNOWN, Words.printable(message));
+    }
+}

@@ -1,0 +1,26 @@
+package org.tiercel.openstack;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
+
+/**
+ * A token and what Keystone told with it.
+ *
+ * @param renewAt by our clock, as is {@code expiresAt}
+ */
+record Token(String secret, JsonNode body, Instant renewAt, Instant expiresAt) {
+    String projectId() {
+        return body.at("/project/id").asText();
+    }
+
+    boolean isAdmin() {
+        return body.path("roles")
+                .valueStream()
+                .anyMatch(role -> role.path("name").asText().equalsIgnoreCase("admin"));
+    }
+
+    @Override
+    public String toString() {
+        return "a token good until " + expiresAt;
+    }
+}

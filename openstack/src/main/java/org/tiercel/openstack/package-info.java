@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.openstack;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.openstack.yaml;
+
+import org.jspecify.annotations.NullMarked;

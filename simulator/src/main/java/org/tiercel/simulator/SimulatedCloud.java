@@ -1,0 +1,216 @@
+package org.tiercel.simulator;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.oslo.Broker;
+import org.tiercel.simulator.api.HttpCall;
+import org.tiercel.simulator.api.HttpFront;
+import org.tiercel.simulator.base.Dice;
+import org.tiercel.simulator.base.Loop;
+import org.tiercel.simulator.broker.Bounds;
+import org.tiercel.simulator.broker.MemoryBroker;
+import org.tiercel.simulator.broker.Router;
+import org.tiercel.simulator.nova.Context;
+import org.tiercel.simulator.nova.Deployment;
+import org.tiercel.simulator.nova.Instance;
+import org.tiercel.simulator.nova.Tuning;
+
+/**
+ * A Nova cloud in this process, with a bus and HTTP APIs that Tiercel cannot tell from real ones. It builds, stops,
+ * starts, reboots and deletes servers, and fails as Nova does. Faults are named as in the lab.
+ *
+ * <p>Ids and latencies come from the seed: the same boots, in the same order, give the same servers. Time is real. Any
+ * thread may call it.
+ */
+public final class SimulatedCloud implements AutoCloseable {
+    private final Loop loop;
+    private final Router router = new Router(InstantSource.system());
+    private final MemoryBroker broker;
+    private final Deployment nova;
+    private final HttpFront http;
+    private final Dice requests;
+
+    private SimulatedCloud(Loop loop, Dice dice, int computes, Tuning tuning) throws IOException {
+        this.loop = loop;
+        broker = new MemoryBroker(loop, router, Bounds.TIERCELS);
+        nova = loop.call(() -> new Deployment(loop, router, dice.split(), tuning, computes));
+        http = new HttpFront(loop, nova, dice.split());
+        requests = dice.split();
+    }
+
+    /** With Nova's default settings. The hosts are {@code compute-1} and so on; all are up when it returns. */
+    public static SimulatedCloud start(long seed, int computes) {
+        return start(seed, computes, Tuning.NOVA);
+    }
+
+    public static SimulatedCloud start(long seed, int computes, Tuning tuning) {
+        if (computes < 1) {
+            throw new IllegalArgumentException("a cloud needs at least 1 compute, not " + computes);
+        }
+        var loop = new Loop();
+        try {
+            return new SimulatedCloud(loop, new Dice(seed), computes, tuning);
+        } catch (IOException e) {
+            loop.close();
+            throw new UncheckedIOException("the simulated cloud cannot listen on loopback", e);
+        }
+    }
+
+    public Broker broker() {
+        return broker;
+    }
+
+    /** The OS_* variables of the administrator. */
+    public Map<String, String> environment() {
+        return http.keystone().environment(http.keystone().admin());
+    }
+
+    /** The OS_* variables of {@code demo}, a plain member of another project. */
+    public Map<String, String> environmentAsDemo() {
+        return http.keystone().environment(http.keystone().demo());
+    }
+
+    // What a user asks. These act as demo, pass by HTTP and its log, and throw a Refusal where Nova would refuse.
+
+    /**
+     * Returns the new server's id at once.
+     *
+     * @param host null to let the scheduler choose
+     */
+    public String boot(String name, @Nullable String host) {
+        return loop.call(() -> nova.api().boot(asDemo(), name, host).id());
+    }
+
+    public void stop(String serverId) {
+        loop.run(() -> nova.api().stop(asDemo(), serverId));
+    }
+
+    /** Starts a server; {@link #startService} starts a process. */
+    public void start(String serverId) {
+        loop.run(() -> nova.api().start(asDemo(), serverId));
+    }
+
+    /** Softly. */
+    public void reboot(String serverId) {
+        loop.run(() -> nova.api().reboot(asDemo(), serverId, false));
+    }
+
+    public void hardReboot(String serverId) {
+        loop.run(() -> nova.api().reboot(asDemo(), serverId, true));
+    }
+
+    public void lock(String serverId) {
+        loop.run(() -> nova.api().lock(asDemo(), serverId));
+    }
+
+    public void delete(String serverId) {
+        loop.run(() -> nova.api().delete(asDemo(), serverId));
+    }
+
+    // Faults. A service is nova-conductor, nova-scheduler or a compute's host.
+
+    /** Makes messages vanish on their way to {@code conductor}, {@code scheduler} or {@code compute.HOST}. */
+    public void unbind(String queue) {
+        loop.run(() -> router.unbind(queue, queue));
+    }
+
+    public void bind(String queue) {
+        loop.run(() -> router.bind(queue, queue));
+    }
+
+    /** Crashes the process. A compute's guests run on. */
+    public void kill(String service) {
+        loop.run(() -> nova.service(service).kill());
+    }
+
+    /** A compute first finishes what its crash interrupted, and only then reads its queue. */
+    public void startService(String service) {
+        loop.run(() -> nova.service(service).start());
+    }
+
+    /** Makes it stop responding. It stays connected, and holds the messages that come meanwhile. */
+    public void freeze(String service) {
+        loop.run(() -> nova.service(service).freeze());
+    }
+
+    public void thaw(String service) {
+        loop.run(() -> nova.service(service).thaw());
+    }
+
+    /** Crashes a compute and its guests. */
+    public void powerOff(String host) {
+        loop.run(() -> {
+            nova.service(host).kill();
+            nova.hypervisors().cutPower(host);
+        });
+    }
+
+    /** Makes requests wait in the hypervisor, at spawn, spawned, destroy, power-off, power-on or reboot. */
+    public void hold(String step) {
+        loop.run(() -> nova.hypervisors().hold(step));
+    }
+
+    /** The servers whose requests wait at the step now. */
+    public List<String> held(String step) {
+        return loop.call(() -> nova.hypervisors().held(step));
+    }
+
+    public void release(String step) {
+        loop.run(() -> nova.hypervisors().release(step));
+    }
+
+    /** Ends every session of {@link #broker()}. Nova's own services stay connected. */
+    public void cutConnections() {
+        broker.cutConnections();
+    }
+
+    // The truth.
+
+    /** The host of each guest that really runs, by its server's id. */
+    public Map<String, String> guests() {
+        return loop.call(() -> nova.hypervisors().guests());
+    }
+
+    /** Such as {@code ACTIVE/powering-off}; {@code DELETED} where there is no such server. */
+    public String describe(String serverId) {
+        return loop.call(() -> nova.database()
+                .instances()
+                .find(serverId)
+                .map(Instance::describe)
+                .orElse("DELETED"));
+    }
+
+    public boolean hasAllocation(String serverId) {
+        return loop.call(() -> nova.database().placement().of(serverId).isPresent());
+    }
+
+    /** As {@code os-services} would say. */
+    public boolean isUp(String computeHost) {
+        return loop.call(() -> nova.database().services().isComputeUp(computeHost));
+    }
+
+    /** Every HTTP call to Nova or Placement that was meant to change something, oldest first. */
+    public List<HttpCall> mutations() {
+        return http.changes();
+    }
+
+    private Context asDemo() {
+        return new Context(requests.requestId(), http.keystone().demo(), requests.token());
+    }
+
+    @Override
+    public void close() {
+        try {
+            broker.cutConnections();
+        } catch (IllegalStateException alreadyClosed) {
+            // Nothing is connected any more.
+        } finally {
+            http.close();
+            loop.close();
+        }
+    }
+}

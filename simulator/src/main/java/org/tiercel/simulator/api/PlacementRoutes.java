@@ -1,0 +1,84 @@
+package org.tiercel.simulator.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Map;
+import java.util.UUID;
+import org.tiercel.simulator.base.Templates;
+import org.tiercel.simulator.nova.Context;
+import org.tiercel.simulator.nova.Placement;
+import org.tiercel.simulator.nova.Refusal;
+
+/** Placement's allocations, for an administrator. */
+final class PlacementRoutes {
+    private final Placement placement;
+
+    PlacementRoutes(Placement placement) {
+        this.placement = placement;
+    }
+
+    static Answer versions() {
+        ObjectNode body = Templates.object();
+        body.putArray("versions").add(Templates.fill("api/placement-version", body));
+        return Answer.of(200, body);
+    }
+
+    Answer answer(Context context, Question question) {
+        try {
+            question.checkVersion("placement", 1, 0, 39);
+            if (!context.isAdmin()) {
+                throw new Refusal(403, "Policy does not allow this operation to be performed.");
+            }
+            return switch (question.route()) {
+                case "GET /allocations/*" -> Answer.of(200, show(question.id(0)));
+                case "DELETE /allocations/*" -> free(question.id(0));
+                default -> throw new Refusal(404, "The resource could not be found.");
+            };
+        } catch (Refusal refusal) {
+            ObjectNode body = Templates.object();
+            body.putArray("errors")
+                    .addObject()
+                    .put("status", refusal.status())
+                    .put(
+                            "title",
+                            Map.of(403, "Forbidden", 404, "Not Found").getOrDefault(refusal.status(), "Not Acceptable"))
+                    .put("detail", refusal.getMessage())
+                    .put("code", "placement.undefined_code")
+                    .put("request_id", context.requestId());
+            return Answer.of(refusal.status(), body);
+        }
+    }
+
+    private JsonNode show(String serverId) {
+        return placement
+                .of(serverId)
+                .map(PlacementRoutes::view)
+                .orElseGet(() -> Templates.object().set("allocations", Templates.object()));
+    }
+
+    private static ObjectNode view(Placement.Allocation allocation) {
+        ObjectNode body = Templates.fill(
+                "api/allocations",
+                Templates.object().put("project_id", allocation.projectId()).put("user_id", allocation.userId()));
+        String provider =
+                UUID.nameUUIDFromBytes(allocation.host().getBytes(UTF_8)).toString();
+        body.withObjectProperty("allocations")
+                .putObject(provider)
+                .put("generation", 1)
+                .putObject("resources")
+                .put("DISK_GB", 1)
+                .put("MEMORY_MB", 512)
+                .put("VCPU", 1);
+        return body;
+    }
+
+    private Answer free(String serverId) {
+        if (!placement.free(serverId)) {
+            throw new Refusal(
+                    404, "The resource could not be found.\n\n No allocations for consumer '" + serverId + "'  ");
+        }
+        return Answer.empty(204);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.simulator.api;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.simulator.base;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,16 @@
+package org.tiercel.simulator.broker;
+
+import java.time.Duration;
+
+/**
+ * A queue's limits. Past either, its oldest waiting messages are dropped.
+ *
+ * @param bytes of the bodies that wait
+ */
+public record Bounds(long bytes, Duration age) {
+    /** As oslo.messaging declares its queues. */
+    public static final Bounds NONE = new Bounds(Long.MAX_VALUE, Duration.ofDays(36_500));
+
+    /** As Tiercel declares its own. */
+    public static final Bounds TIERCELS = new Bounds(256L << 20, Duration.ofMinutes(15));
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.simulator.broker;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,96 @@
+package org.tiercel.simulator.nova;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The servers. Each begins as a build request, which only the API knows, until the conductor puts it in a cell. */
+public final class Instances {
+    private final Notifier notifier;
+    private final Map<String, Instance> rows = new LinkedHashMap<>();
+    private final Set<String> buildRequests = new HashSet<>();
+
+    /** Of deleted servers too, which Nova still takes as markers. */
+    private final List<String> idsNewestFirst = new ArrayList<>();
+
+    Instances(Notifier notifier) {
+        this.notifier = notifier;
+    }
+
+    public Optional<Instance> find(String id) {
+        return Optional.ofNullable(rows.get(id));
+    }
+
+    /** Those older than the marker, or all without one. Empty where no server ever had the marker's id. */
+    public Optional<List<Instance>> newestFirst(@Nullable String marker) {
+        int first = idsNewestFirst.indexOf(marker) + 1;
+        if (marker != null && first == 0) {
+            return Optional.empty();
+        }
+        return Optional.of(idsNewestFirst.stream()
+                .skip(first)
+                .flatMap(id -> find(id).stream())
+                .toList());
+    }
+
+    /** Oldest first. */
+    List<Instance> all() {
+        return List.copyOf(rows.values());
+    }
+
+    boolean isBuildRequest(String id) {
+        return buildRequests.contains(id);
+    }
+
+    void addBuildRequest(Instance instance) {
+        rows.put(instance.id(), instance);
+        buildRequests.add(instance.id());
+        idsNewestFirst.add(0, instance.id());
+    }
+
+    /** @return false if the build request has been deleted meanwhile */
+    boolean moveToCell(String id) {
+        return buildRequests.remove(id);
+    }
+
+    Instance save(Context context, String id, Change change) {
+        return save(context, id, change, List.of());
+    }
+
+    /**
+     * Writes the change and announces it.
+     *
+     * @param expected the task states from which it may be made, the empty string for none; any, if the list is empty
+     */
+    Instance save(Context context, String id, Change change, List<String> expected) {
+        Instance old = existing(id);
+        if (!expected.isEmpty() && !expected.contains(requireNonNullElse(old.taskState(), ""))) {
+            throw new RemoteError(
+                    old.isDoing("deleting") ? RemoteError.DELETING : RemoteError.UNEXPECTED_TASK,
+                    "Conflict updating instance %s. Expected: {'task_state': %s}. Actual: {'task_state': %s}"
+                            .formatted(id, expected, requireNonNullElse(old.taskState(), "None")));
+        }
+        Instance saved = change.applyTo(old);
+        rows.put(id, saved);
+        notifier.update(context, Notifier.SAVER, old, saved);
+        return saved;
+    }
+
+    void destroy(String id) {
+        existing(id);
+        rows.remove(id);
+        buildRequests.remove(id);
+    }
+
+    private Instance existing(String id) {
+        return find(id).orElseThrow(
+                        () -> new RemoteError(RemoteError.NOT_FOUND, "Instance " + id + " could not be found."));
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.simulator.nova;
+
+import org.jspecify.annotations.NullMarked;

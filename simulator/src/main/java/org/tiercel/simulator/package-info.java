@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.simulator;
+
+import org.jspecify.annotations.NullMarked;

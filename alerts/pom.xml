@@ -17,5 +17,11 @@
       <artifactId>bus</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.standardwebhooks</groupId>
+      <artifactId>standardwebhooks</artifactId>
+      <version>1.3.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,137 @@
+package org.tiercel.alerts;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.SerializationException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.tiercel.bus.Kafka;
+import org.tiercel.bus.Topic;
+import org.tiercel.bus.Wire;
+
+/**
+ * One target's way through one topic.
+ *
+ * <p>What the topic held when the target first appeared is its history, of which it is told only what was still
+ * open. The end of the history is stored beside the offset, so a restart never turns undelivered news into history.
+ */
+final class Feed<T> {
+    private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
+    /** Kafka forgets an offset that has not been committed for a week, by default. */
+    private static final Duration RENEW_EVERY = Duration.ofHours(1);
+
+    private record Entry(long offset, Message message) {}
+
+    private final TopicPartition partition;
+    private final Wire<T> wire;
+    private final Function<T, Optional<Message>> news;
+    private final Function<T, Optional<Message>> stillOpen;
+    private final Map<String, Entry> openInHistory = new HashMap<>();
+    private final Deque<Entry> due = new ArrayDeque<>();
+    private long historyEnd;
+    private long committed;
+    private Instant committedAt = Instant.EPOCH;
+
+    Feed(Kafka kafka, Topic<T> topic, Function<T, Optional<Message>> news, Function<T, Optional<Message>> stillOpen) {
+        this.partition = kafka.partition(topic);
+        this.wire = topic.wire();
+        this.news = news;
+        this.stillOpen = stillOpen;
+    }
+
+    /** @param endsAtStart where the history ends, should this target be new */
+    void open(Consumer<String, byte[]> consumer, Map<TopicPartition, Long> endsAtStart) {
+        OffsetAndMetadata stored = consumer.committed(Set.of(partition)).get(partition);
+        if (stored == null) {
+            historyEnd = requireNonNull(endsAtStart.get(partition));
+            commit(
+                    consumer,
+                    requireNonNull(consumer.beginningOffsets(Set.of(partition)).get(partition)));
+        } else {
+            // Kafka's own tools leave no metadata when they move an offset.
+            historyEnd = stored.metadata().matches("[0-9]{1,18}") ? Long.parseLong(stored.metadata()) : 0;
+            committed = stored.offset();
+        }
+        consumer.seek(partition, committed);
+    }
+
+    TopicPartition partition() {
+        return partition;
+    }
+
+    /** Takes everything that the last poll gave for this topic. */
+    void take(Consumer<String, byte[]> consumer, List<ConsumerRecord<String, byte[]>> records) {
+        var fresh = new ArrayList<Entry>();
+        for (var record : records) {
+            if (record.offset() < historyEnd) {
+                openInHistory.remove(record.key());
+                read(record, stillOpen).ifPresent(entry -> openInHistory.put(record.key(), entry));
+            } else {
+                read(record, news).ifPresent(fresh::add);
+            }
+        }
+        if (consumer.position(partition) >= historyEnd) {
+            openInHistory.values().stream()
+                    .sorted(Comparator.comparingLong(Entry::offset))
+                    .forEach(due::add);
+            openInHistory.clear();
+        }
+        due.addAll(fresh);
+    }
+
+    private Optional<Entry> read(ConsumerRecord<String, byte[]> record, Function<T, Optional<Message>> meaning) {
+        try {
+            return Optional.ofNullable(record.value())
+                    .map(wire::read)
+                    .flatMap(meaning)
+                    .map(message -> new Entry(record.offset(), message));
+        } catch (SerializationException e) {
+            LOG.warn("No webhook is sent for record {} of {}: {}", record.offset(), partition.topic(), e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    boolean hasNext() {
+        return !due.isEmpty();
+    }
+
+    Message next() {
+        return due.element().message();
+    }
+
+    /** The next message needs no more attempts. */
+    void settle(Consumer<String, byte[]> consumer) {
+        commit(consumer, due.remove().offset() + 1);
+    }
+
+    /** With nothing due, moves the stored offset past the records that gave no message. */
+    void catchUp(Consumer<String, byte[]> consumer) {
+        long position = consumer.position(partition);
+        if (position >= historyEnd
+                && (position != committed || committedAt.plus(RENEW_EVERY).isBefore(Instant.now()))) {
+            commit(consumer, position);
+        }
+    }
+
+    private void commit(Consumer<String, byte[]> consumer, long offset) {
+        consumer.commitSync(Map.of(partition, new OffsetAndMetadata(offset, String.valueOf(historyEnd))));
+        committed = offset;
+        committedAt = Instant.now();
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.alerts;
+
+import org.jspecify.annotations.NullMarked;

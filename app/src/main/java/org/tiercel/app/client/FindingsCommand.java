@@ -1,0 +1,71 @@
+package org.tiercel.app.client;
+
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Finding;
+import org.tiercel.core.Words;
+import org.tiercel.web.StatusReport;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "findings",
+        mixinStandardHelpOptions = true,
+        description = "List what is wrong, newest first.",
+        footer = "%nExits with 1 if a finding in the list is open.")
+public final class FindingsCommand extends ClientCommand {
+    @Option(names = "--all", description = "List resolved findings too.")
+    private boolean all;
+
+    @Option(names = "--kind", paramLabel = "KIND", description = "Only this kind, such as lost-cast or failed-layer.")
+    private @Nullable String kind;
+
+    @Override
+    int run(ApiClient api) throws ClientError, InterruptedException {
+        var filters = new HashMap<String, String>();
+        if (!all) {
+            filters.put("state", "open");
+        }
+        if (kind != null) {
+            filters.put("kind", kind);
+        }
+        List<Finding> findings = api.findings(filters);
+        Optional<Finding> open = findings.stream().filter(Finding::isOpen).findFirst();
+        if (json) {
+            printJsonList(findings);
+        } else if (findings.isEmpty()) {
+            sayNone(api.status());
+        } else {
+            table(findings).print(out());
+            suggest("explain " + open.orElse(findings.get(0)).id(), "its cause, evidence and repair");
+        }
+        return open.isPresent() ? PROBLEMS : SUCCESS;
+    }
+
+    private void sayNone(StatusReport status) {
+        say("No " + (all ? "" : "open ") + "findings" + (kind == null ? "." : " of kind " + kind + "."));
+        if (!status.ready()) {
+            say("Tiercel is not ready, so a fault could go unseen.");
+            suggest("status", "see what it is waiting for");
+        } else if (!all) {
+            suggest("findings --all", "include resolved ones");
+        }
+    }
+
+    static Table table(List<Finding> findings) {
+        Instant now = Instant.now();
+        var table = Table.headed("ID", "AGE", "STATUS", "KIND", "SUMMARY");
+        for (Finding finding : findings) {
+            table.row(
+                    finding.id(),
+                    Phrases.age(finding.openedAt(), now),
+                    finding.isOpen() ? Words.of(finding.severity()) : Words.of(finding.state()),
+                    Words.of(finding.kind()),
+                    finding.summary());
+        }
+        return table;
+    }
+}

@@ -1,0 +1,119 @@
+package org.tiercel.app.client;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.tiercel.core.Layer;
+import org.tiercel.core.Words;
+import org.tiercel.core.repair.RepairKind;
+import org.tiercel.core.repair.RepairMode;
+import org.tiercel.core.repair.RepairRecord;
+import org.tiercel.web.StatusReport;
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "status",
+        mixinStandardHelpOptions = true,
+        description = "Say whether Tiercel is watching, and whether anything is wrong.",
+        footer = "%nExits with 1 if it is not ready, or a finding is open.")
+public final class StatusCommand extends ClientCommand {
+    private static final int MOST_SUSPECTS = 5;
+
+    @Override
+    int run(ApiClient api) throws ClientError, InterruptedException {
+        StatusReport status = api.status();
+        int open = status.openFindings().values().stream()
+                .mapToInt(Integer::intValue)
+                .sum();
+        if (json) {
+            printJson(status);
+        } else {
+            boolean suspects = status.layers().getOrDefault(Layer.State.SUSPECT, 0) > 0;
+            print(status, open, suspects ? api.layers(Map.of("state", "suspect")) : List.of());
+            suggestNext(status, open);
+        }
+        return status.ready() && open == 0 ? SUCCESS : PROBLEMS;
+    }
+
+    private void print(StatusReport status, int open, List<Layer> suspects) {
+        Instant now = Instant.now();
+        say(
+                status.ready()
+                        ? "Tiercel is watching " + status.cloud() + "."
+                        : "Tiercel is NOT READY: a fault in " + status.cloud() + " could go unseen.");
+        var table = Table.indented();
+        status.waitingFor().forEach(cause -> table.field("Waiting", cause));
+        table.field("Findings", open == 0 ? "none open" : open + " open: " + counts(status.openFindings(), ""));
+        table.field("Layers", counts(status.layers(), "none seen yet"));
+        suspects.stream()
+                .limit(MOST_SUSPECTS)
+                .forEach(layer -> table.field(
+                        "Suspect",
+                        "%s%s, for %s: %s"
+                                .formatted(
+                                        layer.name(),
+                                        layer.host() == null ? "" : " on " + layer.host(),
+                                        Phrases.age(layer.since(), now),
+                                        layer.detail())));
+        var repairs = status.repairs();
+        table.field("Repairs", repairs == null ? "unknown: " + status.steeringProblem() : counts(repairs, "none"));
+        if (isPaused(status)) {
+            table.field("Paused", "no repair will start, not even an approved one");
+        }
+        if (status.brakedBy() != null) {
+            table.field("Braked", "automatic repairs were stopped by the mass failure " + status.brakedBy());
+        }
+        table.field("Mode", modes(status.modes()));
+        table.field(
+                "Service",
+                "%s, up for %s, %s the repair lease"
+                        .formatted(
+                                status.version(),
+                                Phrases.age(status.startedAt(), now),
+                                status.leader() ? "holds" : "does not hold"));
+        table.print(out());
+    }
+
+    private void suggestNext(StatusReport status, int open) {
+        if (open > 0) {
+            suggest("findings", "see what is wrong");
+        }
+        var repairs = status.repairs();
+        if (repairs != null && repairs.getOrDefault(RepairRecord.State.PROPOSED, 0) > 0) {
+            suggest("repairs", "see what is proposed");
+        }
+        if (isPaused(status) || status.brakedBy() != null) {
+            suggest("resume", "let repairs run again");
+        }
+    }
+
+    static boolean isPaused(StatusReport status) {
+        return Objects.equals(status.paused(), true);
+    }
+
+    private static String counts(Map<? extends Enum<?>, Integer> counts, String whenNone) {
+        String text = counts.entrySet().stream()
+                .filter(entry -> entry.getValue() > 0)
+                .map(entry -> entry.getValue() + " " + Words.of(entry.getKey()))
+                .collect(Collectors.joining(", "));
+        return text.isEmpty() ? whenNone : text;
+    }
+
+    /** The commonest mode, then the exceptions to it. */
+    private static String modes(Map<RepairKind, RepairMode> modes) {
+        var kinds = new EnumMap<RepairMode, List<String>>(RepairMode.class);
+        modes.forEach((kind, mode) ->
+                kinds.computeIfAbsent(mode, unused -> new ArrayList<>()).add(Words.of(kind)));
+        var parts = new ArrayList<String>();
+        kinds.entrySet().stream()
+                .sorted(Comparator.comparingInt(entry -> -entry.getValue().size()))
+                .forEachOrdered(entry -> parts.add(Words.of(entry.getKey())
+                        + (parts.isEmpty() ? "" : " for " + String.join(", ", entry.getValue()))));
+        return String.join("; ", parts);
+    }
+}

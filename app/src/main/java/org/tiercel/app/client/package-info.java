@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.app.client;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,95 @@
+package org.tiercel.web;
+
+import io.netty.handler.codec.http.TooLongHttpHeaderException;
+import io.netty.handler.codec.http.TooLongHttpLineException;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import io.vertx.ext.web.handler.BodyHandler;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.tiercel.core.Words;
+
+/** Takes each request to its route, and turns every way of failing into a JSON error. */
+final class Dispatcher {
+    /** Bytes, for each of the request line, the headers and the body. No route reads a body. */
+    static final int SIZE_LIMIT = 8192;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
+
+    private Dispatcher() {}
+
+    static Router router(Vertx vertx, List<Route> routes) {
+        var router = Router.router(vertx);
+        router.route().handler(BodyHandler.create(false).setBodyLimit(SIZE_LIMIT));
+        router.route().handler(context -> {
+            SiteGuard.check(context.request());
+            context.next();
+        });
+        for (Route route : routes) {
+            router.route(route.path().replace("{id}", ":id")).handler(context -> serve(route, context));
+        }
+        router.route().failureHandler(Dispatcher::explain);
+        router.errorHandler(400, context -> malformed().sendTo(context.response()));
+        router.errorHandler(404, context -> noRoute().sendTo(context.response()));
+        return router;
+    }
+
+    private static void serve(Route route, RoutingContext context) {
+        if (!route.takes(context.request().method())) {
+            context.response().putHeader("Allow", route.method().name());
+            throw new ApiError(405, route.path() + " takes only " + route.method());
+        }
+        route.handler()
+                .apply(new Request(context, route.parameters()))
+                .onSuccess(reply -> reply.sendTo(context.response()))
+                .onFailure(context::fail);
+    }
+
+    private static void explain(RoutingContext context) {
+        Reply reply;
+        if (context.failure() instanceof ApiError error) {
+            reply = Reply.error(error.status(), error.getMessage());
+        } else if (context.statusCode() == 413) {
+            reply = tooLong(413, "the body");
+        } else if (context.statusCode() == 404) {
+            reply = noRoute();
+        } else if (context.statusCode() < 500) {
+            reply = malformed();
+        } else {
+            LOG.error(
+                    "The API could not answer {}",
+                    Words.printable(context.request().uri()),
+                    context.failure());
+            reply = Reply.error(500, "Tiercel failed to answer; its log says why");
+        }
+        reply.sendTo(context.response());
+    }
+
+    /** For what could not be read as HTTP at all. */
+    static void refuse(HttpServerRequest request) {
+        Throwable cause = request.decoderResult().cause();
+        Reply reply = malformed();
+        if (cause instanceof TooLongHttpLineException) {
+            reply = tooLong(414, "the request line");
+        } else if (cause instanceof TooLongHttpHeaderException) {
+            reply = tooLong(431, "the header section");
+        }
+        reply.sendTo(request.response().putHeader("Connection", "close"));
+        request.connection().close();
+    }
+
+    private static Reply tooLong(int status, String part) {
+        return Reply.error(status, part + " is longer than " + SIZE_LIMIT + " bytes");
+    }
+
+    private static Reply malformed() {
+        return Reply.error(400, "the request is malformed: check its Host header, and each % in its URL");
+    }
+
+    private static Reply noRoute() {
+        return Reply.error(404, "there is no such route; GET / lists them");
+    }
+}

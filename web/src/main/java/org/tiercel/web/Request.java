@@ -1,0 +1,82 @@
+package org.tiercel.web;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.netty.handler.codec.http.QueryStringDecoder;
+import io.vertx.ext.web.RoutingContext;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.tiercel.core.Words;
+
+/** The parameters of a request. A misspelt filter is refused, since ignoring it would give a wrong list. */
+final class Request {
+    private final Map<String, String> path;
+    private final Map<String, String> query = new HashMap<>();
+
+    Request(RoutingContext context, List<String> known) {
+        path = context.pathParams();
+        decode(requireNonNullElse(context.request().query(), "")).forEach((name, values) -> {
+            if (!known.contains(name)) {
+                throw new ApiError(
+                        400,
+                        "%s is not a query parameter of this route, which takes %s"
+                                .formatted(ApiError.quote(name), known.isEmpty() ? "none" : String.join(", ", known)));
+            }
+            if (values.size() > 1) {
+                throw new ApiError(400, name + " is given more than once");
+            }
+            if (values.get(0).isEmpty()) {
+                throw new ApiError(400, name + " is empty");
+            }
+            query.put(name, values.get(0));
+        });
+    }
+
+    private static Map<String, List<String>> decode(String query) {
+        try {
+            return QueryStringDecoder.builder()
+                    .hasPath(false)
+                    .semicolonIsNormalChar(true)
+                    .build(query)
+                    .parameters();
+        } catch (IllegalArgumentException e) {
+            throw new ApiError(400, "the query has a % that is not followed by two hexadecimal digits");
+        }
+    }
+
+    /** The {@code {id}} in the route's path. */
+    String id() {
+        return requireNonNull(path.get("id"));
+    }
+
+    Optional<String> text(String name) {
+        return Optional.ofNullable(query.get(name));
+    }
+
+    /** The constant that the parameter names; all of them where it is absent. */
+    <E extends Enum<E>> Set<E> choice(String name, Class<E> type) {
+        var all = EnumSet.allOf(type);
+        String word = query.get(name);
+        if (word == null) {
+            return all;
+        }
+        for (E constant : all) {
+            if (Words.of(constant).equalsIgnoreCase(word)) {
+                return EnumSet.of(constant);
+            }
+        }
+        throw new ApiError(
+                400,
+                "%s is %s, and must be one of %s"
+                        .formatted(
+                                name,
+                                ApiError.quote(word),
+                                all.stream().map(Words::of).collect(Collectors.joining(", "))));
+    }
+}

@@ -1,0 +1,46 @@
+package org.tiercel.web;
+
+import io.netty.util.NetUtil;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import java.net.InetAddress;
+import java.util.regex.Pattern;
+
+/**
+ * Keeps other sites' pages out of an API that has no authentication. A page can reach loopback through the
+ * operator's browser in two ways: under its own name, pointed at 127.0.0.1, or by a form that it sends blind.
+ */
+final class SiteGuard {
+    private static final Pattern HOST = Pattern.compile("(\\[[^\\]]+\\]|[^:]+)(:[0-9]{1,5})?");
+
+    private SiteGuard() {}
+
+    static void check(HttpServerRequest request) {
+        String host = request.getHeader("Host");
+        if (host != null && !isLoopback(host)) {
+            throw new ApiError(
+                    403, "the Host header must be localhost or a loopback address, not " + ApiError.quote(host));
+        }
+        if (request.method().equals(HttpMethod.GET) || request.method().equals(HttpMethod.HEAD)) {
+            return;
+        }
+        // A page on another port of localhost is "same-site", and foreign all the same.
+        String origin = request.getHeader("Origin");
+        String site = request.getHeader("Sec-Fetch-Site");
+        if ((origin != null && !origin.equalsIgnoreCase("http://" + host))
+                || (site != null && !site.equals("same-origin") && !site.equals("none"))) {
+            throw new ApiError(403, "a page of another site may not steer Tiercel");
+        }
+    }
+
+    /** Never asks the DNS, which is what the other site controls. */
+    private static boolean isLoopback(String header) {
+        var parts = HOST.matcher(header);
+        if (!parts.matches()) {
+            return false;
+        }
+        String name = parts.group(1);
+        InetAddress literal = NetUtil.createInetAddressFromIpAddressString(name);
+        return literal != null ? literal.isLoopbackAddress() : name.matches("(?i)(ip6-)?localhost\\.?");
+    }
+}

@@ -1,0 +1,81 @@
+package org.tiercel.web;
+
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Finding;
+import org.tiercel.core.Layer;
+import org.tiercel.core.Overview;
+import org.tiercel.core.repair.Control;
+import org.tiercel.core.repair.RepairKind;
+import org.tiercel.core.repair.RepairMode;
+import org.tiercel.core.repair.RepairRecord;
+
+/**
+ * The service at a glance. Each count has every key, with zeros.
+ *
+ * @param steeringProblem why the reconciler could not be asked; {@code paused} and {@code repairs} are then null
+ */
+public record StatusReport(
+        String version,
+        String cloud,
+        Instant startedAt,
+        boolean ready,
+        List<String> waitingFor,
+        boolean leader,
+        Map<RepairKind, RepairMode> modes,
+        @Nullable Boolean paused,
+        @Nullable String brakedBy,
+        @Nullable String steeringProblem,
+        Map<Finding.Kind, Integer> openFindings,
+        Map<Layer.State, Integer> layers,
+        @Nullable Map<RepairRecord.State, Integer> repairs) {
+
+    static StatusReport of(Overview overview, Control control, List<RepairRecord> repairs) {
+        return of(
+                overview,
+                control,
+                tally(RepairRecord.State.class, repairs.stream().map(RepairRecord::state)),
+                null);
+    }
+
+    static StatusReport withoutSteering(Overview overview, String problem) {
+        return of(overview, null, null, problem);
+    }
+
+    private static StatusReport of(
+            Overview overview,
+            @Nullable Control control,
+            @Nullable Map<RepairRecord.State, Integer> repairs,
+            @Nullable String problem) {
+        var status = overview.status();
+        return new StatusReport(
+                status.version(),
+                status.cloud(),
+                status.startedAt(),
+                status.ready(),
+                status.waitingFor(),
+                status.leader(),
+                new TreeMap<>(status.modes()),
+                control == null ? null : control.paused(),
+                control == null ? null : control.brakedBy(),
+                problem,
+                tally(
+                        Finding.Kind.class,
+                        overview.findings().stream().filter(Finding::isOpen).map(Finding::kind)),
+                tally(Layer.State.class, overview.layers().stream().map(Layer::state)),
+                repairs);
+    }
+
+    private static <E extends Enum<E>> Map<E, Integer> tally(Class<E> type, Stream<E> values) {
+        var counts = new EnumMap<E, Integer>(type);
+        EnumSet.allOf(type).forEach(value -> counts.put(value, 0));
+        values.forEach(value -> counts.merge(value, 1, Integer::sum));
+        return counts;
+    }
+}

@@ -1,0 +1,75 @@
+package org.tiercel.web;
+
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.tiercel.core.Words;
+import org.tiercel.core.repair.Steering;
+
+/** Calls {@link Steering}, which blocks, on a few threads of its own. Every refusal becomes an {@link ApiError}. */
+final class SteeringCalls implements AutoCloseable {
+    private static final int THREADS = 4;
+    private static final int WAITING = 256;
+
+    @FunctionalInterface
+    interface Call<T> {
+        T on(Steering steering) throws Steering.Refusal;
+    }
+
+    private final Vertx vertx;
+    private final Steering steering;
+    private final ThreadPoolExecutor pool =
+            new ThreadPoolExecutor(THREADS, THREADS, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(WAITING), job -> {
+                var thread = new Thread(job, "api-steering");
+                thread.setDaemon(true);
+                return thread;
+            });
+
+    SteeringCalls(Vertx vertx, Steering steering) {
+        this.vertx = vertx;
+        this.steering = steering;
+    }
+
+    <T> Future<T> call(Duration deadline, Call<T> call) {
+        var answer = new CompletableFuture<T>();
+        long timer = vertx.setTimer(
+                deadline.toMillis(),
+                unused -> answer.completeExceptionally(
+                        new ApiError(503, "the reconciler did not answer within " + Words.of(deadline))));
+        try {
+            pool.execute(() -> run(call, answer));
+        } catch (RejectedExecutionException e) {
+            answer.completeExceptionally(new ApiError(503, "too many requests are waiting for the reconciler"));
+        }
+        return Future.fromCompletionStage(answer, vertx.getOrCreateContext())
+                .andThen(unused -> vertx.cancelTimer(timer));
+    }
+
+    private <T> void run(Call<T> call, CompletableFuture<T> answer) {
+        if (answer.isDone()) {
+            return; // Its caller has been told that it failed, so an approval must not begin now.
+        }
+        try {
+            answer.complete(call.on(steering));
+        } catch (Steering.Refusal refusal) {
+            int status = switch (refusal.why()) {
+                case NOT_FOUND -> 404;
+                case WRONG_STATE -> 409;
+                case UNAVAILABLE -> 503;
+            };
+            answer.completeExceptionally(new ApiError(status, String.valueOf(refusal.getMessage())));
+        } catch (RuntimeException e) {
+            answer.completeExceptionally(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        pool.shutdownNow();
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.web;
+
+import org.jspecify.annotations.NullMarked;

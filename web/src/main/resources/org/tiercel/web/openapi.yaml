@@ -1,0 +1,368 @@
+openapi: 3.0.3
+info:
+  title: Tiercel
+  version: "1"
+  description: >-
+    Findings, repairs and the state of one Tiercel. The API has no authentication and listens on loopback only.
+    Later releases add fields and constants, so a client should skip those that it does not know.
+  license: {name: Apache-2.0}
+servers:
+  - url: http://127.0.0.1:9474
+security: []
+
+paths:
+  /:
+    get:
+      operationId: index
+      summary: A list of the routes
+      responses:
+        "200": {description: One route a line., content: {text/plain: {schema: {type: string}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/status:
+    get:
+      operationId: getStatus
+      summary: The service at a glance
+      responses:
+        "200":
+          description: Given even when the reconciler cannot be asked.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/findings:
+    get:
+      operationId: listFindings
+      summary: Findings, open and resolved, newest first
+      parameters:
+        - {name: state, in: query, schema: {$ref: "#/components/schemas/FindingState"}}
+        - {name: kind, in: query, schema: {$ref: "#/components/schemas/FindingKind"}}
+        - {name: subject, in: query, description: The subject's id or whole name., schema: {type: string}}
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: One page.
+          content: {application/json: {schema: {$ref: "#/components/schemas/FindingList"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/findings/{id}:
+    get:
+      operationId: getFinding
+      summary: One finding
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200":
+          description: The finding.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Finding"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/repairs:
+    get:
+      operationId: listRepairs
+      summary: Repairs, newest first
+      parameters:
+        - {name: state, in: query, schema: {$ref: "#/components/schemas/RepairState"}}
+        - {name: finding, in: query, description: A finding's id., schema: {type: string}}
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: One page.
+          content: {application/json: {schema: {$ref: "#/components/schemas/RepairList"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/repairs/{id}:
+    get:
+      operationId: getRepair
+      summary: One repair
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200": {$ref: "#/components/responses/Repair"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/repairs/{id}/approve:
+    post:
+      operationId: approveRepair
+      summary: Let a proposed repair run, or a failed one go on
+      description: Answers before the repair has run. The cloud is read again first.
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200": {$ref: "#/components/responses/Repair"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/repairs/{id}/reject:
+    post:
+      operationId: rejectRepair
+      summary: Turn down a proposed repair
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200": {$ref: "#/components/responses/Repair"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/pause:
+    post:
+      operationId: pause
+      summary: Start no repair, not even an approved one
+      responses:
+        "200": {$ref: "#/components/responses/Control"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/resume:
+    post:
+      operationId: resume
+      summary: End a pause, and release the mass-failure brake
+      responses:
+        "200": {$ref: "#/components/responses/Control"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/requests/{id}:
+    get:
+      operationId: getRequest
+      summary: The way of one OpenStack request (req-…)
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200":
+          description: A trace for each server of the request, in one page.
+          content: {application/json: {schema: {$ref: "#/components/schemas/TraceList"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/layers:
+    get:
+      operationId: listLayers
+      summary: The layers that Tiercel watches, by id
+      parameters:
+        - {name: state, in: query, schema: {$ref: "#/components/schemas/LayerState"}}
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: One page.
+          content: {application/json: {schema: {$ref: "#/components/schemas/LayerList"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/openapi.yaml:
+    get:
+      operationId: getOpenApi
+      summary: This file
+      responses:
+        "200": {description: OpenAPI 3.0., content: {application/yaml: {schema: {type: string}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /metrics:
+    get:
+      operationId: getMetrics
+      summary: Metrics for Prometheus
+      responses:
+        "200": {description: Prometheus's text format., content: {text/plain: {schema: {type: string}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /-/healthy:
+    get:
+      operationId: getHealth
+      summary: Whether the process serves
+      responses:
+        "200": {$ref: "#/components/responses/Fine"}
+        default: {$ref: "#/components/responses/Error"}
+  /-/ready:
+    get:
+      operationId: getReadiness
+      summary: Whether a fault that happened now would be seen
+      responses:
+        "200": {$ref: "#/components/responses/Fine"}
+        "503":
+          description: It would not.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [error, waiting_for]
+                properties:
+                  error: {type: string}
+                  waiting_for: {type: array, items: {type: string}}
+        default: {$ref: "#/components/responses/Error"}
+
+components:
+  parameters:
+    id: {name: id, in: path, required: true, schema: {type: string}}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 500}}
+    cursor: {name: cursor, in: query, description: The `next` of the page before., schema: {type: string}}
+
+  responses:
+    Repair:
+      description: The repair as it now stands.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Repair"}}}
+    Control:
+      description: Whether repairs may now start.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Control"}}}
+    Fine:
+      description: It is so.
+      content: {application/json: {schema: {type: object, required: [status], properties: {status: {type: string}}}}}
+    Error:
+      description: >-
+        400: a bad or unknown query parameter. 403: a foreign Host or Origin. 404: no such route or id.
+        405: another method. 409: the repair's state does not allow it. 413, 414, 431: the request is too large.
+        503: the reconciler cannot be asked.
+      content: {application/json: {schema: {type: object, required: [error], properties: {error: {type: string}}}}}
+
+  schemas:
+    FindingKind: {type: string, enum: [stuck-request, lost-cast, slow-request, failed-layer, blind-spot]}
+    FindingState: {type: string, enum: [open, resolved]}
+    LayerState: {type: string, enum: [up, suspect]}
+    RepairState: {type: string, enum: [proposed, running, verified, skipped, failed, rejected]}
+    RepairMode: {type: string, enum: ["off", propose, auto]}
+    Time: {type: string, format: date-time, description: "In UTC, with milliseconds, by Tiercel's clock."}
+
+    Subject:
+      type: object
+      required: [type, id, name]
+      properties:
+        type: {type: string, enum: [server, service, bus, cloud]}
+        id: {type: string}
+        name: {type: string}
+
+    Evidence:
+      type: object
+      required: [at, source, text]
+      properties:
+        at: {$ref: "#/components/schemas/Time"}
+        source: {type: string, enum: [notification, cast, receipt, ping, queue, api, tiercel]}
+        text: {type: string}
+
+    Finding:
+      type: object
+      required: [id, kind, state, severity, subject, summary, cause, reason, advice, evidence, request_id, operation,
+                 step, owner, project_id, affected, opened_at, resolved_at, resolution]
+      properties:
+        id: {type: string}
+        kind: {$ref: "#/components/schemas/FindingKind"}
+        state: {$ref: "#/components/schemas/FindingState"}
+        severity: {type: string, enum: [warning, critical]}
+        subject: {$ref: "#/components/schemas/Subject"}
+        summary: {type: string}
+        cause: {type: string}
+        reason:
+          description: The cause, as a word for programs.
+          type: string
+          enum: [owner-down, owner-restarted, never-received, overdue, service-down, service-deaf, service-silent,
+                 mass-failure, cannot-see]
+        advice: {type: string, description: What a person can do about it.}
+        evidence: {type: array, items: {$ref: "#/components/schemas/Evidence"}}
+        request_id: {type: string, nullable: true}
+        operation: {type: string, nullable: true, enum: [create, delete, start, stop, reboot, null]}
+        step: {type: string, nullable: true, description: Where the request stopped.}
+        owner: {type: string, nullable: true, description: "The layer that has the request, or should have it."}
+        project_id: {type: string, nullable: true}
+        affected:
+          description: What a failed layer took with it.
+          type: array
+          items: {$ref: "#/components/schemas/Subject"}
+        opened_at: {$ref: "#/components/schemas/Time"}
+        resolved_at: {type: string, format: date-time, nullable: true}
+        resolution: {type: string, nullable: true, description: How it ended.}
+
+    Repair:
+      type: object
+      required: [id, finding_id, kind, subject, state, summary, note, calls, created_at, updated_at, approved_at]
+      properties:
+        id: {type: string}
+        finding_id: {type: string}
+        kind:
+          type: string
+          enum: [finish-stop, finish-start, finish-reboot, finish-delete, fail-build, delete-build-request]
+        subject: {$ref: "#/components/schemas/Subject"}
+        state: {$ref: "#/components/schemas/RepairState"}
+        summary: {type: string, description: What it does.}
+        note: {type: string, description: "Why it waits, or how it ended."}
+        calls: {type: array, items: {$ref: "#/components/schemas/Call"}}
+        created_at: {$ref: "#/components/schemas/Time"}
+        updated_at: {$ref: "#/components/schemas/Time"}
+        approved_at: {type: string, format: date-time, nullable: true}
+
+    Call:
+      type: object
+      required: [act, request, stage, sent_at, request_id]
+      properties:
+        act:
+          type: string
+          enum: [reset-to-active, reset-to-error, stop, soft-reboot, hard-reboot, delete, free-allocation]
+        request: {type: string, description: "The exact call: service, method, path and body."}
+        stage:
+          description: A call that is `sending` may have been sent, and its outcome is not known.
+          type: string
+          enum: [planned, sending, done]
+        sent_at: {type: string, format: date-time, nullable: true}
+        request_id: {type: string, nullable: true, description: What the cloud named the call.}
+
+    Control:
+      type: object
+      required: [paused, braked_by]
+      properties:
+        paused: {type: boolean}
+        braked_by: {type: string, nullable: true, description: The finding that stopped automatic repairs.}
+
+    Trace:
+      type: object
+      required: [request_id, operation, subject, state, step, owner, started_at, ended_at, timeline]
+      properties:
+        request_id: {type: string, nullable: true}
+        operation: {type: string, enum: [create, delete, start, stop, reboot]}
+        subject: {$ref: "#/components/schemas/Subject"}
+        state: {type: string, enum: [running, ended]}
+        step: {type: string}
+        owner: {type: string, nullable: true}
+        started_at: {$ref: "#/components/schemas/Time"}
+        ended_at: {type: string, format: date-time, nullable: true}
+        timeline: {type: array, items: {$ref: "#/components/schemas/Evidence"}}
+
+    Layer:
+      type: object
+      required: [id, name, host, state, detail, since]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        host: {type: string, nullable: true, description: Null for a service whose workers share a queue.}
+        state: {$ref: "#/components/schemas/LayerState"}
+        detail: {type: string}
+        since: {$ref: "#/components/schemas/Time"}
+
+    Status:
+      type: object
+      required: [version, cloud, started_at, ready, waiting_for, leader, modes, paused, braked_by, steering_problem,
+                 open_findings, layers, repairs]
+      properties:
+        version: {type: string}
+        cloud: {type: string}
+        started_at: {$ref: "#/components/schemas/Time"}
+        ready: {type: boolean}
+        waiting_for: {type: array, items: {type: string}, description: Why it is not ready.}
+        leader: {type: boolean, description: Whether this process holds the reconciler's lease.}
+        modes:
+          description: By kind of repair.
+          type: object
+          additionalProperties: {$ref: "#/components/schemas/RepairMode"}
+        paused: {type: boolean, nullable: true}
+        braked_by: {type: string, nullable: true, description: The finding that stopped automatic repairs.}
+        steering_problem:
+          description: Why the reconciler could not be asked. `paused`, `braked_by` and `repairs` are then null.
+          type: string
+          nullable: true
+        open_findings: {type: object, additionalProperties: {type: integer}, description: Counts by kind.}
+        layers: {type: object, additionalProperties: {type: integer}, description: Counts by state.}
+        repairs: {type: object, nullable: true, additionalProperties: {type: integer}, description: Counts by state.}
+
+    Cursor: {type: string, nullable: true, description: The `cursor` of the next page; null on the last.}
+    FindingList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Finding"}}
+        next: {$ref: "#/components/schemas/Cursor"}
+    RepairList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Repair"}}
+        next: {$ref: "#/components/schemas/Cursor"}
+    TraceList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Trace"}}
+        next: {$ref: "#/components/schemas/Cursor"}
+    LayerList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Layer"}}
+        next: {$ref: "#/components/schemas/Cursor"}

@@ -2,7 +2,6 @@ package org.tiercel.oslo;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.AuthenticationFailureException;
-import com.rabbitmq.client.MalformedFrameException;
 import com.rabbitmq.client.ShutdownSignalException;
 import java.io.EOFException;
 import java.io.IOException;
@@ -125,8 +124,6 @@ final class Line {
                 return "the host name is unknown";
             } else if (link instanceof EOFException) {
                 return "it closed the connection";
-            } else if (link instanceof MalformedFrameException) {
-                return "it does not answer in AMQP 0-9-1. Check the port, and whether it needs ?ssl=true";
             } else if (link instanceof ShutdownSignalException signal) {
                 if (signal.getReason() instanceof AMQP.Connection.Close close) {
                     return close.getReplyText();

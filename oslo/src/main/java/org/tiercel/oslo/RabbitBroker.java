@@ -3,10 +3,13 @@ package org.tiercel.oslo;
 import com.rabbitmq.client.Address;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
+import com.rabbitmq.client.MalformedFrameException;
 import com.rabbitmq.client.impl.ForgivingExceptionHandler;
 import com.rabbitmq.client.impl.FrameHandlerFactory;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.Socket;
+import java.net.SocketException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -94,6 +97,22 @@ public final class RabbitBroker implements Broker {
             }
         });
         var address = new Address(host.name(), host.port());
-        return factory.newConnection(new SameThread(), () -> List.of(address), "tiercel");
+        try {
+            return factory.newConnection(new SameThread(), () -> List.of(address), "tiercel");
+        } catch (IOException e) {
+            if (isGarbled(e)) {
+                throw new IOException("it does not answer in AMQP 0-9-1. Check the port"
+                        + (url.tls() ? "" : ", and whether it needs ?ssl=true"));
+            }
+            throw e;
+        }
+    }
+
+    private static boolean isGarbled(@Nullable Throwable failure) {
+        return failure != null
+                && (failure instanceof EOFException
+                        || failure instanceof SocketException
+                        || failure instanceof MalformedFrameException
+                        || isGarbled(failure.getCause()));
     }
 }

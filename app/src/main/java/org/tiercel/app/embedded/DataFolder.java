@@ -1,0 +1,144 @@
+package org.tiercel.app.embedded;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.tiercel.core.BadInput;
+import org.tiercel.core.Words;
+
+/** The folder where one Tiercel keeps its data, locked against a second for as long as it is open. */
+public final class DataFolder implements AutoCloseable {
+    private static final int FORMAT = 1;
+
+    /** Closing any channel on a file drops this process's lock on it, so a held lock file is never opened again. */
+    private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
+
+    private final Path path;
+    private final FileChannel lock;
+
+    private DataFolder(Path path, FileChannel lock) {
+        this.path = path;
+        this.lock = lock;
+    }
+
+    /** Creates it, for its owner alone, where it is missing. */
+    public static DataFolder open(Path path) throws BadInput {
+        try {
+            var folder = claim(create(path.toAbsolutePath().normalize()));
+            try {
+                folder.lock();
+                folder.checkFormat();
+            } catch (IOException | BadInput e) {
+                folder.close();
+                throw e;
+            }
+            return folder;
+        } catch (FileAlreadyExistsException e) {
+            throw refusal(path, "cannot be made: " + e.getFile() + " is not a folder.");
+        } catch (AccessDeniedException e) {
+            throw refusal(path, "cannot be used: this user may not write " + e.getFile() + ".");
+        } catch (IOException e) {
+            throw refusal(path, "cannot be used: " + Words.cause(e));
+        }
+    }
+
+    public Path resolve(String name) {
+        return path.resolve(name);
+    }
+
+    @Override
+    public synchronized void close() {
+        if (!lock.isOpen()) {
+            return;
+        }
+        try {
+            lock.close();
+        } catch (IOException e) {
+            // The kernel lets go of the lock whatever close reports.
+        }
+        OPEN.remove(path);
+    }
+
+    private static Path create(Path path) throws IOException {
+        if (!Files.isDirectory(path)) {
+            Files.createDirectories(requireNonNull(path.getParent()));
+            Files.createDirectories(
+                    path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        }
+        return path.toRealPath();
+    }
+
+    private static DataFolder claim(Path path) throws IOException, BadInput {
+        if (!OPEN.add(path)) {
+            throw inUse(path, String.valueOf(ProcessHandle.current().pid()));
+        }
+        try {
+            return new DataFolder(
+                    path, FileChannel.open(path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE));
+        } catch (IOException e) {
+            OPEN.remove(path);
+            throw e;
+        }
+    }
+
+    private void lock() throws IOException, BadInput {
+        if (lock.tryLock() == null) {
+            throw inUse(path, beginning(resolve("lock")));
+        }
+        lock.truncate(0).write(ByteBuffer.wrap((ProcessHandle.current().pid() + "\n").getBytes(UTF_8)));
+    }
+
+    private void checkFormat() throws IOException, BadInput {
+        var file = resolve("format");
+        if (!Files.exists(file)) {
+            var draft = Files.writeString(
+                    resolve("format.new"),
+                    FORMAT + "\n",
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.TRUNCATE_EXISTING,
+                    StandardOpenOption.SYNC);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        }
+        String found = beginning(file);
+        if (!found.matches("[1-9][0-9]{0,8}")) {
+            throw refusal(path, "has a file named format that Tiercel did not write. Choose another data-dir.");
+        }
+        if (Integer.parseInt(found) > FORMAT) {
+            throw refusal(
+                    path,
+                    "was written by a newer Tiercel (format %s; this one reads %d). Upgrade, or choose another data-dir."
+                            .formatted(found, FORMAT));
+        }
+    }
+
+    /** Without the byte order mark, zero bytes and line ends that an editor may add. */
+    private static String beginning(Path file) throws IOException {
+        try (var in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(64), StandardCharsets.US_ASCII).replaceAll("\\P{Graph}", "");
+        }
+    }
+
+    private static BadInput inUse(Path path, String process) {
+        return refusal(
+                path,
+                "is in use by another Tiercel" + (process.isEmpty() ? "" : " (process " + process + ")")
+                        + ". Stop it, or choose another data-dir.");
+    }
+
+    private static BadInput refusal(Path path, String cause) {
+        return new BadInput(Words.printable("The data folder " + path + " " + cause));
+    }
+}

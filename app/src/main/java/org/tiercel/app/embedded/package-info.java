@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.app.embedded;
+
+import org.jspecify.annotations.NullMarked;

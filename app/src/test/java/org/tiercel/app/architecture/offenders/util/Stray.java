@@ -1,0 +1,3 @@
+package org.tiercel.app.architecture.offenders.util;
+
+public record Stray() {}

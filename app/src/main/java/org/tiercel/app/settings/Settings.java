@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Operation;
+import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 
@@ -43,7 +44,23 @@ public record Settings(
             @Nullable Path caFile,
             boolean listenOnly,
             Duration pingEvery,
-            int pingsPerSecond) {}
+            int pingsPerSecond) {
+        @Override
+        public String toString() {
+            return ("Bus[%s, topic=%s, sharedTopic=%s, exchange=%s, quorumQueues=%s, caFile=%s, listenOnly=%s,"
+                            + " pingEvery=%s, pingsPerSecond=%d]")
+                    .formatted(
+                            Words.count(urls.size(), "URL"),
+                            topic,
+                            sharedTopic,
+                            exchange,
+                            quorumQueues,
+                            caFile,
+                            listenOnly,
+                            pingEvery,
+                            pingsPerSecond);
+        }
+    }
 
     public record Api(int callsPerSecond, Duration timeout, Duration listEvery) {}
 
@@ -54,5 +71,11 @@ public record Settings(
     public record Repairs(Map<RepairKind, RepairMode> modes, int perMinute, Duration maxIntentAge) {}
 
     /** @param secret {@code whsec_…}; null signs with the secret in the data folder */
-    public record Webhook(URI url, @Nullable String secret) {}
+    public record Webhook(URI url, @Nullable String secret) {
+        /** Leaves out the path too, where many receivers keep a token. */
+        @Override
+        public String toString() {
+            return "Webhook[" + url.getHost() + "]";
+        }
+    }
 }

@@ -1,0 +1,272 @@
+package org.tiercel.app.settings;
+
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNullElse;
+
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.BadInput;
+import org.tiercel.core.Operation;
+import org.tiercel.core.Words;
+import org.tiercel.core.repair.RepairKind;
+import org.tiercel.core.repair.RepairMode;
+import org.tiercel.openstack.CloudConfig;
+import org.tiercel.openstack.yaml.TextFile;
+import org.tiercel.openstack.yaml.YamlTree;
+import org.tiercel.oslo.TransportUrl;
+
+/** Reads {@code tiercel.yaml} strictly, and reports all that is wrong with it at once. */
+public final class SettingsReader {
+    private static final Set<String> OPENSTACKS_TOPICS = Set.of("notifications", "versioned_notifications");
+    private static final Set<String> LATER_FORMATS = Set.of("alertmanager", "slack");
+    private static final String SECRET_PREFIX = "whsec_";
+
+    /** Settings, and the cloud that they name. */
+    record WithCloud(Settings settings, CloudConfig cloud) {}
+
+    private final Problems problems;
+    private final Section root;
+    private final Path baseDir;
+
+    private SettingsReader(String name, String yaml, Path baseDir) throws BadInput {
+        String shown = Words.printable(name);
+        this.problems = new Problems(shown);
+        this.root = new Section("", YamlTree.parse(shown, yaml).orElse(null), problems);
+        this.baseDir = baseDir;
+    }
+
+    public static Settings read(Path file) throws BadInput {
+        return parse(file.toString(), text(file), folder(file));
+    }
+
+    /**
+     * @param name what errors call the text
+     * @param baseDir what relative paths start from
+     */
+    public static Settings parse(String name, String yaml, Path baseDir) throws BadInput {
+        var reader = new SettingsReader(name, yaml, baseDir);
+        Settings settings = reader.settings();
+        reader.problems.throwIfAny();
+        return settings;
+    }
+
+    /** Also loads the cloud's credentials, and lists what is wrong with them among the file's problems. */
+    static WithCloud readWithCloud(Path file, Map<String, String> environment) throws BadInput {
+        var reader = new SettingsReader(file.toString(), text(file), folder(file));
+        Settings settings = reader.settings();
+        Optional<CloudConfig> cloud = Optional.empty();
+        try {
+            cloud = Optional.of(CloudConfig.load(settings.cloud(), environment));
+        } catch (BadInput e) {
+            reader.problems.add(reader.root.line("cloud"), e.getMessage());
+        }
+        reader.problems.throwIfAny();
+        return new WithCloud(settings, cloud.orElseThrow());
+    }
+
+    private static String text(Path file) throws BadInput {
+        if (Files.notExists(file)) {
+            throw new BadInput(Words.printable(file + " does not exist. To make one, copy tiercel.example.yaml and set"
+                    + " cloud and bus.urls in it; or name another file with --config."));
+        }
+        return TextFile.read(file);
+    }
+
+    private static Path folder(Path file) {
+        return requireNonNullElse(file.toAbsolutePath().getParent(), file);
+    }
+
+    private Settings settings() throws BadInput {
+        Section repairs = root.section("repairs");
+        var settings = new Settings(
+                root.value("cloud", SettingsReader::cloudName).orElse(null),
+                bus(root.section("bus")),
+                api(root.section("api")),
+                root.value("data-dir", this::dataDir)
+                        .orElse(baseDir.resolve("data").toAbsolutePath().normalize()),
+                root.section("http").value("listen", Addresses::listen).orElse(Addresses.listen("127.0.0.1:9474")),
+                kafka(root.section("kafka")),
+                root.section("zookeeper").value("connect", Addresses::zookeeper).orElse(null),
+                detection(root.section("detection"), repairs.section("brake")),
+                repairs(repairs),
+                webhooks(root.sections("webhooks")));
+        root.refuseUnknownKeys();
+        return settings;
+    }
+
+    private Settings.Bus bus(Section bus) {
+        bus.require("urls", "Give Nova's transport_url, as in rabbit://user:password@host:5672/.");
+        var seen = new HashSet<String>();
+        List<String> urls = bus.values("urls", text -> busUrl(text, seen));
+        String topic = bus.value("topic", Values::busName).orElse("tiercel");
+        boolean others = OPENSTACKS_TOPICS.contains(topic);
+        boolean shared = bus.value("shared-topic", Values::flag).orElse(others);
+        if (others && !shared) {
+            bus.problem(
+                    "shared-topic",
+                    "is false, but other services read the topic %s, and Tiercel would take their messages. Remove it."
+                            .formatted(topic));
+        }
+        return new Settings.Bus(
+                urls,
+                topic,
+                shared,
+                bus.value("exchange", Values::busName).orElse("nova"),
+                bus.value("quorum-queues", Values::flag).orElse(false),
+                bus.value("ca-file", this::readableFile).orElse(null),
+                bus.value("listen-only", Values::flag).orElse(false),
+                bus.value("ping-every", Values::duration).orElse(ofSeconds(5)),
+                bus.value("pings-per-second", Values::count).orElse(30));
+    }
+
+    /** Two URLs are one bus if they share a host and the virtual host, whoever logs in. */
+    private static String busUrl(String text, Set<String> seen) throws BadInput {
+        TransportUrl url;
+        try {
+            url = TransportUrl.parse(text);
+        } catch (BadInput e) {
+            throw new BadInput(e.getMessage().replaceFirst("^The transport URL ", ""));
+        }
+        List<String> places = url.hosts().stream()
+                .map(host -> host.address().toLowerCase(Locale.ROOT) + "/" + url.virtualHost())
+                .toList();
+        if (places.stream().anyMatch(seen::contains)) {
+            throw new BadInput("names the same broker and virtual host as an earlier URL. List each bus once.");
+        }
+        seen.addAll(places);
+        return text;
+    }
+
+    private static Settings.Api api(Section api) {
+        return new Settings.Api(
+                api.value("calls-per-second", Values::count).orElse(20),
+                api.value("timeout", Values::duration).orElse(ofSeconds(30)),
+                api.value("list-every", Values::duration).orElse(ofMinutes(5)));
+    }
+
+    private static @Nullable String kafka(Section kafka) {
+        List<String> servers = kafka.values("bootstrap-servers", Addresses::kafka);
+        return servers.isEmpty() ? null : String.join(",", servers);
+    }
+
+    private static Settings.Detection detection(Section detection, Section brake) {
+        Section given = detection.section("slow-after");
+        var slowAfter = new EnumMap<Operation, Duration>(Operation.class);
+        for (Operation operation : Operation.values()) {
+            Duration usual = switch (operation) {
+                case CREATE -> ofMinutes(10);
+                case DELETE, START, REBOOT -> ofMinutes(5);
+                case STOP -> ofMinutes(3);
+            };
+            slowAfter.put(
+                    operation,
+                    given.value(Words.of(operation), Values::duration).orElse(usual));
+        }
+        return new Settings.Detection(
+                Collections.unmodifiableMap(slowAfter),
+                detection.value("build-slots", Values::count).orElse(1),
+                brake.value("requests", Values::count).orElse(20),
+                brake.value("services", Values::count).orElse(5));
+    }
+
+    private static Settings.Repairs repairs(Section repairs) {
+        RepairMode usual = repairs.value("default", Values::mode).orElse(RepairMode.PROPOSE);
+        var modes = new EnumMap<RepairKind, RepairMode>(RepairKind.class);
+        for (RepairKind kind : RepairKind.values()) {
+            Optional<RepairMode> given = repairs.value(Words.of(kind), Values::mode);
+            RepairMode mode = given.orElse(usual);
+            if (kind == RepairKind.DELETE_BUILD_REQUEST && mode == RepairMode.AUTO) {
+                if (given.isPresent()) {
+                    repairs.problem(
+                            Words.of(kind),
+                            "cannot be auto: it deletes a server that nobody asked to delete. Use propose or off.");
+                }
+                mode = RepairMode.PROPOSE;
+            }
+            modes.put(kind, mode);
+        }
+        return new Settings.Repairs(
+                Collections.unmodifiableMap(modes),
+                repairs.value("per-minute", Values::count).orElse(10),
+                repairs.value("max-intent-age", Values::duration).orElse(ofMinutes(15)));
+    }
+
+    private static List<Settings.Webhook> webhooks(List<Section> sections) {
+        var webhooks = new ArrayList<Settings.Webhook>();
+        var lines = new HashMap<URI, Integer>();
+        for (Section webhook : sections) {
+            webhook.require("url", "Give the address to post findings to.");
+            Optional<URI> url = webhook.value("url", Addresses::webhook);
+            webhook.value("format", SettingsReader::format);
+            String secret = webhook.value("secret", SettingsReader::secret).orElse(null);
+            if (url.isPresent()) {
+                Integer earlier = lines.putIfAbsent(url.get(), webhook.line("url"));
+                if (earlier != null) {
+                    webhook.problem("url", "is the same as on line " + earlier + ". List each URL once.");
+                }
+                webhooks.add(new Settings.Webhook(url.get(), secret));
+            }
+        }
+        return List.copyOf(webhooks);
+    }
+
+    private static String format(String text) throws BadInput {
+        if (LATER_FORMATS.contains(text.toLowerCase(Locale.ROOT))) {
+            throw new BadInput("is " + text + ", which is not supported in this release. Use standard.");
+        }
+        return Values.choice(text, List.of("standard"));
+    }
+
+    private static String secret(String text) throws BadInput {
+        if (!text.startsWith(SECRET_PREFIX) || !isBase64(text.substring(SECRET_PREFIX.length()))) {
+            throw new BadInput("must be whsec_ and then base64. Make one with: echo whsec_$(openssl rand -base64 32)");
+        }
+        return text;
+    }
+
+    private static boolean isBase64(String text) {
+        try {
+            return Base64.getDecoder().decode(text).length > 0;
+        } catch (IllegalArgumentException e) {
+            return false;
+        }
+    }
+
+    private static String cloudName(String text) throws BadInput {
+        if (text.contains("://")) {
+            throw new BadInput("must be a name from clouds.yaml, not a URL.");
+        }
+        return text;
+    }
+
+    private Path dataDir(String text) throws BadInput {
+        Path path = Values.path(text, baseDir);
+        if (Files.exists(path) && !Files.isDirectory(path)) {
+            throw new BadInput("is " + path + ", which is not a folder.");
+        }
+        return path;
+    }
+
+    private Path readableFile(String text) throws BadInput {
+        Path path = Values.path(text, baseDir);
+        if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
+            throw new BadInput("does not name a file that can be read. A relative path starts from " + baseDir + ".");
+        }
+        return path;
+    }
+}

@@ -1,0 +1,112 @@
+package org.tiercel.app.settings;
+
+import java.math.BigDecimal;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.tiercel.core.BadInput;
+import org.tiercel.core.Words;
+import org.tiercel.core.repair.RepairMode;
+import org.tiercel.openstack.yaml.YamlTree;
+
+/** Parsers of numbers, durations, choices and paths. Each error finishes a sentence that begins with the key. */
+final class Values {
+    private static final int LARGEST_COUNT = 1_000_000;
+    private static final Duration SHORTEST = Duration.ofMillis(100);
+    private static final Duration LONGEST = Duration.ofDays(365);
+    private static final Pattern DURATION_PART = Pattern.compile(
+            "(\\d{1,9}(?:\\.\\d{1,3})?) ?(ms|s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?)?|d(?:ays?)?) ?");
+
+    private Values() {}
+
+    static int count(String text) throws BadInput {
+        int count = text.matches("\\d{1,7}(\\.0)?") ? new BigDecimal(text).intValue() : 0;
+        if (count < 1 || count > LARGEST_COUNT) {
+            throw wrong(text, "must be a whole number from 1 to " + LARGEST_COUNT + ".");
+        }
+        return count;
+    }
+
+    static boolean flag(String text) throws BadInput {
+        return YamlTree.flag(text).orElseThrow(() -> wrong(text, "must be true or false."));
+    }
+
+    static Duration duration(String text) throws BadInput {
+        if (text.matches("\\d{1,9}")) {
+            throw wrong(text, "needs a unit, as in %ss or %sm.".formatted(text, text));
+        }
+        Duration total = Duration.ZERO;
+        Matcher part = DURATION_PART.matcher(text.toLowerCase(Locale.ROOT));
+        for (int at = 0; at < part.regionEnd(); at = part.end()) {
+            if (text.length() > 40 || !part.region(at, part.regionEnd()).lookingAt()) {
+                throw wrong(text, "must be a duration such as 500ms, 30s, 5m or 1h30m.");
+            }
+            total = total.plusMillis(new BigDecimal(part.group(1))
+                    .multiply(
+                            BigDecimal.valueOf(unit(part.group(2)).getDuration().toMillis()))
+                    .longValue());
+        }
+        if (total.compareTo(SHORTEST) < 0 || total.compareTo(LONGEST) > 0) {
+            throw wrong(text, "must be from 100ms to 365d.");
+        }
+        return total;
+    }
+
+    static RepairMode mode(String text) throws BadInput {
+        String word = choice(text, Stream.of(RepairMode.values()).map(Words::of).toList());
+        return RepairMode.valueOf(word.toUpperCase(Locale.ROOT));
+    }
+
+    static String choice(String text, List<String> choices) throws BadInput {
+        String word = text.toLowerCase(Locale.ROOT);
+        if (!choices.contains(word)) {
+            throw wrong(
+                    text,
+                    "must be " + (choices.size() > 1 ? "one of " : "") + String.join(", ", choices) + "."
+                            + Spelling.closest(Words.shorten(word, 40), choices)
+                                    .map(meant -> " Did you mean " + meant + "?")
+                                    .orElse(""));
+        }
+        return word;
+    }
+
+    /** A topic or an exchange. */
+    static String busName(String text) throws BadInput {
+        if (!text.matches("[\\w.-]{1,200}")) {
+            throw wrong(text, "must be one name, of letters, digits, dots, dashes and underscores.");
+        }
+        return text;
+    }
+
+    static Path path(String text, Path baseDir) throws BadInput {
+        try {
+            Path path = text.startsWith("~/")
+                    ? Path.of(System.getProperty("user.home", ""), text.substring(2))
+                    : baseDir.resolve(text);
+            return path.toAbsolutePath().normalize();
+        } catch (InvalidPathException e) {
+            throw new BadInput("is not a path that this system can use.");
+        }
+    }
+
+    /** Repeats only a short, plain value: a URL or a key may have been pasted on the wrong line. */
+    static BadInput wrong(String text, String rule) {
+        boolean showable = text.matches("(?!whsec_)[\\w .,+-]{1,20}");
+        return new BadInput(showable ? "is " + text + ", but " + rule : rule);
+    }
+
+    private static ChronoUnit unit(String word) {
+        return switch (word.charAt(0)) {
+            case 's' -> ChronoUnit.SECONDS;
+            case 'm' -> word.equals("ms") ? ChronoUnit.MILLIS : ChronoUnit.MINUTES;
+            case 'h' -> ChronoUnit.HOURS;
+            default -> ChronoUnit.DAYS;
+        };
+    }
+}

@@ -1,0 +1,45 @@
+# Copy this file to tiercel.yaml, set `cloud` and `bus.urls`, and run ./tiercel check-config.
+# Every other value is the default. docs/settings.md describes them all.
+
+cloud: mycloud                  # a name in clouds.yaml; leave it out to use the OS_* variables
+
+bus:
+  urls:                         # Nova's transport_url, and each cell's if it has its own
+    - rabbit://tiercel:secret@127.0.0.1:5672/
+  topic: tiercel                # Tiercel's entry in [oslo_messaging_notifications] topics
+  exchange: nova
+  quorum-queues: false
+  listen-only: false            # true publishes nothing, not even pings
+  ping-every: 5s
+  pings-per-second: 30
+  # shared-topic: true          # if something else drains the topic
+  # ca-file: rabbit-ca.pem
+
+api:
+  calls-per-second: 20
+  timeout: 30s
+  list-every: 5m
+
+data-dir: ./data
+
+http:
+  listen: 127.0.0.1:9474
+
+detection:
+  slow-after: {create: 10m, delete: 5m, start: 5m, stop: 3m, reboot: 5m}
+  build-slots: 1                # the least max_concurrent_builds of any compute
+
+repairs:
+  default: propose              # off, propose or auto
+  # finish-stop: auto           # each kind can have its own mode
+  per-minute: 10
+  max-intent-age: 15m
+  brake: {requests: 20, services: 5}
+
+# webhooks:
+#   - url: https://alerts.example.org/tiercel
+#     format: standard
+
+# Without these, Tiercel runs Kafka and ZooKeeper inside its own process.
+# kafka: {bootstrap-servers: "kafka-1:9092,kafka-2:9092"}
+# zookeeper: {connect: "zk-1:2181,zk-2:2181,zk-3:2181"}

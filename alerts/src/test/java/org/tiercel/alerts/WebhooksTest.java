@@ -1,0 +1,243 @@
+package org.tiercel.alerts;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.awaitility.Awaitility.await;
+import static org.tiercel.alerts.Samples.at;
+import static org.tiercel.alerts.Samples.finding;
+import static org.tiercel.alerts.Samples.proposal;
+import static org.tiercel.core.FindingChange.Change.OPENED;
+import static org.tiercel.core.FindingChange.Change.RESOLVED;
+import static org.tiercel.core.FindingChange.Change.UPDATED;
+
+import com.standardwebhooks.Webhook;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.tiercel.alerts.FakeReceiver.Post;
+import org.tiercel.bus.Json;
+import org.tiercel.bus.Topic;
+import org.tiercel.core.Finding;
+import org.tiercel.core.repair.RepairRecord.State;
+
+class WebhooksTest {
+    private static final RetryPolicy QUICK =
+            new RetryPolicy(Duration.ofMinutes(1), Duration.ofMillis(1), Duration.ofMillis(20), 3, Duration.ofDays(1));
+
+    private final FakeTopics topics = new FakeTopics();
+    private final List<String> outcomes = new CopyOnWriteArrayList<>();
+    private FakeReceiver receiver;
+    private Webhooks webhooks;
+
+    @BeforeEach
+    void listen() throws IOException {
+        receiver = new FakeReceiver();
+    }
+
+    @AfterEach
+    void stop() {
+        webhooks.close();
+        receiver.close();
+    }
+
+    private void start(RetryPolicy policy, Webhooks.Target... targets) {
+        webhooks = Webhooks.start(
+                FakeTopics.KAFKA,
+                List.of(targets),
+                (counter, labels) -> outcomes.add(labels[0]),
+                policy,
+                topics::consumer);
+    }
+
+    private void start() {
+        start(QUICK, receiver.target());
+    }
+
+    private void awaitTheEnd() {
+        await().until(() -> topics.isCommittedToTheEnd(receiver.target()));
+    }
+
+    @Test
+    void signsWhatItSends() throws Exception {
+        start();
+        topics.publish(OPENED, finding("f-1", 1));
+        awaitTheEnd();
+
+        Post post = receiver.posts.get(0);
+        assertThatCode(() -> new Webhook(FakeReceiver.SECRET)
+                        .verify(post.body(), post.headers().map()))
+                .doesNotThrowAnyException();
+        assertThat(post.json().get("timestamp").asText()).isEqualTo("2026-12-25T10:15:01.000Z");
+        assertThat(Json.MAPPER.treeToValue(post.json().get("data"), Finding.class))
+                .isEqualTo(finding("f-1", 1));
+        assertThat(post.uri()).hasToString("/hook?token=t0");
+        assertThat(post.headers().firstValue("Authorization"))
+                .contains("Basic " + Base64.getEncoder().encodeToString("ann:p@ss".getBytes(UTF_8)));
+    }
+
+    @Test
+    void sendsEachEventOnceAndNothingElse() {
+        start();
+        var repair = proposal("r-1", 2);
+        topics.publish(OPENED, finding("f-1", 1));
+        topics.publish(OPENED, finding("f-1", 1));
+        topics.publish(UPDATED, finding("f-2", 1));
+        topics.append(Topic.FINDINGS, "f-3", "damaged".getBytes(UTF_8));
+        topics.append(Topic.FINDINGS, "f-4", null);
+        awaitTheEnd();
+        topics.publish(repair);
+        topics.publish(repair.approved(at(3)));
+        topics.publish(repair.with(State.RUNNING, "", at(4)));
+        topics.publish(repair.with(State.FAILED, "", at(5)));
+        topics.publish(repair.with(State.FAILED, "", at(6)));
+        topics.publish(repair.with(State.VERIFIED, "", at(7)));
+        topics.publish(proposal("r-2", 8).with(State.SKIPPED, "", at(8)));
+        topics.publish(proposal("r-3", 8).with(State.REJECTED, "", at(8)));
+        awaitTheEnd();
+        topics.publish(RESOLVED, finding("f-1", 1).resolved(at(9), "it stopped"));
+        awaitTheEnd();
+
+        assertThat(receiver.gists())
+                .containsExactly(
+                        "finding.opened f-1",
+                        "repair.proposed r-1",
+                        "repair.failed r-1",
+                        "repair.failed r-1",
+                        "repair.verified r-1",
+                        "finding.resolved f-1");
+        assertThat(receiver.posts).map(Post::id).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void putsAFindingBeforeItsRepair() {
+        topics.publish(proposal("r-1", 2));
+        topics.publish(OPENED, finding("f-1", 1));
+        topics.publish(OPENED, finding("f-2", 3));
+        start();
+        awaitTheEnd();
+
+        assertThat(receiver.gists()).containsExactly("finding.opened f-1", "repair.proposed r-1", "finding.opened f-2");
+    }
+
+    @Test
+    void aNewTargetGetsWhatIsOpenAndThenEverything() {
+        topics.publish(OPENED, finding("f-old", 1));
+        topics.publish(OPENED, finding("f-open", 2));
+        topics.publish(UPDATED, finding("f-open", 2));
+        topics.publish(UPDATED, finding("f-ancient", 0));
+        topics.publish(RESOLVED, finding("f-old", 1).resolved(at(3), "gone"));
+        topics.publish(proposal("r-old", 1));
+        topics.publish(proposal("r-old", 1).with(State.VERIFIED, "", at(2)));
+        start();
+        topics.publish(OPENED, finding("f-new", 4));
+        topics.publish(RESOLVED, finding("f-new", 4).resolved(at(5), "gone"));
+        awaitTheEnd();
+
+        assertThat(receiver.gists())
+                .containsExactly(
+                        "finding.opened f-open",
+                        "finding.opened f-ancient",
+                        "finding.opened f-new",
+                        "finding.resolved f-new");
+    }
+
+    @Test
+    void aRestartBeforeTheFirstDeliveryLosesNothing() {
+        topics.publish(OPENED, finding("f-open", 1));
+        topics.publish(RESOLVED, finding("f-old", 0).resolved(at(2), "gone"));
+        receiver.status = 503;
+        start();
+        topics.publish(OPENED, finding("f-new", 3));
+        topics.publish(RESOLVED, finding("f-new", 3).resolved(at(4), "gone"));
+        await().until(() -> outcomes.size() >= 2);
+        webhooks.close();
+        receiver.status = 200;
+        start();
+        awaitTheEnd();
+
+        assertThat(receiver.gists().stream().distinct())
+                .containsExactly("finding.opened f-open", "finding.opened f-new", "finding.resolved f-new");
+        assertThat(receiver.posts.stream().map(Post::id).distinct()).hasSize(3);
+        assertThat(outcomes).filteredOn("delivered"::equals).hasSize(3);
+    }
+
+    @Test
+    void goesOnAfterARestartFromWhereItWas() {
+        start();
+        topics.publish(OPENED, finding("f-1", 1));
+        awaitTheEnd();
+        webhooks.close();
+        topics.publish(RESOLVED, finding("f-1", 1).resolved(at(2), "gone"));
+        start();
+        awaitTheEnd();
+
+        assertThat(receiver.gists()).containsExactly("finding.opened f-1", "finding.resolved f-1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {307, 408, 429, 500, 503})
+    void retriesInOrderAndFollowsNoRedirect(int status) {
+        receiver.script.addAll(Collections.nCopies(5, FakeReceiver.answer(status, "Location", "/elsewhere")));
+        start();
+        topics.publish(OPENED, finding("f-1", 1));
+        topics.publish(OPENED, finding("f-2", 2));
+        awaitTheEnd();
+
+        assertThat(receiver.posts)
+                .hasSize(7)
+                .allMatch(post -> post.uri().getPath().equals("/hook"));
+        assertThat(receiver.gists().subList(0, 6)).containsOnly("finding.opened f-1");
+        assertThat(outcomes)
+                .containsExactly("retried", "retried", "retried", "retried", "retried", "delivered", "delivered");
+    }
+
+    @Test
+    void dropsAMessageThatIsRejectedAgainAndAgain() {
+        receiver.script.addAll(Collections.nCopies(3, FakeReceiver.answer(422)));
+        start();
+        topics.publish(OPENED, finding("f-1", 1));
+        topics.publish(OPENED, finding("f-2", 2));
+        awaitTheEnd();
+
+        assertThat(outcomes).containsExactly("retried", "retried", "dropped", "delivered");
+        assertThat(receiver.gists()).endsWith("finding.opened f-1", "finding.opened f-2");
+    }
+
+    @Test
+    void givesUpInTheEnd() {
+        receiver.status = 500;
+        start(
+                new RetryPolicy(QUICK.exchange(), QUICK.firstPause(), QUICK.longestPause(), 3, Duration.ofMillis(100)),
+                receiver.target());
+        topics.publish(OPENED, finding("f-1", 1));
+        awaitTheEnd();
+
+        assertThat(outcomes).endsWith("dropped");
+    }
+
+    @Test
+    void aSilentReceiverDelaysNoOther() throws IOException {
+        try (var silent = new FakeReceiver()) {
+            silent.script.add(exchange -> {});
+            start(QUICK, silent.target(), receiver.target(), receiver.target());
+            topics.publish(OPENED, finding("f-1", 1));
+            await().until(() -> silent.posts.size() == 1);
+            topics.publish(OPENED, finding("f-2", 2));
+            awaitTheEnd();
+
+            assertThat(receiver.gists()).containsExactly("finding.opened f-1", "finding.opened f-2");
+            assertThat(topics.offsets(silent.target().group()).values())
+                    .hasSize(2)
+                    .allMatch(stored -> stored.offset() == 0);
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package org.tiercel.web;
+
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
+import org.tiercel.core.Evidence;
+import org.tiercel.core.Finding;
+import org.tiercel.core.Layer;
+import org.tiercel.core.Operation;
+import org.tiercel.core.Overview;
+import org.tiercel.core.RequestTrace;
+import org.tiercel.core.Subject;
+import org.tiercel.core.cloud.Act;
+import org.tiercel.core.repair.Control;
+import org.tiercel.core.repair.RepairKind;
+import org.tiercel.core.repair.RepairMode;
+import org.tiercel.core.repair.RepairRecord;
+import org.tiercel.core.repair.Steering;
+
+/** An overview and a reconciler whose contents a test sets. */
+final class FakeService implements Overview, Steering {
+    static final Instant START = Instant.parse("2026-12-25T10:15:00Z");
+    static final Subject WEB = new Subject(Subject.Type.SERVER, "9f0c", "web 3; a&b");
+    static final List<Evidence> EVIDENCE = List.of(new Evidence(START, Evidence.Source.CAST, "stop_instance"));
+
+    final List<Finding> findings = new CopyOnWriteArrayList<>();
+    final List<RepairRecord> repairs = new CopyOnWriteArrayList<>();
+    final List<Layer> layers = new CopyOnWriteArrayList<>();
+    volatile List<String> waitingFor = List.of();
+    volatile Control control = new Control(false, null);
+    volatile Hook beforeSteering = () -> {};
+
+    interface Hook {
+        void run() throws Refusal;
+    }
+
+    static Finding finding(String id, Finding.Reason reason, Subject subject, int second) {
+        return new Finding(
+                id,
+                reason.kind(),
+                Finding.State.OPEN,
+                Finding.Severity.CRITICAL,
+                subject,
+                "summary",
+                "cause",
+                reason,
+                "advice",
+                EVIDENCE,
+                "req-1",
+                Operation.STOP,
+                "cast",
+                "nova-compute:c1",
+                null,
+                List.of(subject),
+                START.plusSeconds(second),
+                null,
+                null);
+    }
+
+    static RepairRecord repair(String id, String findingId, RepairRecord.State state) {
+        var call = new RepairRecord.Call(
+                Act.STOP, Act.STOP.describe(WEB.id()), RepairRecord.Call.Stage.PLANNED, null, null);
+        return new RepairRecord(
+                id,
+                findingId,
+                RepairKind.FINISH_STOP,
+                WEB,
+                state,
+                "summary",
+                "note",
+                List.of(call),
+                START,
+                START,
+                null);
+    }
+
+    @Override
+    public Collection<Finding> findings() {
+        return findings;
+    }
+
+    @Override
+    public Collection<Layer> layers() {
+        return layers;
+    }
+
+    @Override
+    public List<RequestTrace> request(String requestId) {
+        return requestId.equals("req-1")
+                ? List.of(new RequestTrace(
+                        requestId,
+                        Operation.STOP,
+                        WEB,
+                        RequestTrace.State.RUNNING,
+                        "cast",
+                        null,
+                        START,
+                        null,
+                        EVIDENCE))
+                : List.of();
+    }
+
+    @Override
+    public Status status() {
+        return new Status(
+                "1.2.3",
+                "lab",
+                START,
+                waitingFor.isEmpty(),
+                waitingFor,
+                true,
+                Map.of(RepairKind.FINISH_STOP, RepairMode.OFF));
+    }
+
+    @Override
+    public List<RepairRecord> repairs() throws Refusal {
+        beforeSteering.run();
+        return repairs;
+    }
+
+    @Override
+    public RepairRecord approve(String repairId) throws Refusal {
+        return decide(repairId, repair -> repair.approved(START));
+    }
+
+    @Override
+    public RepairRecord reject(String repairId) throws Refusal {
+        return decide(repairId, repair -> repair.with(RepairRecord.State.REJECTED, "no", START));
+    }
+
+    private RepairRecord decide(String id, UnaryOperator<RepairRecord> decision) throws Refusal {
+        RepairRecord repair = repairs().stream()
+                .filter(it -> it.id().equals(id))
+                .findAny()
+                .orElseThrow(() -> new Refusal(Refusal.Why.NOT_FOUND, "no repair " + id));
+        if (repair.state() != RepairRecord.State.PROPOSED) {
+            throw new Refusal(Refusal.Why.WRONG_STATE, id + " has ended");
+        }
+        RepairRecord decided = decision.apply(repair);
+        repairs.set(repairs.indexOf(repair), decided);
+        return decided;
+    }
+
+    @Override
+    public Control control() throws Refusal {
+        beforeSteering.run();
+        return control;
+    }
+
+    @Override
+    public Control pause() throws Refusal {
+        control = new Control(true, control().brakedBy());
+        return control;
+    }
+
+    @Override
+    public Control resume() throws Refusal {
+        beforeSteering.run();
+        control = new Control(false, null);
+        return control;
+    }
+}

@@ -27,6 +27,11 @@ public final class Budget {
         return true;
     }
 
+    /** Spends one use even where none is left, at the cost of later ones. */
+    public synchronized void owe() {
+        tokens--;
+    }
+
     public void take() throws InterruptedException {
         while (!tryTake()) {
             TimeUnit.NANOSECONDS.sleep((long) (1 / perNano));

@@ -1,0 +1,41 @@
+package org.tiercel.ingest;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * How to listen to a bus.
+ *
+ * @param sharedTopic whether the notifier's queues belong to someone else, so that Tiercel may only copy
+ * @param pingsPerSecond for each bus
+ */
+public record BusOptions(
+        String exchange,
+        String topic,
+        boolean sharedTopic,
+        boolean listenOnly,
+        Duration pingEvery,
+        int pingsPerSecond) {
+
+    /** Gets a copy of each cast and call to a conductor, a scheduler or a compute. */
+    public static final String TAP_QUEUE = "tiercel.tap";
+
+    public static final String REPLY_QUEUE = "tiercel.replies";
+
+    /** The queues that the notifiers declare, one for each priority, when they first send to it. */
+    public List<String> notificationQueues() {
+        return Stream.of("info", "error", "warn", "critical", "audit", "debug", "sample")
+                .map(priority -> topic + "." + priority)
+                .toList();
+    }
+
+    List<String> tapKeys() {
+        var keys = new ArrayList<>(List.of("conductor", "scheduler", "compute.#"));
+        if (sharedTopic) {
+            keys.add(topic + ".*");
+        }
+        return keys;
+    }
+}

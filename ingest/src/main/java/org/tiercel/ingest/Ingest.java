@@ -1,0 +1,103 @@
+package org.tiercel.ingest;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.tiercel.bus.Outlet;
+import org.tiercel.core.Command;
+import org.tiercel.core.Counter;
+import org.tiercel.core.Event;
+import org.tiercel.core.Meters;
+import org.tiercel.core.Subject;
+import org.tiercel.core.Worker;
+import org.tiercel.core.cloud.Cloud;
+import org.tiercel.oslo.Broker;
+import org.tiercel.rules.Sources;
+
+/** Everything that turns a cloud into events, and the clock that drives the detectors. */
+public final class Ingest implements AutoCloseable {
+    private static final Duration TICK = Duration.ofMillis(500);
+    private static final Duration RECONNECT = Duration.ofSeconds(1);
+    private static final Duration GLANCE = Duration.ofMillis(100);
+    private static final int READERS = 3;
+
+    private final List<Worker> workers = new ArrayList<>();
+    private final List<Lookout> buses = new ArrayList<>();
+    private final List<Roster> rosters = new ArrayList<>();
+    private final Lookout api;
+    private final ServerWatch servers;
+
+    public Ingest(
+            List<Broker> brokers,
+            BusOptions options,
+            Cloud cloud,
+            Duration listEvery,
+            Outlet<Event> kafka,
+            Meters meters) {
+        Outlet<Event> events = batch -> {
+            kafka.publish(batch);
+            batch.forEach(event -> meters.count(Counter.EVENTS));
+        };
+        for (Broker broker : brokers) {
+            var lookout = new Lookout(new Subject(Subject.Type.BUS, broker.name(), "the bus " + broker.name()), events);
+            var roster = new Roster();
+            buses.add(lookout);
+            rosters.add(roster);
+            start("tap " + broker.name(), RECONNECT, new Tap(broker, options, events, lookout, roster, meters)::run);
+            start(
+                    "probing " + broker.name(),
+                    GLANCE,
+                    new Prober(broker, options, events, lookout, roster, meters)::run);
+        }
+        api = new Lookout(new Subject(Subject.Type.CLOUD, Sources.API, "the cloud's API"), events);
+        var serverLookout = new Lookout(new Subject(Subject.Type.CLOUD, Sources.SERVERS, "every server"), events);
+        servers = new ServerWatch(cloud, events, serverLookout, listEvery);
+        start("listing services", Duration.ofSeconds(1), new ServiceWatch(cloud, events, api, rosters)::run);
+        start("listing servers", GLANCE, this::listServers);
+        for (int i = 0; i < READERS; i++) {
+            start("reading servers", Duration.ZERO, servers::answerOne);
+        }
+        var sources = Stream.concat(buses.stream(), Stream.of(api, serverLookout))
+                .map(Lookout::id)
+                .toList();
+        start("clock", TICK, () -> {
+            servers.report(api.clearSince().isPresent());
+            events.publish(List.of(new Event.Tick(Instant.now(), sources)));
+        });
+    }
+
+    private void start(String name, Duration pause, Worker.Job job) {
+        workers.add(Worker.start(name, pause, job));
+    }
+
+    private void listServers() throws IOException, InterruptedException {
+        var lastGap = buses.stream().flatMap(bus -> bus.clearSince().stream()).max(Comparator.naturalOrder());
+        if (api.clearSince().isPresent() && lastGap.isPresent()) {
+            servers.listIfDue(lastGap.get());
+        }
+    }
+
+    public void obey(Command command) {
+        if (command instanceof Command.Inspect inspect) {
+            servers.ask(inspect.serverId());
+        } else if (command instanceof Command.Ping ping) {
+            rosters.forEach(roster -> roster.ask(ping.service()));
+        }
+    }
+
+    /** Why a fault that happened now might go unseen; empty when it would be seen. */
+    public List<String> obstacles() {
+        return Stream.concat(buses.stream(), Stream.of(api))
+                .flatMap(source -> source.obstacle().stream())
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        workers.forEach(Worker::close);
+    }
+}

@@ -1,0 +1,206 @@
+package org.tiercel.ingest;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.tiercel.bus.Outlet;
+import org.tiercel.core.Budget;
+import org.tiercel.core.Counter;
+import org.tiercel.core.Event;
+import org.tiercel.core.Event.Probe.Outcome;
+import org.tiercel.core.Meters;
+import org.tiercel.core.ServiceId;
+import org.tiercel.core.Words;
+import org.tiercel.oslo.Broker;
+import org.tiercel.oslo.Ping;
+
+/**
+ * Looks at each service's queue and pings it, within a budget. After a failure it sends a second ping straight into
+ * the queue: an answer to that one alone shows that the service lives and its binding is gone.
+ */
+final class Prober {
+    private static final Logger LOG = LoggerFactory.getLogger(Prober.class);
+    private static final Duration TIMEOUT = Duration.ofSeconds(3);
+    /** For a service that keeps failing, so that one that is merely slow gets to answer. */
+    private static final Duration LONG_TIMEOUT = Duration.ofSeconds(10);
+    /** Two replies can pass each other. */
+    private static final Duration OTHER_REPLY = Duration.ofSeconds(1);
+
+    private static final Duration LEAST_PAUSE = Duration.ofMillis(750);
+    private static final int QUICK_RETRIES = 3;
+
+    private final Broker broker;
+    private final BusOptions options;
+    private final Outlet<Event> events;
+    private final Lookout tap;
+    private final Roster roster;
+    private final Meters meters;
+    private final Budget budget;
+    private final Map<ServiceId, History> histories = new HashMap<>();
+    private final Map<ServiceId, Flight> flights = new HashMap<>();
+    private final List<Event> results = new ArrayList<>();
+
+    private record History(Instant beganAt, int failures) {
+        static final History NONE = new History(Instant.EPOCH, 0);
+    }
+
+    private record Flight(
+            String id, Instant beganAt, Instant deadline, Broker.QueueState queue, boolean answeredDirect) {
+        String directId() {
+            return id + "d";
+        }
+    }
+
+    Prober(Broker broker, BusOptions options, Outlet<Event> events, Lookout tap, Roster roster, Meters meters) {
+        this.broker = broker;
+        this.options = options;
+        this.events = events;
+        this.tap = tap;
+        this.roster = roster;
+        this.meters = meters;
+        budget = new Budget(options.pingsPerSecond(), Duration.ofSeconds(1));
+    }
+
+    /** Probes for as long as the tap sees the bus without a gap. */
+    void run() throws IOException, InterruptedException {
+        var since = tap.clearSince();
+        if (since.isEmpty()) {
+            return;
+        }
+        histories.clear();
+        flights.clear();
+        results.clear();
+        try (var session = broker.open()) {
+            if (!options.listenOnly()) {
+                session.declare(BusOptions.REPLY_QUEUE);
+                session.consume(BusOptions.REPLY_QUEUE);
+            }
+            Instant soughtAt = Instant.MIN;
+            while (tap.clearSince().equals(since)) {
+                if (Instant.now().isAfter(soughtAt.plus(options.pingEvery()))) {
+                    seekSharedServices(session);
+                    soughtAt = Instant.now();
+                }
+                launch(session);
+                Instant now = Instant.now();
+                land(session.poll(Duration.ofMillis(50)), now);
+                session.acknowledge();
+                events.publish(List.copyOf(results));
+                results.clear();
+            }
+        } catch (IOException e) {
+            // When the broker goes, the tap says so. Anything else is news, such as a right that is missing.
+            Thread.sleep(LEAST_PAUSE.toMillis());
+            if (tap.clearSince().equals(since)) {
+                throw e;
+            }
+            LOG.debug("Stopped probing {}: {}", broker.name(), e.getMessage());
+        }
+    }
+
+    /** A cell's bus has no scheduler, and a bus for notifications has neither. */
+    private void seekSharedServices(Broker.Session session) throws IOException {
+        for (var service : List.of(ServiceId.conductor(broker.name()), ServiceId.scheduler(broker.name()))) {
+            if (!roster.has(service) && session.look(service.queue()).isPresent()) {
+                roster.mention(service);
+            }
+        }
+    }
+
+    private void launch(Broker.Session session) throws IOException {
+        Instant now = Instant.now();
+        histories.keySet().retainAll(roster.services());
+        var due = roster.services().stream()
+                .filter(service -> !flights.containsKey(service) && isDue(service, now))
+                .map(service -> Map.entry(
+                        service,
+                        roster.asked().contains(service)
+                                ? Instant.MIN
+                                : history(service).beganAt()))
+                .sorted(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .toList();
+        for (ServiceId service : due) {
+            if (!budget.tryTake()) {
+                return;
+            }
+            roster.asked().remove(service);
+            probe(session, service);
+        }
+    }
+
+    private History history(ServiceId service) {
+        return histories.getOrDefault(service, History.NONE);
+    }
+
+    private boolean isDue(ServiceId service, Instant now) {
+        History history = history(service);
+        boolean urgent =
+                roster.asked().contains(service) || (history.failures() > 0 && history.failures() <= QUICK_RETRIES);
+        return now.isAfter(history.beganAt().plus(urgent ? LEAST_PAUSE : options.pingEvery()));
+    }
+
+    private void probe(Broker.Session session, ServiceId service) throws IOException {
+        Instant beganAt = Instant.now();
+        var found = session.look(service.queue());
+        var queue = found.orElse(new Broker.QueueState(0, 0));
+        if (queue.consumers() == 0) {
+            // Pings would only pile up, and hide whether a real cast waits.
+            finish(service, beganAt, queue, found.isEmpty() ? Outcome.NO_QUEUE : Outcome.NO_CONSUMER);
+        } else if (options.listenOnly()) {
+            finish(service, beganAt, queue, Outcome.NOT_PINGED);
+        } else {
+            int failures = history(service).failures();
+            Duration timeout = failures > QUICK_RETRIES ? LONG_TIMEOUT : TIMEOUT;
+            String id = UUID.randomUUID().toString().replace("-", "");
+            var flight = new Flight(id, beganAt, Instant.now().plus(timeout), queue, false);
+            session.publish(options.exchange(), service.queue(), Ping.call(id, BusOptions.REPLY_QUEUE), timeout);
+            if (failures > 0) {
+                budget.owe();
+                session.publish("", service.queue(), Ping.call(flight.directId(), BusOptions.REPLY_QUEUE), timeout);
+            }
+            flights.put(service, flight);
+        }
+    }
+
+    /** @param polledAt before the replies were fetched, so that a pause of Tiercel's own times nothing out */
+    private void land(List<Broker.Delivery> replies, Instant polledAt) {
+        var answered = new HashSet<String>();
+        replies.forEach(reply -> Ping.answered(reply.body()).ifPresent(answered::add));
+        Map.copyOf(flights).forEach((service, flight) -> {
+            if (answered.contains(flight.id())) {
+                finish(service, flight.beganAt(), flight.queue(), Outcome.ANSWERED);
+            } else if (answered.contains(flight.directId())) {
+                flights.put(
+                        service,
+                        new Flight(
+                                flight.id(), flight.beganAt(), Instant.now().plus(OTHER_REPLY), flight.queue(), true));
+            } else if (polledAt.isAfter(flight.deadline())) {
+                finish(
+                        service,
+                        flight.beganAt(),
+                        flight.queue(),
+                        flight.answeredDirect() ? Outcome.UNBOUND : Outcome.UNANSWERED);
+            }
+        });
+    }
+
+    private void finish(ServiceId service, Instant beganAt, Broker.QueueState queue, Outcome outcome) {
+        flights.remove(service);
+        boolean good = outcome == Outcome.ANSWERED || outcome == Outcome.NOT_PINGED;
+        histories.put(service, new History(beganAt, good ? 0 : history(service).failures() + 1));
+        var probe = new Event.Probe(
+                Instant.now(), beganAt, service, broker.name(), outcome, queue.consumers(), queue.waiting());
+        roster.probed(probe);
+        results.add(probe);
+        meters.count(Counter.PROBES, Words.of(outcome));
+    }
+}

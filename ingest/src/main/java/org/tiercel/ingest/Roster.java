@@ -1,0 +1,64 @@
+package org.tiercel.ingest;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.tiercel.core.Event;
+import org.tiercel.core.ServiceId;
+
+/** The services of one bus that are worth a probe. Safe for many threads. */
+final class Roster {
+    /** A compute that Nova lists is mentioned every few seconds. */
+    private static final Duration FORGET = Duration.ofMinutes(2);
+
+    private final Map<ServiceId, Instant> mentioned = new ConcurrentHashMap<>();
+    private final Map<ServiceId, Event.Probe.Outcome> outcomes = new ConcurrentHashMap<>();
+    private final Set<ServiceId> asked = ConcurrentHashMap.newKeySet();
+
+    void mention(ServiceId service) {
+        mentioned.put(service, Instant.now());
+    }
+
+    boolean has(ServiceId service) {
+        return mentioned.containsKey(service);
+    }
+
+    Set<ServiceId> services() {
+        return mentioned.keySet();
+    }
+
+    /** Call it only after a listing, so that an API that is down makes nothing forgotten. */
+    void forgetUnmentionedComputes() {
+        Instant limit = Instant.now().minus(FORGET);
+        mentioned
+                .entrySet()
+                .removeIf(
+                        entry -> entry.getKey().isCompute() && entry.getValue().isBefore(limit));
+        outcomes.keySet().retainAll(mentioned.keySet());
+    }
+
+    void ask(ServiceId service) {
+        if (has(service)) {
+            asked.add(service);
+        }
+    }
+
+    Set<ServiceId> asked() {
+        return asked;
+    }
+
+    void probed(Event.Probe probe) {
+        outcomes.put(probe.service(), probe.outcome());
+    }
+
+    /** Whether the service's loop seems to run; empty before its first probe. */
+    Optional<Boolean> seemsAlive(ServiceId service) {
+        return Optional.ofNullable(outcomes.get(service)).map(outcome -> switch (outcome) {
+            case ANSWERED, UNBOUND, NOT_PINGED -> true;
+            case UNANSWERED, NO_CONSUMER, NO_QUEUE -> false;
+        });
+    }
+}

@@ -1,0 +1,115 @@
+package org.tiercel.ingest;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.bus.Outlet;
+import org.tiercel.core.Event;
+import org.tiercel.core.Words;
+import org.tiercel.core.cloud.Cloud;
+import org.tiercel.core.cloud.CloudException;
+import org.tiercel.core.cloud.Server;
+import org.tiercel.rules.OperationTable;
+
+/** Reads servers from the API: those that the detectors ask about, and those that a listing shows in mid-operation. */
+final class ServerWatch {
+    private static final Duration RETRY_LISTING = Duration.ofSeconds(10);
+    /** The detectors ask again sooner than this, so a failure that matters stays reported. */
+    private static final Duration FAILURE_SHOWN = Duration.ofSeconds(10);
+
+    private static final int MOST_WAITING = 10_000;
+
+    private final Cloud cloud;
+    private final Outlet<Event> events;
+    private final Lookout lookout;
+    private final Duration listEvery;
+    private final BlockingQueue<String> queue = new LinkedBlockingQueue<>();
+    private final Set<String> pending = ConcurrentHashMap.newKeySet();
+    private volatile Instant listedAt = Instant.EPOCH;
+    private volatile @Nullable String listingProblem;
+    private volatile @Nullable Failure readFailure;
+    private Instant retryAt = Instant.MIN;
+
+    private record Failure(Instant at, String message) {}
+
+    ServerWatch(Cloud cloud, Outlet<Event> events, Lookout lookout, Duration listEvery) {
+        this.cloud = cloud;
+        this.events = events;
+        this.lookout = lookout;
+        this.listEvery = listEvery;
+    }
+
+    void ask(String serverId) {
+        if (pending.size() < MOST_WAITING && pending.add(serverId)) {
+            queue.add(serverId);
+        }
+    }
+
+    /** Waits for a question, and answers it. Several threads may. */
+    void answerOne() throws IOException, InterruptedException {
+        String id = queue.take();
+        try {
+            read(id);
+        } finally {
+            pending.remove(id);
+        }
+    }
+
+    private boolean read(String id) throws IOException, InterruptedException {
+        Instant at = Instant.now();
+        try {
+            events.publish(List.of(new Event.Reading(at, id, cloud.inspect(id).orElse(null))));
+            return true;
+        } catch (CloudException e) {
+            var earlier = recentFailure();
+            readFailure = new Failure(Instant.now(), earlier == null ? e.getMessage() : earlier.message());
+            return false;
+        }
+    }
+
+    private @Nullable Failure recentFailure() {
+        var failure = readFailure;
+        return failure != null && failure.at().plus(FAILURE_SHOWN).isAfter(Instant.now()) ? failure : null;
+    }
+
+    /** @param lastGap the end of the latest gap on any bus, after which the cloud must be listed again */
+    void listIfDue(Instant lastGap) throws IOException, InterruptedException {
+        Instant now = Instant.now();
+        if (now.isBefore(retryAt) || (listedAt.isAfter(lastGap) && now.isBefore(listedAt.plus(listEvery)))) {
+            return;
+        }
+        try {
+            var busy = new ArrayList<Server>();
+            int unknown =
+                    cloud.listServers(server -> OperationTable.underWay(server).ifPresent(row -> busy.add(server)));
+            boolean allBuildsKnown = true;
+            for (Server server : busy) {
+                allBuildsKnown &= read(server.id()) || !server.vmState().equals(OperationTable.BUILDING);
+            }
+            listingProblem = unknown == 0
+                    ? null
+                    : "Nova lists " + Words.count(unknown, "server") + " as UNKNOWN: a cell is down";
+            if (allBuildsKnown) {
+                listedAt = now;
+                return;
+            }
+        } catch (CloudException e) {
+            listingProblem = e.getMessage();
+        }
+        retryAt = Instant.now().plus(RETRY_LISTING);
+    }
+
+    /** @param apiInSight without the API, its own blind spot says all that there is to say */
+    void report(boolean apiInSight) throws IOException, InterruptedException {
+        var failure = recentFailure();
+        String problem = listingProblem != null ? listingProblem : failure == null ? null : failure.message();
+        lookout.report(Instant.now(), listedAt, apiInSight ? problem : null);
+    }
+}

@@ -1,0 +1,104 @@
+package org.tiercel.ingest;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.tiercel.bus.Outlet;
+import org.tiercel.core.Event;
+import org.tiercel.core.ServiceId;
+import org.tiercel.core.cloud.Cloud;
+import org.tiercel.core.cloud.CloudException;
+import org.tiercel.core.cloud.ComputeService;
+
+/** Follows Nova's list of computes: slowly, and every second for one whose probe has just come to disagree with it. */
+final class ServiceWatch {
+    private static final Duration LIST_EVERY = Duration.ofSeconds(10);
+    private static final Duration REPEAT_EVERY = Duration.ofMinutes(1);
+    /** Nova comes round within {@code service_down_time}, or not at all. */
+    private static final Duration CLOSE_WATCH = Duration.ofMinutes(3);
+
+    private static final int MOST_ASKED_SINGLY = 3;
+
+    private final Cloud cloud;
+    private final Outlet<Event> events;
+    private final Lookout lookout;
+    private final List<Roster> rosters;
+    private final Map<String, Event.Registration> published = new HashMap<>();
+    private final Map<String, Instant> doubtedSince = new HashMap<>();
+    private Instant listedAt = Instant.MIN;
+
+    ServiceWatch(Cloud cloud, Outlet<Event> events, Lookout lookout, List<Roster> rosters) {
+        this.cloud = cloud;
+        this.events = events;
+        this.lookout = lookout;
+        this.rosters = rosters;
+    }
+
+    void run() throws IOException, InterruptedException {
+        Instant now = Instant.now();
+        var doubted = doubted(now);
+        try {
+            if (now.isAfter(listedAt.plus(LIST_EVERY)) || doubted.size() > MOST_ASKED_SINGLY) {
+                list(now);
+            } else {
+                for (String host : doubted) {
+                    publish(cloud.compute(host).stream().toList(), now);
+                }
+            }
+        } catch (CloudException e) {
+            listedAt = now.minus(LIST_EVERY).plusSeconds(2);
+            lookout.blind(e.getMessage());
+        }
+    }
+
+    private void list(Instant now) throws CloudException, IOException, InterruptedException {
+        var computes = cloud.computes();
+        published.keySet().retainAll(computes.stream().map(ComputeService::host).collect(Collectors.toSet()));
+        publish(computes, now);
+        for (Roster roster : rosters) {
+            // With several buses, a compute's own messages tell which it is on.
+            computes.stream()
+                    .map(compute -> ServiceId.compute(compute.host()))
+                    .filter(service -> rosters.size() == 1 || roster.has(service))
+                    .forEach(roster::mention);
+            roster.forgetUnmentionedComputes();
+        }
+        lookout.report(Instant.now(), lookout.clearSince().orElse(now), null);
+        listedAt = now;
+    }
+
+    private void publish(List<ComputeService> computes, Instant at) throws IOException, InterruptedException {
+        var news = computes.stream()
+                .filter(compute -> {
+                    var known = published.get(compute.host());
+                    return known == null
+                            || !known.service().equals(compute)
+                            || at.isAfter(known.at().plus(REPEAT_EVERY));
+                })
+                .map(compute -> new Event.Registration(at, compute))
+                .toList();
+        events.publish(news);
+        news.forEach(registration -> published.put(registration.service().host(), registration));
+    }
+
+    private List<String> doubted(Instant now) {
+        var hosts = published.values().stream()
+                .map(Event.Registration::service)
+                .filter(compute -> rosters.stream()
+                        .flatMap(roster -> roster.seemsAlive(ServiceId.compute(compute.host())).stream())
+                        .anyMatch(alive -> alive != compute.up()))
+                .map(ComputeService::host)
+                .collect(Collectors.toSet());
+        doubtedSince.keySet().retainAll(hosts);
+        return hosts.stream()
+                .filter(host -> doubtedSince
+                        .computeIfAbsent(host, first -> now)
+                        .plus(CLOSE_WATCH)
+                        .isAfter(now))
+                .toList();
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.ingest;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,65 @@
+package org.tiercel.reconciler;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Finding;
+import org.tiercel.core.ServiceId;
+import org.tiercel.core.cloud.Cloud;
+import org.tiercel.core.cloud.CloudException;
+import org.tiercel.core.cloud.ComputeService;
+import org.tiercel.core.cloud.Server;
+import org.tiercel.core.cloud.ServerAction;
+import org.tiercel.core.cloud.Snapshot;
+
+/**
+ * One fresh read of everything that a repair depends on.
+ *
+ * @param snapshot null where the server is gone
+ * @param compute the compute that has the request, or should have it; null where there is none
+ */
+record Look(@Nullable Snapshot snapshot, @Nullable ComputeService compute) {
+    /** The server is read last, so that it is the freshest when the call follows. */
+    static Look at(Cloud cloud, Finding finding) throws CloudException {
+        var host = computeOf(finding);
+        ComputeService compute =
+                host.isEmpty() ? null : cloud.compute(host.get()).orElse(null);
+        return new Look(cloud.inspect(finding.subject().id()).orElse(null), compute);
+    }
+
+    static Optional<String> computeOf(Finding finding) {
+        return Optional.ofNullable(finding.owner())
+                .map(ServiceId::parse)
+                .filter(ServiceId::isCompute)
+                .map(ServiceId::place);
+    }
+
+    @Nullable
+    Server server() {
+        return snapshot == null ? null : snapshot.server();
+    }
+
+    @Nullable
+    ServerAction action() {
+        return snapshot == null ? null : snapshot.action();
+    }
+
+    boolean computeIsUp() {
+        return compute != null && compute.up();
+    }
+
+    /** Whether nothing has been asked of the server since the finding's request. */
+    boolean isStillAt(Finding finding) {
+        var action = action();
+        return action != null && action.requestId().equals(finding.requestId());
+    }
+
+    boolean wasBegun() {
+        var action = action();
+        return action != null && !action.steps().isEmpty();
+    }
+
+    String describe() {
+        var server = server();
+        return server == null ? "the server is gone" : "the server is " + server.describe();
+    }
+}

@@ -1,0 +1,103 @@
+package org.tiercel.reconciler;
+
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.curator.framework.CuratorFrameworkFactory;
+import org.apache.curator.retry.RetryNTimes;
+import org.tiercel.bus.Outlet;
+import org.tiercel.core.Counter;
+import org.tiercel.core.Meters;
+import org.tiercel.core.Words;
+import org.tiercel.core.Worker;
+import org.tiercel.core.cloud.Cloud;
+import org.tiercel.core.repair.RepairRecord;
+import org.tiercel.core.repair.Steering;
+
+/** Carries out repairs while it holds the lease, and lets an operator steer them whether it does or not. */
+public final class Reconciler implements AutoCloseable {
+    private static final Duration ROUND = Duration.ofMillis(250);
+    private static final int SESSION_MILLIS = 6000;
+    /** Stored times have milliseconds, and a repair is compared with its stored self. */
+    private static final InstantSource CLOCK = Clock.tickMillis(ZoneOffset.UTC);
+
+    private final CuratorFramework zookeeper;
+    private final Journal journal;
+    private final Lease lease;
+    private final Worker leading;
+    private final Worker announcing;
+
+    /**
+     * @param root the znode that holds everything
+     * @param node this process's name in the lease
+     */
+    public record Address(String connectString, String root, String node) {}
+
+    public Reconciler(
+            Address address,
+            Cloud cloud,
+            Situation situation,
+            Policy policy,
+            Outlet<RepairRecord> outlet,
+            Meters meters) {
+        zookeeper = CuratorFrameworkFactory.builder()
+                .connectString(address.connectString())
+                .namespace(address.root())
+                .sessionTimeoutMs(SESSION_MILLIS)
+                .connectionTimeoutMs(SESSION_MILLIS / 2)
+                .retryPolicy(new RetryNTimes(1, 200))
+                .ensembleTracker(false)
+                .defaultData(new byte[0])
+                .build();
+        zookeeper.start();
+        journal = new Journal(zookeeper);
+        lease = new Lease(zookeeper, address.node());
+        leading = Worker.start(
+                "repairing", ROUND, new Leader(journal, lease::held, cloud, situation, policy, CLOCK)::round);
+        announcing = Worker.start("announcing repairs", ROUND, () -> announce(outlet, meters));
+    }
+
+    /** From the journal, so that a crash between a change and its announcement loses nothing. */
+    private void announce(Outlet<RepairRecord> outlet, Meters meters) throws Exception {
+        for (Entry listed : journal.entries()) {
+            var held = lease.held();
+            if (held.isEmpty() || listed.repair().state() == listed.announced()) {
+                continue;
+            }
+            Entry entry = journal.read(listed.id()).orElse(listed);
+            RepairRecord repair = entry.repair();
+            if (repair.state() != entry.announced()) {
+                outlet.publish(List.of(repair));
+                journal.announced(entry, held.get());
+                if (!entry.is(RepairRecord.State.PROPOSED) && !entry.is(RepairRecord.State.RUNNING)) {
+                    meters.count(Counter.REPAIRS_ENDED, Words.of(repair.kind()), Words.of(repair.state()));
+                }
+            }
+        }
+    }
+
+    public Steering steering() {
+        return new Desk(journal, CLOCK);
+    }
+
+    public boolean isLeader() {
+        return lease.held().isPresent();
+    }
+
+    public boolean isConnected() {
+        return journal.isAvailable();
+    }
+
+    @Override
+    public void close() throws IOException {
+        leading.close();
+        announcing.close();
+        lease.close();
+        journal.close();
+        zookeeper.close();
+    }
+}

@@ -1,0 +1,170 @@
+package org.tiercel.reconciler;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Finding;
+import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.cloud.Act;
+import org.tiercel.core.cloud.Server;
+import org.tiercel.core.cloud.Snapshot;
+import org.tiercel.core.repair.Repair;
+import org.tiercel.core.repair.RepairKind;
+
+/**
+ * The repairs. A reset checks nothing, so each must choose the state that is true of the guest: should Tiercel die
+ * after the reset, the server stays so.
+ */
+enum Repairs implements Repair {
+    /** Nova refuses a second stop while the first one's task stands. */
+    FINISH_STOP {
+        @Override
+        public Decision decide(Finding finding, Snapshot snapshot) {
+            Server server = snapshot.server();
+            if (!Set.of(ACTIVE, ERROR).contains(server.vmState())) {
+                return unusual(server);
+            }
+            return new Proceed("clear the task and stop it", List.of(truthfulReset(finding, server), Act.STOP), null);
+        }
+
+        @Override
+        public boolean hasReachedGoal(@Nullable Server server) {
+            return server != null && server.vmState().equals(STOPPED) && server.power() == Server.Power.SHUTDOWN;
+        }
+    },
+
+    /** No reset leads back to SHUTOFF, and ACTIVE would be a lie. From ERROR, a hard reboot powers a guest on. */
+    FINISH_START {
+        @Override
+        public Decision decide(Finding finding, Snapshot snapshot) {
+            Server server = snapshot.server();
+            if (!server.vmState().equals(STOPPED)) {
+                return unusual(server);
+            }
+            boolean surelyOff = finding.reason() == Reason.NEVER_RECEIVED && server.power() == Server.Power.SHUTDOWN;
+            return new Proceed(
+                    "clear the task and power it on",
+                    List.of(Act.RESET_TO_ERROR, Act.HARD_REBOOT),
+                    surelyOff ? null : "its guest may be running, and would lose power");
+        }
+
+        @Override
+        public boolean hasReachedGoal(@Nullable Server server) {
+            return isRunning(server);
+        }
+    },
+
+    /** A soft reboot never becomes a hard one. */
+    FINISH_REBOOT {
+        @Override
+        public Decision decide(Finding finding, Snapshot snapshot) {
+            Server server = snapshot.server();
+            String doubt = finding.reason() == Reason.NEVER_RECEIVED ? null : "its guest may have rebooted already";
+            String task = requireNonNull(server.taskState());
+            if (task.equals("rebooting_hard")) {
+                return new Proceed("hard-reboot it, as was asked", List.of(Act.HARD_REBOOT), doubt);
+            }
+            if (task.endsWith("_hard")) {
+                return new Proceed(
+                        "clear the task and hard-reboot it, as was asked",
+                        List.of(Act.RESET_TO_ERROR, Act.HARD_REBOOT),
+                        doubt);
+            }
+            if (!isRunning(server)) {
+                return new Skip("a soft reboot needs a running guest, and a hard one was not asked for");
+            }
+            return new Proceed(
+                    "clear the task and soft-reboot it", List.of(Act.RESET_TO_ACTIVE, Act.SOFT_REBOOT), doubt);
+        }
+
+        @Override
+        public boolean hasReachedGoal(@Nullable Server server) {
+            return isRunning(server);
+        }
+    },
+
+    /** Nova accepts a second delete while the first one's task stands, and does nothing. */
+    FINISH_DELETE {
+        @Override
+        public Decision decide(Finding finding, Snapshot snapshot) {
+            Server server = snapshot.server();
+            String doubt = null;
+            if (!server.projectId().equals(requireNonNull(snapshot.action()).projectId())) {
+                doubt = "the delete was not asked for by the project that owns the server";
+            } else if (!Set.of(ACTIVE, STOPPED, ERROR, "paused", "suspended", "building")
+                    .contains(server.vmState())) {
+                doubt = "a reset would make Nova forget that it is " + server.vmState();
+            }
+            return new Proceed(
+                    "clear the task and delete it", List.of(truthfulReset(finding, server), Act.DELETE), doubt);
+        }
+
+        @Override
+        public boolean hasReachedGoal(@Nullable Server server) {
+            return server == null || server.vmState().equals("soft-delete");
+        }
+    },
+
+    FAIL_BUILD {
+        @Override
+        public Decision decide(Finding finding, Snapshot snapshot) {
+            // Otherwise its guest may be running, or a compute may yet build it, on what the allocation holds.
+            if (finding.reason() == Reason.NEVER_RECEIVED && snapshot.server().host() == null) {
+                return new Proceed(
+                        "set it to ERROR and give back its allocation",
+                        List.of(Act.RESET_TO_ERROR, Act.FREE_ALLOCATION),
+                        null);
+            }
+            String doubt = finding.reason() == Reason.OVERDUE ? "nothing proves that the build is dead" : null;
+            return new Proceed("set it to ERROR", List.of(Act.RESET_TO_ERROR), doubt);
+        }
+
+        @Override
+        public boolean hasReachedGoal(@Nullable Server server) {
+            return server != null && server.vmState().equals(ERROR);
+        }
+    },
+
+    /** A build request cannot be reset. Deleting it frees its allocation. */
+    DELETE_BUILD_REQUEST {
+        @Override
+        public Decision decide(Finding finding, Snapshot snapshot) {
+            return new Proceed("delete the build request", List.of(Act.DELETE), "its owner has not asked for a delete");
+        }
+
+        @Override
+        public boolean hasReachedGoal(@Nullable Server server) {
+            return server == null;
+        }
+    };
+
+    static final String ACTIVE = "active";
+    static final String ERROR = "error";
+    private static final String STOPPED = "stopped";
+
+    static Repair of(RepairKind kind) {
+        return valueOf(kind.name());
+    }
+
+    @Override
+    public RepairKind kind() {
+        return RepairKind.valueOf(name());
+    }
+
+    private static boolean isRunning(@Nullable Server server) {
+        return server != null && server.vmState().equals(ACTIVE) && server.power() == Server.Power.RUNNING;
+    }
+
+    /** Once a compute has begun a request, the power state that Nova remembers may be out of date. */
+    private static Act truthfulReset(Finding finding, Server server) {
+        return finding.reason() == Reason.NEVER_RECEIVED && isRunning(server)
+                ? Act.RESET_TO_ACTIVE
+                : Act.RESET_TO_ERROR;
+    }
+
+    private static Decision unusual(Server server) {
+        return new Skip("no repair is known to be safe for a server that is " + server.describe());
+    }
+}

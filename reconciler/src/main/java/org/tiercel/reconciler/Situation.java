@@ -1,0 +1,14 @@
+package org.tiercel.reconciler;
+
+import java.util.List;
+import java.util.Optional;
+import org.tiercel.core.Finding;
+
+/** What the rest of Tiercel knows. */
+public interface Situation {
+    /** As they stood at one moment; empty until all the stored ones have been read. */
+    Optional<List<Finding>> openFindings();
+
+    /** Whether Tiercel sees the cloud, and its findings are up to date. */
+    boolean isWatching();
+}

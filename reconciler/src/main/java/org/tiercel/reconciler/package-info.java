@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.reconciler;
+
+import org.jspecify.annotations.NullMarked;

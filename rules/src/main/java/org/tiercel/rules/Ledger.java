@@ -1,0 +1,120 @@
+package org.tiercel.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Event;
+import org.tiercel.core.Layer;
+import org.tiercel.core.ServiceId;
+
+/** All that the detectors remember. It lives in memory, and tells its owner of every change. */
+public final class Ledger {
+    /** A null value is a removal. */
+    @FunctionalInterface
+    public interface Listener {
+        void changed(String key, @Nullable Object value);
+    }
+
+    /** Turns a stored value into the type that its table holds. */
+    @FunctionalInterface
+    public interface Stored {
+        Object read(Class<?> type);
+    }
+
+    private final Listener listener;
+    private final Map<String, Table<?>> tables = new HashMap<>();
+
+    /** By server id. */
+    final Table<Track> tracks = new Table<>("track", Track.class);
+
+    /** By server id. */
+    final Table<Case> cases = new Table<>("case", Case.class);
+
+    /** This and the next five, by service id. */
+    final Table<Presence> services = new Table<>("service", Presence.class);
+
+    final Table<Probing> probes = new Table<>("probe", Probing.class);
+    final Table<Event.Registration> registrations = new Table<>("registration", Event.Registration.class);
+    final Table<Lives> lives = new Table<>("lives", Lives.class);
+    final Table<Traffic> traffic = new Table<>("traffic", Traffic.class);
+    final Table<Layer> layers = new Table<>("layer", Layer.class);
+
+    /** By source id. */
+    final Table<Sighting> sights = new Table<>("sight", Sighting.class);
+
+    /** By subject. */
+    final Table<Findings.Open> findings = new Table<>("finding", Findings.Open.class);
+
+    /** By subject id. */
+    final Table<MassFailure.Failure> failures = new Table<>("failure", MassFailure.Failure.class);
+
+    /** That a service exists, on which bus if that is known, and about when something last said so. */
+    record Presence(ServiceId id, @Nullable String bus, Instant mentionedAt) {}
+
+    public Ledger(Listener listener) {
+        this.listener = listener;
+    }
+
+    /** Puts back what the listener stored. */
+    public void restore(String key, Stored value) {
+        int slash = key.indexOf('/');
+        requireNonNull(tables.get(key.substring(0, slash)), key).restore(key.substring(slash + 1), value);
+    }
+
+    Lives livesOf(ServiceId service) {
+        return lives.find(service.id()).orElse(Lives.NONE);
+    }
+
+    Traffic trafficOf(ServiceId service) {
+        return traffic.find(service.id()).orElse(Traffic.NONE);
+    }
+
+    /** Sorted, so that the same events always give the same effects in the same order. */
+    final class Table<V> {
+        private final String name;
+        private final Class<V> type;
+        private final Map<String, V> rows = new TreeMap<>();
+
+        private Table(String name, Class<V> type) {
+            this.name = name;
+            this.type = type;
+            tables.put(name, this);
+        }
+
+        private void restore(String key, Stored value) {
+            rows.put(key, type.cast(value.read(type)));
+        }
+
+        @Nullable
+        V get(String key) {
+            return rows.get(key);
+        }
+
+        Optional<V> find(String key) {
+            return Optional.ofNullable(rows.get(key));
+        }
+
+        void put(String key, V value) {
+            if (!value.equals(rows.put(key, value))) {
+                listener.changed(name + "/" + key, value);
+            }
+        }
+
+        void remove(String key) {
+            if (rows.remove(key) != null) {
+                listener.changed(name + "/" + key, null);
+            }
+        }
+
+        /** A copy, so the table may change meanwhile. */
+        List<V> values() {
+            return List.copyOf(rows.values());
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package org.tiercel.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Map;
+import org.tiercel.core.Operation;
+
+/**
+ * The operator's part in detection.
+ *
+ * @param slowAfter how long a compute may work on one step of each operation
+ * @param buildSlots the least {@code max_concurrent_builds} of any compute
+ * @param massRequests so many stuck requests in a short time are one failure
+ * @param massServices so many failed services in a short time are one failure
+ */
+public record Limits(Map<Operation, Duration> slowAfter, int buildSlots, int massRequests, int massServices) {
+    public static final Limits DEFAULT = new Limits(
+            Map.of(
+                    Operation.CREATE, Duration.ofMinutes(10),
+                    Operation.DELETE, Duration.ofMinutes(5),
+                    Operation.START, Duration.ofMinutes(5),
+                    Operation.STOP, Duration.ofMinutes(3),
+                    Operation.REBOOT, Duration.ofMinutes(5)),
+            1,
+            20,
+            5);
+
+    Duration slowAfter(Operation operation) {
+        return requireNonNull(slowAfter.get(operation));
+    }
+
+    /** After so long with no news, every deadline has passed and every finding has opened. */
+    public Duration longestWait() {
+        Duration longest = Collections.max(slowAfter.values());
+        return longest.plus(Patience.SCHEDULING);
+    }
+}

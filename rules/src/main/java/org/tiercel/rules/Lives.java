@@ -1,0 +1,52 @@
+package org.tiercel.rules;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The processes of one service that have been heard on the bus, oldest first. */
+record Lives(List<Life> all) {
+    static final Lives NONE = new Lives(List.of());
+    private static final int KEPT = 64;
+
+    record Life(String worker, Instant first, Instant last) {}
+
+    Lives heard(String worker, Instant at) {
+        var known = find(worker).orElse(new Life(worker, at, at));
+        var life = new Life(worker, at.isBefore(known.first()) ? at : known.first(), Patience.later(at, known.last()));
+        var lives = Stream.concat(all.stream().filter(other -> !other.worker().equals(worker)), Stream.of(life))
+                .sorted(Comparator.comparing(Life::first))
+                .toList();
+        return new Lives(lives.subList(Math.max(0, lives.size() - KEPT), lives.size()));
+    }
+
+    private Optional<Life> find(String worker) {
+        return all.stream().filter(life -> life.worker().equals(worker)).findFirst();
+    }
+
+    /** When another process took this one's place, if this one has not been heard since. Only for a compute. */
+    Optional<Instant> replacedAt(@Nullable String worker) {
+        return Optional.ofNullable(worker)
+                .flatMap(this::find)
+                .flatMap(old -> all.stream()
+                        .map(Life::first)
+                        .filter(old.last()::isBefore)
+                        .findFirst());
+    }
+
+    boolean wasHeardAfter(Instant when) {
+        return all.stream().anyMatch(life -> life.last().isAfter(when));
+    }
+
+    boolean wasHeardAfter(@Nullable String worker, Instant when) {
+        return worker != null
+                && find(worker).filter(life -> life.last().isAfter(when)).isPresent();
+    }
+
+    Instant lastHeard() {
+        return all.stream().map(Life::last).max(Comparator.naturalOrder()).orElse(Instant.MIN);
+    }
+}

@@ -1,0 +1,91 @@
+package org.tiercel.rules;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
+import java.util.List;
+import org.tiercel.core.Evidence;
+import org.tiercel.core.Finding;
+import org.tiercel.core.ServiceId;
+import org.tiercel.core.Subject;
+import org.tiercel.core.Words;
+
+/** Many failures at once are one failure: names what they have in common. The reconciler brakes on its finding. */
+final class MassFailure {
+    private static final Subject CLOUD = new Subject(Subject.Type.CLOUD, "cloud", "the cloud");
+    private static final int AFFECTED_SHOWN = 100;
+
+    /**
+     * @param owner the service that failed, or that had the request
+     * @param at when it failed, so that old failures found at once are not taken for a new one
+     */
+    record Failure(Subject subject, ServiceId owner, Finding.Reason reason, Instant at) {}
+
+    private final Ledger ledger;
+    private final Limits limits;
+    private final Findings findings;
+
+    MassFailure(Ledger ledger, Limits limits, Findings findings) {
+        this.ledger = ledger;
+        this.limits = limits;
+        this.findings = findings;
+    }
+
+    void tick(Scene scene, List<Failure> news) {
+        news.forEach(failure -> ledger.failures.put(failure.subject().id(), failure));
+        for (Failure failure : ledger.failures.values()) {
+            if (scene.passed(failure.at(), Patience.MASS_WINDOW)) {
+                ledger.failures.remove(failure.subject().id());
+            }
+        }
+        var requests = recent(Subject.Type.SERVER);
+        var services = recent(Subject.Type.SERVICE);
+        if (scene.isReplay()) {
+            return;
+        }
+        if (services.size() >= limits.massServices()) {
+            raise(scene, services, "services have failed");
+        } else if (requests.size() >= limits.massRequests()) {
+            raise(scene, requests, "requests have gone nowhere");
+        } else {
+            findings.resolve(CLOUD.type(), CLOUD.id(), "failures have become rare again", scene.now());
+        }
+    }
+
+    private List<Failure> recent(Subject.Type type) {
+        return ledger.failures.values().stream()
+                .filter(failure -> failure.subject().type() == type)
+                .toList();
+    }
+
+    private void raise(Scene scene, List<Failure> failures, String what) {
+        var shown = failures.stream().limit(AFFECTED_SHOWN).toList();
+        var why = new Explanation(
+                Finding.Reason.MASS_FAILURE,
+                "%d %s within %s".formatted(failures.size(), what, Words.of(Patience.MASS_WINDOW)),
+                commonCause(scene, failures),
+                "Automatic repairs have stopped. Mend the common cause, look over the proposed repairs, then run: tiercel resume",
+                shown.stream()
+                        .map(failure -> new Evidence(
+                                failure.at(),
+                                Evidence.Source.TIERCEL,
+                                failure.subject().name() + ": " + Words.of(failure.reason())))
+                        .toList());
+        findings.raise(CLOUD, why, shown.stream().map(Failure::subject).toList(), scene.now());
+    }
+
+    private static String commonCause(Scene scene, List<Failure> failures) {
+        var owners = failures.stream().map(Failure::owner).distinct().toList();
+        if (owners.size() == 1) {
+            return "all %d were for %s".formatted(failures.size(), owners.get(0));
+        }
+        var buses = owners.stream()
+                .map(owner -> requireNonNullElse(scene.busOf(owner), "unknown"))
+                .distinct()
+                .toList();
+        return buses.size() == 1
+                ? "they involve %d services, which share the bus %s: look at that broker and its network"
+                        .formatted(owners.size(), buses.get(0))
+                : "they involve %d services on %d buses: look at the network".formatted(owners.size(), buses.size());
+    }
+}

@@ -1,0 +1,129 @@
+package org.tiercel.rules;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Operation;
+import org.tiercel.core.cloud.Server;
+import org.tiercel.core.repair.RepairKind;
+
+/** How each operation looks on the bus and in the API. The detectors know operations only through these rows. */
+public final class OperationTable {
+    public static final String BUILDING = "building";
+    public static final String BUILD_CAST = "build_and_run_instance";
+    public static final String RESCHEDULE_CAST = "build_instances";
+    /** The conductor's first act on a new build is this call to the scheduler, which serves as its receipt. */
+    public static final String SCHEDULER_CALL = "select_destinations";
+
+    /**
+     * @param action its name in {@code os-instance-actions}
+     * @param casts the RPC methods that carry it
+     * @param notifications the event types, less {@code .start}, {@code .end} or {@code .error}
+     * @param accepted the task states that the API sets; the first is the usual one
+     * @param working the task states that the compute then sets, in order
+     * @param repair what brings the server to a stable state when the request goes nowhere
+     */
+    public record Row(
+            Operation operation,
+            String action,
+            List<String> casts,
+            List<String> handlers,
+            List<String> notifications,
+            List<String> accepted,
+            List<String> working,
+            RepairKind repair) {
+
+        boolean sets(@Nullable String taskState) {
+            return taskState != null && (accepted.contains(taskState) || working.contains(taskState));
+        }
+    }
+
+    private static final List<Row> ROWS = List.of(
+            new Row(
+                    Operation.CREATE,
+                    "create",
+                    List.of("schedule_and_build_instances", RESCHEDULE_CAST, BUILD_CAST),
+                    List.of(SCHEDULER_CALL, "compute__do_build_and_run_instance"),
+                    List.of("instance.create"),
+                    List.of("scheduling"),
+                    List.of(BUILDING, "networking", "block_device_mapping", "spawning"),
+                    RepairKind.FAIL_BUILD),
+            new Row(
+                    Operation.DELETE,
+                    "delete",
+                    List.of("terminate_instance", "soft_delete_instance"),
+                    List.of("compute_terminate_instance", "compute_soft_delete_instance"),
+                    List.of("instance.delete", "instance.soft_delete"),
+                    List.of("deleting", "soft-deleting"),
+                    List.of(),
+                    RepairKind.FINISH_DELETE),
+            new Row(
+                    Operation.START,
+                    "start",
+                    List.of("start_instance"),
+                    List.of("compute_start_instance"),
+                    List.of("instance.power_on"),
+                    List.of("powering-on"),
+                    List.of(),
+                    RepairKind.FINISH_START),
+            new Row(
+                    Operation.STOP,
+                    "stop",
+                    List.of("stop_instance"),
+                    List.of("compute_stop_instance"),
+                    List.of("instance.power_off"),
+                    List.of("powering-off"),
+                    List.of(),
+                    RepairKind.FINISH_STOP),
+            new Row(
+                    Operation.REBOOT,
+                    "reboot",
+                    List.of("reboot_instance"),
+                    List.of("compute_reboot_instance"),
+                    List.of("instance.reboot"),
+                    List.of("rebooting", "rebooting_hard"),
+                    List.of("reboot_pending", "reboot_pending_hard", "reboot_started", "reboot_started_hard"),
+                    RepairKind.FINISH_REBOOT));
+
+    private OperationTable() {}
+
+    public static Row of(Operation operation) {
+        return find(row -> row.operation() == operation).orElseThrow();
+    }
+
+    static Optional<Row> byCast(String method) {
+        return find(row -> row.casts().contains(method));
+    }
+
+    static Optional<Row> byHandler(String handler) {
+        return find(row -> row.handlers().contains(handler));
+    }
+
+    public static Optional<Row> byNotification(String type) {
+        String stem = type.substring(0, Math.max(0, type.lastIndexOf('.')));
+        return find(row -> row.notifications().contains(stem));
+    }
+
+    static Optional<Row> byTask(@Nullable String taskState) {
+        return find(row -> row.sets(taskState));
+    }
+
+    /**
+     * The operation that a server in these states is going through. Other operations share a build's task states, and
+     * a build has none for a moment, so the VM state decides that one.
+     */
+    public static Optional<Row> underWay(@Nullable String vmState, @Nullable String taskState) {
+        return byTask(taskState)
+                .filter(row -> row.operation() != Operation.CREATE)
+                .or(() -> BUILDING.equals(vmState) ? Optional.of(of(Operation.CREATE)) : Optional.empty());
+    }
+
+    public static Optional<Row> underWay(Server server) {
+        return underWay(server.vmState(), server.taskState());
+    }
+
+    private static Optional<Row> find(Predicate<Row> test) {
+        return ROWS.stream().filter(test).findFirst();
+    }
+}

@@ -1,0 +1,52 @@
+package org.tiercel.rules;
+
+import java.time.Duration;
+import java.time.Instant;
+
+/** The waits that follow from how OpenStack works, and so are no settings. */
+final class Patience {
+    /** A receipt follows its cast within milliseconds; evidence must hold this long before it is looked at again. */
+    static final Duration SECOND_LOOK = Duration.ofSeconds(2);
+
+    /** One of a shared queue's workers may hold a cast while the others answer. */
+    static final Duration SHARED_QUEUE = Duration.ofSeconds(30);
+
+    /** Longer than {@code report_interval}: were the old process alive, it would have reported. */
+    static final Duration RESTART = Duration.ofSeconds(15);
+
+    /** Longer than {@code rpc_response_timeout}: a handler that waited for the conductor has given up by then. */
+    static final Duration UNWITNESSED = Duration.ofSeconds(75);
+
+    /** Longer than {@code rabbit_interval_max}: every service has reconnected to a broker that came back. */
+    static final Duration RECONNECTION = Duration.ofSeconds(45);
+
+    /** Longer than an ordinary restart of a service, or a pause in it. */
+    static final Duration SILENCE = Duration.ofSeconds(30);
+
+    /** For a cast to be sent and begun. */
+    static final Duration HANDOVER = Duration.ofMinutes(1);
+
+    static final Duration SCHEDULING = Duration.ofMinutes(2);
+
+    /** An older answer of the API confirms nothing: it may have waited out the very stall that held the request. */
+    static final Duration FRESH_READING = Duration.ofSeconds(5);
+
+    /** A source that has said nothing for so long is out of sight. */
+    static final Duration FRESH_SIGHT = Duration.ofSeconds(20);
+
+    /** How long an ended request, or a service that nothing mentions, is remembered. */
+    static final Duration MEMORY = Duration.ofHours(1);
+
+    /** Failures this close together count toward a mass failure. */
+    static final Duration MASS_WINDOW = Duration.ofMinutes(10);
+
+    private Patience() {}
+
+    static boolean passed(Instant since, Duration wait, Instant now) {
+        return !now.isBefore(since.plus(wait));
+    }
+
+    static Instant later(Instant one, Instant other) {
+        return one.isAfter(other) ? one : other;
+    }
+}

@@ -1,0 +1,74 @@
+package org.tiercel.rules;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Event;
+import org.tiercel.core.Evidence;
+import org.tiercel.core.Words;
+
+/**
+ * A service's latest probe, and how long it has been so.
+ *
+ * @param since when the first probe of the present run began: of good ones, of unbound ones, or of other failures
+ * @param everGood whether Tiercel has known the service to work
+ */
+record Probing(Event.Probe last, Instant since, boolean everGood) {
+    static Probing after(@Nullable Probing before, Event.Probe probe) {
+        if (before == null) {
+            return new Probing(probe, probe.beganAt(), isGood(probe));
+        }
+        if (!probe.beganAt().isAfter(before.last.beganAt())) {
+            return before;
+        }
+        boolean sameRun = isGood(probe) == before.isGood() && isUnbound(probe) == isUnbound(before.last);
+        return new Probing(probe, sameRun ? before.since : probe.beganAt(), before.everGood || isGood(probe));
+    }
+
+    private static boolean isGood(Event.Probe probe) {
+        return probe.outcome() == Event.Probe.Outcome.ANSWERED || probe.outcome() == Event.Probe.Outcome.NOT_PINGED;
+    }
+
+    private static boolean isUnbound(Event.Probe probe) {
+        return probe.outcome() == Event.Probe.Outcome.UNBOUND;
+    }
+
+    boolean isGood() {
+        return isGood(last);
+    }
+
+    boolean isUnbound() {
+        return isUnbound(last);
+    }
+
+    boolean isGoodSince(Instant when) {
+        return isGood() && last.beganAt().isAfter(when);
+    }
+
+    boolean hasAnsweredSince(Instant when) {
+        return last.outcome() == Event.Probe.Outcome.ANSWERED && last.beganAt().isAfter(when);
+    }
+
+    String describe() {
+        String queue = last.service().queue();
+        return switch (last.outcome()) {
+            case ANSWERED -> "it answered a ping; the queue %s held %s".formatted(queue, waiting());
+            case UNBOUND ->
+                "it answered a ping put straight into the queue %s, but none sent through the exchange"
+                        .formatted(queue);
+            case UNANSWERED -> "it did not answer a ping, though the queue %s has a consumer".formatted(queue);
+            case NO_CONSUMER -> "the queue %s has no consumer, and holds %s".formatted(queue, waiting());
+            case NO_QUEUE -> "the queue %s does not exist".formatted(queue);
+            case NOT_PINGED -> "the queue %s has a consumer, and holds %s".formatted(queue, waiting());
+        };
+    }
+
+    private String waiting() {
+        return Words.count(last.waiting(), "message");
+    }
+
+    Evidence evidence() {
+        boolean pinged = last.consumers() > 0 && last.outcome() != Event.Probe.Outcome.NOT_PINGED;
+        return new Evidence(
+                last.at(), pinged ? Evidence.Source.PING : Evidence.Source.QUEUE, last.service() + ": " + describe());
+    }
+}

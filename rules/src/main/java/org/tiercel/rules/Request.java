@@ -1,0 +1,101 @@
+package org.tiercel.rules;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Evidence;
+import org.tiercel.core.Operation;
+import org.tiercel.rules.Mark.Kind;
+
+/**
+ * One request for one server.
+ *
+ * @param id null where no message or action has given it, as for a build request found in a listing
+ * @param marks never empty, oldest first
+ */
+record Request(Operation operation, @Nullable String id, List<Mark> marks) {
+    private static final Comparator<Mark> ORDER =
+            Comparator.comparing(Mark::at).thenComparing(Mark::kind).thenComparing(Mark::name);
+
+    /** A server is created once, so a build needs no id to be recognised. */
+    boolean is(Operation otherOperation, @Nullable String otherId) {
+        boolean theOneBuild = operation == Operation.CREATE && (id == null || otherId == null);
+        return operation == otherOperation && (theOneBuild || Objects.equals(id, otherId));
+    }
+
+    /** Of a mark and its repeats, the earliest stays. */
+    Request with(@Nullable String knownId, Mark mark) {
+        var merged = new ArrayList<>(marks);
+        merged.removeIf(old -> old.repeats(mark) && old.at().isAfter(mark.at()));
+        if (merged.stream().noneMatch(mark::repeats)) {
+            merged.add(mark);
+        }
+        merged.sort(ORDER);
+        return new Request(operation, id == null ? knownId : id, List.copyOf(merged));
+    }
+
+    Instant startedAt() {
+        return marks.get(0).at();
+    }
+
+    Instant lastNewsAt() {
+        return marks.get(marks.size() - 1).at();
+    }
+
+    Optional<Mark> last(Predicate<Mark> test) {
+        return marks.stream().filter(test).reduce((earlier, later) -> later);
+    }
+
+    boolean has(Kind... kinds) {
+        return last(mark -> mark.is(kinds)).isPresent();
+    }
+
+    /** Whether the bus showed it beyond doubt. The scheduler also works for moves, so its part does not count. */
+    boolean isWitnessed() {
+        return has(Kind.CAST, Kind.STARTED)
+                || last(mark -> mark.is(Kind.RECEIPT) && mark.onCompute()).isPresent();
+    }
+
+    boolean isCertain() {
+        return isWitnessed() || has(Kind.LISTED);
+    }
+
+    /** Whether there is more to it than an end, or a scheduler's call. */
+    boolean exists() {
+        return isCertain() || has(Kind.TASK);
+    }
+
+    Optional<Mark> castToCompute() {
+        return marks.stream()
+                .filter(mark -> mark.is(Kind.CAST) && mark.onCompute())
+                .max(Comparator.comparingInt(Mark::attempt).thenComparing(Mark::at));
+    }
+
+    /** The compute has handed the build back, and no other has been chosen yet. */
+    Optional<Mark> handedBack() {
+        int attempts = castToCompute().map(Mark::attempt).orElse(0);
+        return last(mark -> mark.name().equals(OperationTable.RESCHEDULE_CAST) && mark.attempt() >= attempts);
+    }
+
+    /** Its own end, as opposed to one that follows from what else befell the server. */
+    Optional<Mark> end() {
+        return last(mark -> mark.is(Kind.CLEARED, Kind.OVER)).or(this::finish);
+    }
+
+    Optional<Mark> finish() {
+        Instant attemptBegan =
+                castToCompute().filter(cast -> cast.attempt() > 1).map(Mark::at).orElse(Instant.MIN);
+        return handedBack().isPresent()
+                ? Optional.empty()
+                : last(mark -> mark.is(Kind.FINISHED) && mark.at().isAfter(attemptBegan));
+    }
+
+    List<Evidence> timeline() {
+        return marks.stream().map(Mark::evidence).toList();
+    }
+}

@@ -1,0 +1,220 @@
+package org.tiercel.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Command;
+import org.tiercel.core.Finding;
+import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.Operation;
+import org.tiercel.core.ServiceId;
+import org.tiercel.core.Subject;
+
+/**
+ * Opens and resolves the findings about requests. None opens on first sight: the evidence must hold for a while, and
+ * then the API, and whichever services matter, are asked again.
+ */
+final class RequestDetector {
+    private static final Duration ASK_AGAIN = Duration.ofSeconds(3);
+    private static final Duration LONGEST_BETWEEN_LOOKS = Duration.ofMinutes(5);
+
+    private final Ledger ledger;
+    private final Limits limits;
+    private final Tracks tracks;
+    private final Findings findings;
+    private final List<Effect> effects;
+
+    /**
+     * @param confirmed findings to open
+     * @param waiting the servers whose requests each service has, or should have
+     */
+    record Round(List<Finding> confirmed, Map<ServiceId, List<Subject>> waiting, List<MassFailure.Failure> failing) {}
+
+    RequestDetector(Ledger ledger, Limits limits, Tracks tracks, Findings findings, List<Effect> effects) {
+        this.ledger = ledger;
+        this.limits = limits;
+        this.tracks = tracks;
+        this.findings = findings;
+        this.effects = effects;
+    }
+
+    Round tick(Scene scene) {
+        var round = new Round(new ArrayList<>(), new HashMap<>(), new ArrayList<>());
+        var pings = new LinkedHashSet<ServiceId>();
+        var busy = tracks.busy();
+        Map<ServiceId, Integer> builds = new HashMap<>();
+        busy.forEach(track -> slotHeld(track).ifPresent(compute -> builds.merge(compute, 1, Integer::sum)));
+        for (Track track : busy) {
+            var rules = track.current()
+                    .map(request -> {
+                        Position position = Position.of(request);
+                        return new RequestRules(
+                                scene, limits, track, request, position, builds.getOrDefault(position.owner(), 0));
+                    })
+                    .filter(found -> !found.wasWithdrawn());
+            if (rules.isPresent()) {
+                inquire(rules.get(), round, pings);
+            } else {
+                close(track, scene.now());
+                if (slotHeld(track).isEmpty()) {
+                    tracks.rest(track);
+                }
+            }
+        }
+        if (!scene.isReplay()) {
+            pings.forEach(service -> effects.add(new Effect.Ask(new Command.Ping(scene.now(), service))));
+        }
+        return round;
+    }
+
+    /** A build keeps its slot until its handler returns, even when the server has been reset or deleted. */
+    private Optional<ServiceId> slotHeld(Track track) {
+        return track.requests().stream()
+                .filter(request -> request.operation() == Operation.CREATE && request.isCertain())
+                .filter(request -> request.finish().isEmpty()
+                        && request.end()
+                                .filter(end -> end.name().equals("active"))
+                                .isEmpty())
+                .map(Position::of)
+                .filter(position -> position.phase() == Position.Phase.WORKING)
+                .flatMap(position -> Stream.ofNullable(position.owner())
+                        .filter(owner -> ledger.livesOf(owner)
+                                .replacedAt(position.worker())
+                                .isEmpty()))
+                .findFirst();
+    }
+
+    private void close(Track track, Instant now) {
+        String id = track.server().id();
+        findings.open(Subject.Type.SERVER, id).ifPresent(finding -> {
+            String how = Optional.ofNullable(finding.operation())
+                    .flatMap(operation -> track.find(operation, finding.requestId()))
+                    .flatMap(track::ending)
+                    .map(Track.Ending::how)
+                    .orElse("the request moved on");
+            findings.resolve(Subject.Type.SERVER, id, how, now);
+        });
+        ledger.cases.remove(id);
+    }
+
+    private void inquire(RequestRules rules, Round round, Set<ServiceId> pings) {
+        Scene scene = rules.scene();
+        Instant now = scene.now();
+        Track track = rules.track();
+        String id = track.server().id();
+        ServiceId owner = rules.position().owner();
+        String place = rules.request().operation() + " " + rules.request().id() + " "
+                + rules.position().key();
+        Case inquiry = ledger.cases
+                .find(id)
+                .filter(known -> known.place().equals(place))
+                .orElseGet(() -> {
+                    close(track, now);
+                    return new Case(place, null, now, null);
+                });
+        boolean ownerFailed =
+                owner != null && findings.open(Subject.Type.SERVICE, owner.id()).isPresent();
+        if (owner != null) {
+            round.waiting().computeIfAbsent(owner, none -> new ArrayList<>()).add(track.subject());
+            if (reported(id) == Reason.OWNER_DOWN && rules.hasAnswered(owner, inquiry.suspectedAt())) {
+                findings.resolve(Subject.Type.SERVER, id, owner + " is back", now);
+            }
+        }
+        Reason reported = reported(id);
+        Reason suspected = rules.suspect(ownerFailed);
+        // Being slow is no news of a request that has a finding already.
+        boolean news = suspected != reported && (reported == null || suspected != Reason.OVERDUE);
+        inquiry = inquiry.suspecting(news ? suspected : null, now);
+        boolean ask;
+        if (news && suspected != null) {
+            ask = lookAgain(rules, suspected, inquiry.suspectedAt().plus(rules.grace(suspected)), round, pings);
+        } else {
+            ask = isDueForRoutineLook(rules, reported != null);
+            if (owner != null && reported == null && awaitsAnswer(rules, owner)) {
+                pings.add(owner);
+            }
+        }
+        Instant askedAt = inquiry.askedAt();
+        if (ask
+                && !scene.isReplay()
+                && (askedAt == null || scene.passed(askedAt, ASK_AGAIN) || answered(track, askedAt))) {
+            effects.add(new Effect.Ask(new Command.Inspect(now, id)));
+            inquiry = inquiry.asked(now);
+        }
+        ledger.cases.put(id, inquiry);
+    }
+
+    private static boolean answered(Track track, Instant askedAt) {
+        return track.snapshotSince(askedAt) != null;
+    }
+
+    private @Nullable Reason reported(String serverId) {
+        return findings.open(Subject.Type.SERVER, serverId).map(Finding::reason).orElse(null);
+    }
+
+    /** @return whether the API must be asked */
+    private boolean lookAgain(RequestRules rules, Reason suspected, Instant from, Round round, Set<ServiceId> pings) {
+        Scene scene = rules.scene();
+        if (scene.now().isBefore(from)) {
+            return false;
+        }
+        boolean confirmed = rules.isConfirmed(suspected, from);
+        boolean upToDate = scene.hasMissedNothingSince(
+                rules.position().owner(), rules.track().lastNewsOf(rules.request()));
+        if (suspected != Reason.OVERDUE && (confirmed || upToDate)) {
+            ServiceId owner = requireNonNull(rules.position().owner());
+            round.failing()
+                    .add(new MassFailure.Failure(
+                            rules.track().subject(),
+                            owner,
+                            suspected,
+                            rules.position().since()));
+        }
+        if (confirmed) {
+            round.confirmed().add(new RequestWords(rules).finding(suspected));
+            return false;
+        }
+        rules.witnesses(suspected).stream()
+                .filter(witness -> !rules.hasAnswered(witness, from))
+                .forEach(pings::add);
+        return rules.freshSnapshot(from) == null;
+    }
+
+    /** A cast with no receipt after a second is worth a ping ahead of the receiver's turn. */
+    private static boolean awaitsAnswer(RequestRules rules, ServiceId owner) {
+        Position position = rules.position();
+        return position.phase() == Position.Phase.SENT
+                && rules.scene().passed(position.since(), Duration.ofSeconds(1))
+                && !rules.hasAnswered(owner, position.since());
+    }
+
+    /** The bus may not show how a reported request ends, nor what happened in a gap. */
+    private static boolean isDueForRoutineLook(RequestRules rules, boolean reported) {
+        Scene scene = rules.scene();
+        ServiceId owner = rules.position().owner();
+        Instant lastNews = rules.track().lastNewsOf(rules.request());
+        Duration pause = Duration.between(rules.position().since(), scene.now()).dividedBy(10);
+        return (scene.sees(owner) && !scene.hasMissedNothingSince(owner, lastNews))
+                || (reported
+                        && scene.passed(lastNews, Patience.FRESH_READING)
+                        && (scene.passed(lastNews, pause) || scene.passed(lastNews, LONGEST_BETWEEN_LOOKS)));
+    }
+
+    void open(List<Finding> confirmed, Instant now) {
+        for (Finding finding : confirmed) {
+            String id = finding.subject().id();
+            findings.resolve(Subject.Type.SERVER, id, "its cause is now known: see " + finding.id(), now);
+            findings.report(finding, now);
+        }
+    }
+}

@@ -1,0 +1,198 @@
+package org.tiercel.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.Operation;
+import org.tiercel.core.ServiceId;
+import org.tiercel.core.cloud.Snapshot;
+import org.tiercel.rules.Position.Phase;
+
+/**
+ * What the evidence says of one request at one tick.
+ *
+ * @param builds how many builds its owner is working on
+ */
+record RequestRules(Scene scene, Limits limits, Track track, Request request, Position position, int builds) {
+
+    /** @param ownerFailed whether the owner has a finding of its own, which accounts for any slowness */
+    @Nullable
+    Reason suspect(boolean ownerFailed) {
+        ServiceId owner = position.owner();
+        if (!scene.sees(owner)) {
+            return null;
+        }
+        if (owner != null && ownerIsDown(owner)) {
+            return Reason.OWNER_DOWN;
+        }
+        if (owner != null && ownerRestarted(owner)) {
+            return Reason.OWNER_RESTARTED;
+        }
+        if (owner != null && castIsLost(owner)) {
+            return Reason.NEVER_RECEIVED;
+        }
+        return !ownerFailed && scene.passed(position.since(), deadline()) ? Reason.OVERDUE : null;
+    }
+
+    /** Only a compute: another worker of a shared queue may have the step. */
+    private boolean ownerIsDown(ServiceId owner) {
+        boolean gone = scene.calledDown(owner).isPresent()
+                && scene.bus(owner, bus -> bus.hasLongBeenClear(scene.now()))
+                && !scene.ledger().livesOf(owner).wasHeardAfter(scene.now().minus(Patience.SILENCE));
+        return gone
+                && scene.probing(owner)
+                        .map(Probing::last)
+                        .filter(probe ->
+                                probe.consumers() == 0 && probe.beganAt().isAfter(position.since()))
+                        // A cast that still waits in the queue will run when the compute returns.
+                        .filter(probe -> position.phase() == Phase.WORKING || probe.waiting() == 0)
+                        .isPresent();
+    }
+
+    /** A compute listens only once it has finished what it can of its predecessor's work. */
+    private boolean ownerRestarted(ServiceId owner) {
+        return position.phase() == Phase.WORKING
+                && restartedAt(owner)
+                        .flatMap(at -> scene.probing(owner).filter(probing -> probing.hasAnsweredSince(at)))
+                        .filter(probing -> probing.last().consumers() == 1)
+                        .isPresent();
+    }
+
+    Optional<Instant> restartedAt(ServiceId owner) {
+        return scene.ledger().livesOf(owner).replacedAt(position.worker());
+    }
+
+    private boolean castIsLost(ServiceId owner) {
+        Snapshot snapshot = track.snapshotSince(position.since());
+        return position.phase() == Phase.SENT
+                && (snapshot == null || showsNoReceipt(snapshot))
+                && receiptWouldShow(owner)
+                && wasOvertaken(owner)
+                && !mayWaitForSlot(owner);
+    }
+
+    /** Where the cast or its receipt may have been missed, the API's record of events must have had time to catch up. */
+    private boolean receiptWouldShow(ServiceId owner) {
+        return (request.has(Mark.Kind.CAST) && scene.hasMissedNothingSince(owner, position.since()))
+                || (scene.passed(position.since(), Patience.UNWITNESSED)
+                        && scene.bus(owner, bus -> bus.hasLongBeenClear(scene.now())));
+    }
+
+    /** A queue keeps its order, so a receiver that has handled a later message is past the cast. */
+    private boolean wasOvertaken(ServiceId owner) {
+        boolean begunLater = scene.ledger().trafficOf(owner).hasBegunCastAfter(position.since());
+        if (scene.isReplay()) {
+            return begunLater;
+        }
+        return scene.probing(owner)
+                .filter(probing -> probing.hasAnsweredSince(position.since())
+                        || (begunLater && probing.isGoodSince(position.since())))
+                .map(Probing::last)
+                // A second consumer of a compute's queue is a stale connection, which may hold the cast and give it
+                // back.
+                .filter(probe -> !owner.isCompute() || (probe.consumers() == 1 && probe.waiting() == 0))
+                .isPresent();
+    }
+
+    /** A build behind {@code max_concurrent_builds} sends nothing, just like a lost one. Builds start in turn. */
+    private boolean mayWaitForSlot(ServiceId owner) {
+        return request.operation() == Operation.CREATE
+                && owner.isCompute()
+                && (builds >= limits.buildSlots() || !scene.knowsAllWorkOf(owner))
+                && !scene.ledger().trafficOf(owner).hasBegunBuildAfter(position.since());
+    }
+
+    Duration deadline() {
+        ServiceId owner = position.owner();
+        Duration work = limits.slowAfter(request.operation());
+        Duration step = switch (position.phase()) {
+            case WORKING -> work;
+            case SCHEDULING -> Patience.SCHEDULING;
+            case ACCEPTED -> request.operation() == Operation.CREATE ? Patience.SCHEDULING : Patience.HANDOVER;
+            case SENT -> waitsForSlot(owner) ? work : Patience.HANDOVER;
+        };
+        return step.compareTo(work) < 0 ? step : work;
+    }
+
+    boolean waitsForSlot(@Nullable ServiceId owner) {
+        return owner != null && position.phase() == Phase.SENT && builds > 0 && mayWaitForSlot(owner);
+    }
+
+    /** How long the evidence must hold before the second look. */
+    Duration grace(Reason reason) {
+        ServiceId owner = position.owner();
+        if (reason == Reason.NEVER_RECEIVED && owner != null && !owner.isCompute()) {
+            boolean oneWorker = scene.probing(owner)
+                    .filter(probing -> probing.last().consumers() == 1)
+                    .isPresent();
+            return oneWorker ? Patience.SECOND_LOOK : Patience.SHARED_QUEUE;
+        }
+        return switch (reason) {
+            case OWNER_RESTARTED -> Patience.RESTART;
+            case OWNER_DOWN -> Duration.ZERO; // Nova has waited for a minute already.
+            default -> Patience.SECOND_LOOK;
+        };
+    }
+
+    /** Whose answer the second look needs. While the conductor stalls, a handler waits there and leaves no event. */
+    List<ServiceId> witnesses(Reason reason) {
+        ServiceId owner = position.owner();
+        String bus = scene.busOf(owner);
+        if (reason != Reason.NEVER_RECEIVED || owner == null || bus == null) {
+            return List.of();
+        }
+        return owner.isCompute() ? List.of(owner, ServiceId.conductor(bus)) : List.of(owner);
+    }
+
+    boolean hasAnswered(ServiceId witness, Instant since) {
+        return scene.probing(witness)
+                .filter(probing -> probing.isGoodSince(since))
+                .isPresent();
+    }
+
+    /** A recent answer of the API, to a question asked no earlier than {@code since}. */
+    @Nullable
+    Snapshot freshSnapshot(Instant since) {
+        return track.snapshotSince(Patience.later(since, scene.now().minus(Patience.FRESH_READING)));
+    }
+
+    /** Whether a second look, taken no earlier than {@code since}, bears the suspicion out. */
+    boolean isConfirmed(Reason reason, Instant since) {
+        if (scene.isReplay()) {
+            return true;
+        }
+        // A reading that contradicts the suspicion has ended it already.
+        return freshSnapshot(since) != null
+                && scene.bus(position.owner(), bus -> bus.last().at().isAfter(since))
+                && witnesses(reason).stream().allMatch(witness -> hasAnswered(witness, since));
+    }
+
+    private boolean showsNoReceipt(Snapshot snapshot) {
+        var action = snapshot.action();
+        if (!requireNonNull(position.owner()).isCompute()) {
+            return action == null;
+        }
+        return action != null
+                && request.is(request.operation(), action.requestId())
+                && action.steps().isEmpty();
+    }
+
+    /**
+     * Nova says nothing when a user deletes a server that is still being scheduled: the conductor just drops it. With
+     * no cloud to ask, that shows only in the same conductor living on after the scheduler's answer.
+     */
+    boolean wasWithdrawn() {
+        ServiceId owner = position.owner();
+        return scene.isReplay()
+                && owner != null
+                && position.phase() == Phase.SCHEDULING
+                && request.has(Mark.Kind.SCHEDULED)
+                && !request.has(Mark.Kind.TASK)
+                && scene.ledger().livesOf(owner).wasHeardAfter(position.worker(), position.since());
+    }
+}

@@ -1,0 +1,140 @@
+package org.tiercel.rules;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Evidence;
+import org.tiercel.core.Finding;
+import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.Ids;
+import org.tiercel.core.Operation;
+import org.tiercel.core.ServiceId;
+import org.tiercel.core.Words;
+import org.tiercel.core.cloud.Snapshot;
+
+/** Tells a person what befell a request. */
+record RequestWords(RequestRules rules) {
+    Finding finding(Reason reason) {
+        Track track = rules.track();
+        Request request = rules.request();
+        Instant now = rules.scene().now();
+        var why = new Explanation(reason, summary(reason), cause(reason), advice(reason), evidence(reason));
+        var place =
+                new Explanation.Place(request, rules.position(), track.server().projectId());
+        return why.about(Ids.of("f", track.server().id(), reason, now), track.subject(), place, List.of(), now);
+    }
+
+    private boolean isBuild() {
+        return rules.request().operation() == Operation.CREATE;
+    }
+
+    private @Nullable Snapshot snapshot() {
+        return rules.track().snapshotSince(rules.request().startedAt());
+    }
+
+    private String summary(Reason reason) {
+        var snapshot = snapshot();
+        String step = rules.position().step();
+        String status = snapshot != null ? snapshot.server().status() : isBuild() ? "BUILD" : null;
+        String state = status == null ? step : status + " (" + step + ")";
+        return rules.track().subject().name() + (reason == Reason.OVERDUE ? " is slow in " : " is stuck in ") + state;
+    }
+
+    private String cause(Reason reason) {
+        Position position = rules.position();
+        ServiceId owner = position.owner();
+        String request = "the request to " + Words.of(rules.request().operation()) + " it";
+        String waited =
+                Words.of(Duration.between(position.since(), rules.scene().now()));
+        return switch (reason) {
+            case OWNER_DOWN ->
+                "%s had %s, and is gone: Nova calls it down, and its queue has no consumer".formatted(owner, request);
+            case OWNER_RESTARTED ->
+                "%s restarted while it had %s, and has not taken it up again".formatted(owner, request);
+            case NEVER_RECEIVED -> "%s never got %s, though it has handled later messages".formatted(owner, request);
+            default ->
+                switch (position.phase()) {
+                    case ACCEPTED ->
+                        "Nova accepted %s %s ago, and no service is known to have it".formatted(request, waited);
+                    case SENT ->
+                        "%s has not begun %s after %s%s"
+                                .formatted(
+                                        owner,
+                                        request,
+                                        waited,
+                                        rules.waitsForSlot(owner)
+                                                ? "; it may wait behind " + Words.count(rules.builds(), "other build")
+                                                : "");
+                    case SCHEDULING ->
+                        "nova-conductor began %s, and has sent it to no compute for %s".formatted(request, waited);
+                    case WORKING ->
+                        "%s began %s, and has shown no progress for %s"
+                                .formatted(owner == null ? "a compute" : owner, request, waited);
+                };
+        };
+    }
+
+    private String advice(Reason reason) {
+        ServiceId owner = rules.position().owner();
+        String id = rules.request().id();
+        if (reason == Reason.OVERDUE) {
+            return "It may still finish, so Tiercel does not act unasked. Look for %s in the log of %s."
+                    .formatted(
+                            requireNonNullElse(id, rules.track().server().id()),
+                            owner == null ? "each Nova service" : owner);
+        }
+        if (reason == Reason.OWNER_DOWN) {
+            return isBuild()
+                    ? "Start %s. The build cannot finish; its guest may be running, so it can only be set to ERROR."
+                            .formatted(owner)
+                    : "Start %s: Nova then finishes the request. The guest may be running, so do not reset the server."
+                            .formatted(owner);
+        }
+        if (owner != null && !owner.isCompute()) {
+            return "The server is only a build request, and can only be deleted. Its owner must then ask again.";
+        }
+        return isBuild()
+                ? "The build cannot finish. Once the server is in ERROR, its owner can delete it and ask again."
+                : "The request will not finish by itself. Its repair issues it again.";
+    }
+
+    private List<Evidence> evidence(Reason reason) {
+        Scene scene = rules.scene();
+        var evidence = new ArrayList<>(rules.request().timeline());
+        ServiceId owner = rules.position().owner();
+        if (owner != null) {
+            scene.probing(owner).map(Probing::evidence).ifPresent(evidence::add);
+            scene.calledDown(owner).map(Scene::evidence).ifPresent(evidence::add);
+            if (reason == Reason.OWNER_RESTARTED) {
+                rules.restartedAt(owner)
+                        .ifPresent(at -> evidence.add(
+                                new Evidence(at, Evidence.Source.RECEIPT, "a new process reported as " + owner)));
+            }
+            Instant begun = scene.ledger().trafficOf(owner).begun();
+            if (reason == Reason.NEVER_RECEIVED
+                    && begun != null
+                    && begun.isAfter(rules.position().since())) {
+                evidence.add(new Evidence(
+                        begun, Evidence.Source.RECEIPT, "a later cast was sent, which " + owner + " began"));
+            }
+        }
+        var reading = rules.track().reading();
+        var snapshot = snapshot();
+        if (reading != null && snapshot != null) {
+            var action = snapshot.action();
+            String events = action == null
+                    ? "it has no action"
+                    : "its action " + action.name() + " has "
+                            + Words.count(action.steps().size(), "event");
+            evidence.add(new Evidence(
+                    reading.at(),
+                    Evidence.Source.API,
+                    "the server is " + snapshot.server().describe() + ", and " + events));
+        }
+        return evidence;
+    }
+}

@@ -1,0 +1,100 @@
+package org.tiercel.streams;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.Stores;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.bus.Kafka;
+import org.tiercel.bus.Topic;
+import org.tiercel.bus.Wire;
+import org.tiercel.core.Event;
+import org.tiercel.rules.Detectors;
+import org.tiercel.rules.Effect;
+import org.tiercel.rules.Ledger;
+import org.tiercel.rules.Limits;
+
+/**
+ * The topology: events in; findings, commands, layers and traces out. It has no punctuator. Time comes as events, so
+ * however far it lags, no deadline passes before the events that would have met it.
+ */
+final class Detection extends ContextualProcessor<String, Event, String, byte[]> {
+    private static final String NAME = "detect";
+    private static final String STORE = "ledger";
+    private static final List<Topic<?>> OUTPUTS = List.of(Topic.FINDINGS, Topic.COMMANDS, Topic.LAYERS, Topic.REQUESTS);
+    private static final Wire<Object> ANY = new Wire<>(Object.class);
+
+    private final Limits limits;
+    private final Consumer<Instant> onTick;
+    private @Nullable Detectors detectors;
+
+    private Detection(Limits limits, Consumer<Instant> onTick) {
+        this.limits = limits;
+        this.onTick = onTick;
+    }
+
+    static Topology topology(Kafka kafka, Limits limits, Consumer<Instant> onTick) {
+        var strings = Serdes.String();
+        var bytes = Serdes.ByteArray();
+        var topology = new Topology()
+                .addSource(
+                        "source",
+                        strings.deserializer(),
+                        Topic.EVENTS.wire().serde().deserializer(),
+                        kafka.name(Topic.EVENTS))
+                .addProcessor(NAME, () -> new Detection(limits, onTick), "source")
+                .addStateStore(
+                        Stores.keyValueStoreBuilder(Stores.inMemoryKeyValueStore(STORE), strings, bytes)
+                                .withCachingEnabled()
+                                // Small segments get compacted soon, which keeps a restart short.
+                                .withLoggingEnabled(Map.of("segment.bytes", String.valueOf(16 << 20))),
+                        NAME);
+        OUTPUTS.forEach(topic ->
+                topology.addSink(topic.suffix(), kafka.name(topic), strings.serializer(), bytes.serializer(), NAME));
+        return topology;
+    }
+
+    @Override
+    public void init(ProcessorContext<String, byte[]> context) {
+        super.init(context);
+        KeyValueStore<String, byte[]> store = context.getStateStore(STORE);
+        var ledger = new Ledger((key, value) -> store.put(key, value == null ? null : ANY.write(value)));
+        try (var rows = store.all()) {
+            rows.forEachRemaining(row -> ledger.restore(row.key, type -> new Wire<>(type).read(row.value)));
+        }
+        detectors = new Detectors(ledger, limits);
+    }
+
+    @Override
+    public void process(Record<String, Event> record) {
+        Event event = record.value();
+        for (Effect effect : requireNonNull(detectors).step(event)) {
+            if (effect instanceof Effect.Report report) {
+                send(record, Topic.FINDINGS, report.change().finding().id(), report.change());
+            } else if (effect instanceof Effect.Ask ask) {
+                send(record, Topic.COMMANDS, null, ask.command());
+            } else if (effect instanceof Effect.ShowLayer show) {
+                send(record, Topic.LAYERS, show.id(), show.layer());
+            } else if (effect instanceof Effect.ShowTrace show) {
+                send(record, Topic.REQUESTS, show.key(), show.trace());
+            }
+        }
+        if (event instanceof Event.Tick) {
+            onTick.accept(event.at());
+        }
+    }
+
+    private <T> void send(Record<String, Event> cause, Topic<T> topic, @Nullable String key, @Nullable T value) {
+        byte[] bytes = value == null ? null : topic.wire().write(value);
+        context().forward(new Record<>(key, bytes, cause.timestamp()), topic.suffix());
+    }
+}

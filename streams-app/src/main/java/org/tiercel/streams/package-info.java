@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.streams;
+
+import org.jspecify.annotations.NullMarked;

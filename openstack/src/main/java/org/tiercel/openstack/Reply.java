@@ -73,7 +73,7 @@ record Reply(Call call, int status, HttpHeaders headers, JsonNode json, String t
                     call.method().equals("GET") && call.url().getPath().matches(".*/servers/[^/]+");
             return Optional.of(showsServer ? "Neutron" : "another service");
         }
-        if (text.contains("oslo_db.exception") || text.contains("sqlalchemy.exc")) {
+        if (text.contains("DBConnectionError") || text.contains("sqlalchemy.exc.OperationalError")) {
             return Optional.of("its database");
         }
         return text.contains("oslo_messaging.exceptions") ? Optional.of("the message bus") : Optional.empty();

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.tiercel.core.BadInput;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -32,6 +33,9 @@ import org.yaml.snakeyaml.reader.ReaderException;
 public final class YamlTree {
     private static final int MAX_DEPTH = 30;
     private static final int MAX_ALIASES = 1000;
+    private static final Pattern JSON_START = Pattern.compile("\\s*+\\{\\s*+\"");
+    private static final Pattern NO_BREAK_SPACE = Pattern.compile("[ \\w-]*+:?\\xA0");
+    private static final Pattern ESCAPE = Pattern.compile("\\\\.");
 
     private YamlTree() {}
 
@@ -41,8 +45,7 @@ public final class YamlTree {
         options.setNestingDepthLimit(MAX_DEPTH);
         options.setMaxAliasesForCollections(MAX_ALIASES);
         options.setCodePointLimit(TextFile.MAX_BYTES);
-        // JSON may be indented with tabs, which YAML forbids; its strings cannot hold one.
-        String source = text.stripLeading().startsWith("{") ? text.replace('\t', ' ') : text;
+        String source = JSON_START.matcher(text).lookingAt() ? jsonAsYaml(text) : text;
         var documents = new ArrayList<Node>();
         try {
             for (Node document : new Yaml(options).composeAll(new StringReader(source))) {
@@ -51,7 +54,8 @@ public final class YamlTree {
                 }
             }
         } catch (MarkedYAMLException e) {
-            throw new BadInput(name + " is not valid YAML: " + place(e) + hint(String.valueOf(e.getProblem())));
+            throw new BadInput(name + " is not valid YAML: "
+                    + pasteMark(text).orElse(place(e) + hint(String.valueOf(e.getProblem()))));
         } catch (ReaderException e) {
             throw new BadInput(name + " is not text: it holds the character U+%04X.".formatted(e.getCodePoint()));
         } catch (YAMLException | IllegalArgumentException e) {
@@ -120,6 +124,26 @@ public final class YamlTree {
             case "false", "no", "off" -> Optional.of(false);
             default -> Optional.empty();
         };
+    }
+
+    /** JSON may be indented with tabs and may escape a slash. YAML 1.1 allows neither. */
+    private static String jsonAsYaml(String json) {
+        return ESCAPE.matcher(json.replace('\t', ' '))
+                .replaceAll(escape -> escape.group().endsWith("/") ? "/" : "$0");
+    }
+
+    /** What comes along with text copied from a web page. The parser trips only later, and over something else. */
+    private static Optional<String> pasteMark(String text) {
+        List<String> lines = text.lines().toList();
+        for (int i = 0; i < lines.size(); i++) {
+            if (lines.get(i).startsWith("```")) {
+                return Optional.of("line %d is a Markdown fence. Remove it.".formatted(i + 1));
+            }
+            if (NO_BREAK_SPACE.matcher(lines.get(i)).lookingAt()) {
+                return Optional.of("line %d has a no-break space. Type a plain one.".formatted(i + 1));
+            }
+        }
+        return Optional.empty();
     }
 
     private static String place(MarkedYAMLException failure) {

@@ -1,0 +1,72 @@
+package org.tiercel.app.settings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
+
+class CheckConfigCommandTest {
+    @TempDir
+    Path folder;
+
+    private final StringWriter out = new StringWriter();
+    private final StringWriter err = new StringWriter();
+
+    @Test
+    void summarisesGoodSettings() throws Exception {
+        String file = write("cloud: lab\nbus: {urls: 'rabbit://u:hunter2@mq/'}\nrepairs: {default: auto}");
+
+        assertThat(run("--config", file)).isZero();
+        assertThat(out.toString())
+                .contains(
+                        "is valid", "lab (user ann", "mq:5672/, topic tiercel", "propose: delete-build-request; auto:")
+                .doesNotContain("hunter2");
+        assertThat(err.toString()).isEmpty();
+    }
+
+    @Test
+    void listsTheCloudsProblemsWithTheFiles() throws Exception {
+        String file = write("cloud: prod\nbus: {urls: 'rabbit://mq/', topik: a}");
+
+        assertThat(run(file)).isEqualTo(2);
+        assertThat(err.toString())
+                .contains(
+                        "has 2 problems", "line 1: There is no cloud named prod", "line 2: bus.topik is not a setting");
+        assertThat(out.toString()).isEmpty();
+    }
+
+    @Test
+    void saysHowToMakeAMissingFile() throws Exception {
+        assertThat(run(folder.resolve("none.yaml").toString())).isEqualTo(2);
+        assertThat(err.toString()).contains("none.yaml does not exist", "copy tiercel.example.yaml");
+    }
+
+    @Test
+    void takesOneFile() throws Exception {
+        assertThat(run("--config", "a.yaml", "b.yaml")).isEqualTo(2);
+        assertThat(err.toString()).contains("Name the file once");
+    }
+
+    private String write(String yaml) throws IOException {
+        return Files.writeString(folder.resolve("tiercel.yaml"), yaml).toString();
+    }
+
+    private int run(String... arguments) throws IOException {
+        Path clouds = Files.writeString(
+                folder.resolve("clouds.yaml"),
+                "clouds: {lab: {auth: {auth_url: 'http://k.example', username: ann, password: hunter2, project_id: p}}}");
+        var environment =
+                Map.of("OS_CLIENT_CONFIG_FILE", clouds.toString(), "OS_CLIENT_SECURE_FILE", clouds.toString());
+        return new CommandLine(new CheckConfigCommand(environment))
+                .setOut(new PrintWriter(out))
+                .setErr(new PrintWriter(err))
+                .execute(arguments);
+    }
+}

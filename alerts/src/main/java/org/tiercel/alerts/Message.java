@@ -41,7 +41,7 @@ record Message(String id, String type, Instant timestamp, Object data) {
     /** A proposal that has been approved asks nothing more of anyone. */
     static Optional<Message> stillOpen(RepairRecord repair) {
         return repair.state() == RepairRecord.State.PROPOSED && repair.approvedAt() == null
-                ? Optional.of(of("repair.proposed", repair.id(), repair.createdAt(), repair))
+                ? Optional.of(of("repair.proposed", repair.id(), repair.updatedAt(), repair))
                 : Optional.empty();
     }
 

@@ -118,6 +118,17 @@ class WebhooksTest {
     }
 
     @Test
+    void tellsOfARepairThatComesBackForApproval() {
+        start();
+        topics.publish(proposal("r-1", 1));
+        topics.publish(proposal("r-1", 1).with(State.RUNNING, "", at(2)));
+        topics.publish(proposal("r-1", 1).with(State.PROPOSED, "needs approval", at(3)));
+        awaitTheEnd();
+
+        assertThat(receiver.gists()).containsExactly("repair.proposed r-1", "repair.proposed r-1");
+    }
+
+    @Test
     void putsAFindingBeforeItsRepair() {
         topics.publish(proposal("r-1", 2));
         topics.publish(OPENED, finding("f-1", 1));

@@ -59,10 +59,10 @@ public final class ApproveCommand extends ClientCommand {
             throw new ClientError(Why.WRONG_USE, "--timeout must be 1 or more; --no-wait does not wait at all");
         }
         RepairRecord repair = api.existingRepair(id);
-        if (repair.state() != State.PROPOSED && repair.state() != State.FAILED) {
+        if (repair.state() != State.PROPOSED && !RepairText.canGoOn(repair)) {
             throw new ClientError(
                     Why.WRONG_USE,
-                    "repair %s is %s; only a proposed or failed one can be approved"
+                    "repair %s is %s; only a proposed one, or a failed one with calls left, can be approved"
                             .formatted(id, Words.of(repair.state())));
         }
         RepairText.print(commentary(), repair, Instant.now());
@@ -139,12 +139,7 @@ public final class ApproveCommand extends ClientCommand {
     }
 
     private static boolean hasEnded(RepairRecord repair) {
-        return switch (repair.state()) {
-            case PROPOSED, RUNNING -> false;
-            // Where the approval is its last change, the failure is the earlier one.
-            case FAILED -> !repair.updatedAt().equals(repair.approvedAt());
-            case VERIFIED, SKIPPED, REJECTED -> true;
-        };
+        return repair.state() != State.PROPOSED && repair.state() != State.RUNNING;
     }
 
     private int conclude(RepairRecord repair, String verdict, int status) {

@@ -104,7 +104,7 @@ abstract class ClientCommand implements Callable<Integer> {
         if (RepairText.awaitsApproval(repair)) {
             suggest("approve " + repair.id(), "carry out this repair");
             suggest("reject " + repair.id(), "leave the server as it is");
-        } else if (repair.state() == RepairRecord.State.FAILED) {
+        } else if (RepairText.canGoOn(repair)) {
             suggest("approve " + repair.id(), "read the cloud again, and let the repair go on");
         }
     }

@@ -38,6 +38,11 @@ final class RepairText {
                 : Words.of(repair.state());
     }
 
+    static boolean canGoOn(RepairRecord repair) {
+        return repair.state() == RepairRecord.State.FAILED
+                && repair.calls().stream().anyMatch(call -> call.stage() != RepairRecord.Call.Stage.DONE);
+    }
+
     static boolean awaitsApproval(RepairRecord repair) {
         return repair.state() == RepairRecord.State.PROPOSED && repair.approvedAt() == null;
     }

@@ -139,7 +139,8 @@ final class FakeService implements Overview, Steering {
 
     @Override
     public RepairRecord approve(String repairId) {
-        return repairs.compute(repairId, (id, repair) -> repair.approved(earlier));
+        return repairs.compute(
+                repairId, (id, repair) -> repair.approved(earlier).with(State.PROPOSED, "approved", earlier));
     }
 
     @Override

@@ -14,6 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.tiercel.core.Words;
 import org.tiercel.core.cloud.Act;
 import org.tiercel.core.repair.Control;
+import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.repair.RepairRecord.State;
 
 class SteeringCommandsTest extends ServedCommands {
@@ -44,7 +45,7 @@ class SteeringCommandsTest extends ServedCommands {
     }
 
     @Test
-    void doesNotTakeAnEarlierFailureForTheEnd() throws IOException {
+    void letsAFailedRepairGoOn() throws IOException {
         service.repairs.compute("r-1", (id, repair) -> repair.with(State.FAILED, "Nova was away", service.earlier));
         service.course.add(State.VERIFIED);
 
@@ -62,6 +63,21 @@ class SteeringCommandsTest extends ServedCommands {
         assertThat(run.err()).startsWith("This DELETES the server web-3 (9f0c).");
         assertThat(run.status()).isEqualTo(status);
         assertThat(service.repairs.get("r-2").approvedAt() != null).isEqualTo(status == 0);
+    }
+
+    @Test
+    void offersNoApprovalWhereAFailedRepairHasNoCallLeft() {
+        var done = new RepairRecord.Call(Act.DELETE, "DELETE", RepairRecord.Call.Stage.DONE, service.earlier, "req-7");
+        service.repairs.compute(
+                "r-2",
+                (id, repair) -> repair.withCall(0, done)
+                        .withCall(1, done)
+                        .with(State.FAILED, "it is still there", service.earlier));
+
+        assertThat(run(new ExplainCommand(), "r-2").out())
+                .contains("[done, req-7]")
+                .doesNotContain("tiercel approve");
+        assertThat(approve("y\n", "r-2").err()).startsWith("tiercel: repair r-2 is failed;");
     }
 
     @Test
@@ -100,8 +116,11 @@ class SteeringCommandsTest extends ServedCommands {
 
         assertThat(run(new RejectCommand(), "r-2")).isEqualTo(new Run(2, "", "tiercel: r-2 has ended\n"));
         assertThat(approve("", "r-2"))
-                .isEqualTo(new Run(
-                        2, "", "tiercel: repair r-2 is rejected; only a proposed or failed one can be approved\n"));
+                .isEqualTo(
+                        new Run(
+                                2,
+                                "",
+                                "tiercel: repair r-2 is rejected; only a proposed one, or a failed one with calls left, can be approved\n"));
         assertThat(approve("", "r-9"))
                 .isEqualTo(new Run(2, "", "tiercel: there is no repair 'r-9'. 'tiercel repairs' lists them.\n"));
         assertThat(approve("", "f-1")).isEqualTo(new Run(2, "", "tiercel: f-1 is a finding. Its repair is r-2.\n"));

@@ -12,7 +12,6 @@
   <description>End-to-end tests against a real OpenStack.</description>
 
   <properties>
-    <skipLab>false</skipLab>
     <lab.groups/>
     <lab.excludedGroups>long</lab.excludedGroups>
   </properties>
@@ -48,7 +47,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <skip>${skipLab}</skip>
           <forkCount>1</forkCount>
           <reuseForks>true</reuseForks>
           <groups>${lab.groups}</groups>
@@ -62,6 +60,17 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>skip-lab</id>
+      <activation>
+        <property>
+          <name>skipLab</name>
+        </property>
+      </activation>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
     <!-- -Dlong runs the tests that wait out Nova's own timeouts, and only those. -->
     <profile>
       <id>long</id>

@@ -34,7 +34,7 @@ public final class Templates {
     }
 
     public static ObjectNode fill(String name, ObjectNode values) {
-        return (ObjectNode) fill(LOADED.computeIfAbsent(name, Templates::load), values);
+        return (ObjectNode) fill(named(name), values);
     }
 
     /** A missing node where the bytes are not JSON. */
@@ -72,10 +72,14 @@ public final class Templates {
         Matcher holes = HOLE.matcher(template.asText());
         if (holes.matches()) {
             String name = holes.group(1);
-            return name.startsWith("@") ? fill(name.substring(1), values) : values.required(name);
+            return name.startsWith("@") ? fill(named(name.substring(1)), values) : values.required(name);
         }
         return TextNode.valueOf(holes.replaceAll(
                 hole -> Matcher.quoteReplacement(values.required(hole.group(1)).asText())));
+    }
+
+    private static JsonNode named(String name) {
+        return LOADED.computeIfAbsent(name, Templates::load);
     }
 
     private static JsonNode load(String name) {

@@ -61,6 +61,13 @@ public record Context(
         return Templates.fill(user == null ? "bus/service-context" : "bus/user-context", values());
     }
 
+    /** A notification's context has neither the token nor the catalog. */
+    ObjectNode notificationFields() {
+        ObjectNode fields = fields().putNull("_context_auth_token");
+        fields.putArray("_context_service_catalog");
+        return fields;
+    }
+
     @Override
     public String toString() {
         return requestId;

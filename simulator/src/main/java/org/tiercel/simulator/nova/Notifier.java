@@ -88,6 +88,6 @@ final class Notifier {
                 "payload",
                 Templates.fill("bus/payloads/" + payload, context.values().setAll(values)));
         message.put("timestamp", Times.NOTIFICATION.of(Instant.now()));
-        oslo.cast(queue, message.setAll(context.fields()));
+        oslo.cast(queue, message.setAll(context.notificationFields()));
     }
 }

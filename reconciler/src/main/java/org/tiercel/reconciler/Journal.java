@@ -87,7 +87,9 @@ final class Journal implements AutoCloseable {
     boolean replace(Entry expected, Entry changed, @Nullable String lease) throws Exception {
         return change(
                 expected.id(),
-                stored -> stored.repair().equals(expected.repair()) ? changed.announcedAs(stored.announced()) : null,
+                stored -> stored.repair().equals(expected.repair())
+                        ? changed.announcedAs(changed.is(stored.repair().state()) ? stored.announced() : null)
+                        : null,
                 lease);
     }
 

@@ -8,6 +8,7 @@ import java.io.PrintWriter;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.time.Instant;
+import org.tiercel.app.Exit;
 import org.tiercel.app.client.ClientError.Why;
 import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
@@ -74,7 +75,7 @@ public final class ApproveCommand extends ClientCommand {
         RepairRecord approved = api.approve(repair);
         if (noWait) {
             suggest("explain " + id, "see how it went");
-            return conclude(approved, "Approved.", SUCCESS);
+            return conclude(approved, "Approved.", Exit.SUCCESS);
         }
         try {
             return follow(api, approved);
@@ -114,12 +115,16 @@ public final class ApproveCommand extends ClientCommand {
             if (repair.state() != State.RUNNING && StatusCommand.isPaused(api.status())) {
                 suggest("resume", "let repairs run again");
                 return conclude(
-                        repair, "Approved. Repairs are paused, so it will not start until they are resumed.", SUCCESS);
+                        repair,
+                        "Approved. Repairs are paused, so it will not start until they are resumed.",
+                        Exit.SUCCESS);
             }
             if (Instant.now().isAfter(deadline)) {
                 suggest("explain " + id, "see how it goes on");
                 return conclude(
-                        repair, "It has not ended after " + timeout + " s, and goes on. " + repair.note(), PROBLEMS);
+                        repair,
+                        "It has not ended after " + timeout + " s, and goes on. " + repair.note(),
+                        Exit.PROBLEMS);
             }
             if (first) {
                 commentary()
@@ -135,7 +140,9 @@ public final class ApproveCommand extends ClientCommand {
             suggest("explain " + id, "see which calls were made");
         }
         return conclude(
-                repair, "Repair " + Words.of(repair.state()) + ": " + repair.note(), verified ? SUCCESS : PROBLEMS);
+                repair,
+                "Repair " + Words.of(repair.state()) + ": " + repair.note(),
+                verified ? Exit.SUCCESS : Exit.PROBLEMS);
     }
 
     private static boolean hasEnded(RepairRecord repair) {

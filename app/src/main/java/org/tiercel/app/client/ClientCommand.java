@@ -3,14 +3,11 @@ package org.tiercel.app.client;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.tiercel.bus.Json;
+import org.tiercel.app.JsonText;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.web.Page;
@@ -21,8 +18,6 @@ import picocli.CommandLine.Spec;
 /** What the commands that read or steer a running Tiercel share: finding it, JSON, errors, and what to type next. */
 abstract class ClientCommand implements Callable<Integer> {
     static final String DEFAULT_URL = "http://127.0.0.1:9474";
-    static final int SUCCESS = 0;
-    static final int PROBLEMS = 1;
 
     @Spec
     private @Nullable CommandSpec spec;
@@ -79,16 +74,8 @@ abstract class ClientCommand implements Callable<Integer> {
         out().println(Words.printable(line));
     }
 
-    /** In ASCII, so that no character of a cloud's can steer the terminal. */
     final void printJson(Object value) {
-        try {
-            out().println(Json.MAPPER
-                    .writerWithDefaultPrettyPrinter()
-                    .with(JsonWriteFeature.ESCAPE_NON_ASCII)
-                    .writeValueAsString(value));
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+        out().println(JsonText.of(value));
     }
 
     final void printJsonList(List<?> items) {

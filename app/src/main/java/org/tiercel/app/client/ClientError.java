@@ -1,5 +1,7 @@
 package org.tiercel.app.client;
 
+import org.tiercel.app.Exit;
+
 /** Ends a command with one line and an exit status. */
 final class ClientError extends Exception {
     private static final long serialVersionUID = 1L;
@@ -22,7 +24,7 @@ final class ClientError extends Exception {
     }
 
     int exitStatus() {
-        return why == Why.UNREACHABLE ? 3 : 2;
+        return why == Why.UNREACHABLE ? Exit.UNREACHABLE : Exit.BAD_INPUT;
     }
 
     @Override

@@ -3,6 +3,7 @@ package org.tiercel.app.client;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.tiercel.app.Exit;
 import org.tiercel.app.client.ClientError.Why;
 import org.tiercel.core.Finding;
 import org.tiercel.core.RequestTrace;
@@ -26,7 +27,7 @@ public final class ExplainCommand extends ClientCommand {
         }
         // A server's name can look like any id, so each meaning is tried. Repairs come last: they need the reconciler.
         if (asFinding(api) || asRequest(api) || asSubject(api) || asRepair(api)) {
-            return SUCCESS;
+            return Exit.SUCCESS;
         }
         throw new ClientError(
                 Why.NOT_FOUND,

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.app.Exit;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Words;
 import org.tiercel.web.StatusReport;
@@ -42,7 +43,7 @@ public final class FindingsCommand extends ClientCommand {
             table(findings).print(out());
             suggest("explain " + open.orElse(findings.get(0)).id(), "its cause, evidence and repair");
         }
-        return open.isPresent() ? PROBLEMS : SUCCESS;
+        return open.isPresent() ? Exit.PROBLEMS : Exit.SUCCESS;
     }
 
     private void sayNone(StatusReport status) {

@@ -1,5 +1,6 @@
 package org.tiercel.app.client;
 
+import org.tiercel.app.Exit;
 import org.tiercel.core.repair.Control;
 import picocli.CommandLine.Command;
 
@@ -17,6 +18,6 @@ public final class PauseCommand extends ClientCommand {
             say("Repairs are paused: none will start, not even an approved one. Tiercel goes on watching.");
             suggest("resume", "let repairs run again");
         }
-        return SUCCESS;
+        return Exit.SUCCESS;
     }
 }

@@ -1,5 +1,6 @@
 package org.tiercel.app.client;
 
+import org.tiercel.app.Exit;
 import org.tiercel.core.repair.RepairRecord;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -19,6 +20,6 @@ public final class RejectCommand extends ClientCommand {
                     + repair.subject().name() + " as it is.");
             suggest("explain " + repair.findingId(), "what is wrong, and what you can do yourself");
         }
-        return SUCCESS;
+        return Exit.SUCCESS;
     }
 }

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.app.Exit;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairRecord;
 import picocli.CommandLine.Command;
@@ -29,7 +30,7 @@ public final class RepairsCommand extends ClientCommand {
             suggest("explain " + proposal.orElse(repairs.get(0)).id(), "its exact calls, and its finding");
             proposal.ifPresent(this::suggestDecision);
         }
-        return SUCCESS;
+        return Exit.SUCCESS;
     }
 
     private void print(List<RepairRecord> repairs) {

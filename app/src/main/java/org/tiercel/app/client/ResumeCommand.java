@@ -1,5 +1,6 @@
 package org.tiercel.app.client;
 
+import org.tiercel.app.Exit;
 import org.tiercel.core.repair.Control;
 import picocli.CommandLine.Command;
 
@@ -17,6 +18,6 @@ public final class ResumeCommand extends ClientCommand {
             say("Repairs may run again.");
             suggest("repairs", "follow them");
         }
-        return SUCCESS;
+        return Exit.SUCCESS;
     }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import org.tiercel.app.Exit;
 import org.tiercel.core.Layer;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairKind;
@@ -37,7 +38,7 @@ public final class StatusCommand extends ClientCommand {
             print(status, open, suspects ? api.layers(Map.of("state", "suspect")) : List.of());
             suggestNext(status, open);
         }
-        return status.ready() && open == 0 ? SUCCESS : PROBLEMS;
+        return status.ready() && open == 0 ? Exit.SUCCESS : Exit.PROBLEMS;
     }
 
     private void print(StatusReport status, int open, List<Layer> suspects) {

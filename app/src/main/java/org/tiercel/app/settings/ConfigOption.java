@@ -15,7 +15,7 @@ public final class ConfigOption {
         return given == null ? Path.of("tiercel.yaml") : given;
     }
 
-    public Settings load() throws BadInput {
-        return SettingsReader.read(file());
+    public SettingsReader.WithCloud load() throws BadInput {
+        return SettingsReader.readWithCloud(file(), System.getenv());
     }
 }

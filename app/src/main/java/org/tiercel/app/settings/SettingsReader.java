@@ -37,7 +37,7 @@ public final class SettingsReader {
     private static final String SECRET_PREFIX = "whsec_";
 
     /** Settings, and the cloud that they name. */
-    record WithCloud(Settings settings, CloudConfig cloud) {}
+    public record WithCloud(Settings settings, CloudConfig cloud) {}
 
     private final Problems problems;
     private final Section root;
@@ -66,7 +66,7 @@ public final class SettingsReader {
     }
 
     /** Also loads the cloud's credentials, and lists what is wrong with them among the file's problems. */
-    static WithCloud readWithCloud(Path file, Map<String, String> environment) throws BadInput {
+    public static WithCloud readWithCloud(Path file, Map<String, String> environment) throws BadInput {
         var reader = new SettingsReader(file.toString(), text(file), folder(file));
         Settings settings = reader.settings();
         Optional<CloudConfig> cloud = Optional.empty();

@@ -1,0 +1,11 @@
+package org.tiercel.app;
+
+/** Exit statuses, the same for every command. */
+public final class Exit {
+    public static final int SUCCESS = 0;
+    public static final int PROBLEMS = 1;
+    public static final int BAD_INPUT = 2;
+    public static final int UNREACHABLE = 3;
+
+    private Exit() {}
+}

@@ -1,0 +1,74 @@
+package org.tiercel.app;
+
+import java.io.IOException;
+import org.tiercel.app.client.ApproveCommand;
+import org.tiercel.app.client.ExplainCommand;
+import org.tiercel.app.client.FindingsCommand;
+import org.tiercel.app.client.PauseCommand;
+import org.tiercel.app.client.RejectCommand;
+import org.tiercel.app.client.RepairsCommand;
+import org.tiercel.app.client.ResumeCommand;
+import org.tiercel.app.client.StatusCommand;
+import org.tiercel.app.demo.DemoCommand;
+import org.tiercel.app.preflight.PreflightCommand;
+import org.tiercel.app.replay.ReplayCommand;
+import org.tiercel.app.service.RunCommand;
+import org.tiercel.app.service.Service;
+import org.tiercel.app.settings.CheckConfigCommand;
+import org.tiercel.core.BadInput;
+import org.tiercel.core.Words;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The {@code tiercel} command. */
+@Command(
+        name = "tiercel",
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        versionProvider = Main.Version.class,
+        description = "Finds and mends stuck requests in an OpenStack cloud.",
+        subcommands = {
+            DemoCommand.class,
+            CheckConfigCommand.class,
+            PreflightCommand.class,
+            RunCommand.class,
+            ReplayCommand.class,
+            StatusCommand.class,
+            FindingsCommand.class,
+            ExplainCommand.class,
+            RepairsCommand.class,
+            ApproveCommand.class,
+            RejectCommand.class,
+            PauseCommand.class,
+            ResumeCommand.class
+        })
+public final class Main {
+    private Main() {}
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"tiercel " + Service.version()};
+        }
+    }
+
+    public static CommandLine commandLine() {
+        return new CommandLine(new Main())
+                .setExpandAtFiles(false)
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    if (failure instanceof BadInput) {
+                        command.getErr().println(failure.getMessage());
+                        return Exit.BAD_INPUT;
+                    }
+                    if (failure instanceof IOException) {
+                        command.getErr().println(Words.printable(String.valueOf(failure.getMessage())));
+                        return Exit.UNREACHABLE;
+                    }
+                    throw failure;
+                });
+    }
+
+    public static void main(String[] arguments) {
+        System.exit(commandLine().execute(arguments));
+    }
+}

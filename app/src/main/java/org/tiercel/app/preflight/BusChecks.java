@@ -1,0 +1,101 @@
+package org.tiercel.app.preflight;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.tiercel.app.preflight.Check.Result;
+import org.tiercel.core.ServiceId;
+import org.tiercel.core.Words;
+import org.tiercel.ingest.BusOptions;
+import org.tiercel.oslo.Broker;
+import org.tiercel.oslo.Ping;
+
+/** Tries on one bus what Tiercel will do there, through a queue of its own, so that a running Tiercel is not disturbed. */
+record BusChecks(Broker broker, BusOptions options, Consumer<Check> report) {
+    private static final String QUEUE = "tiercel.preflight";
+    private static final Duration PING_TIMEOUT = Duration.ofSeconds(5);
+
+    /** @return those of the computes that have a queue here; empty where the bus could not be used */
+    Optional<List<String>> run(List<String> computes) throws InterruptedException {
+        Broker.Session session;
+        try {
+            session = broker.open();
+        } catch (IOException e) {
+            report(Result.UNREACHABLE, "bus", String.valueOf(e.getMessage()));
+            return Optional.empty();
+        }
+        try (session) {
+            if (!session.hasExchange(options.exchange())) {
+                report(
+                        Result.FAILED,
+                        "bus",
+                        broker.name() + " has no exchange " + options.exchange(),
+                        "Use the transport_url of nova.conf, with its virtual host. If Nova sets control_exchange, set bus.exchange.");
+                return Optional.empty();
+            }
+            session.declare(QUEUE);
+            session.bind(QUEUE, options.exchange(), QUEUE);
+            session.consume(QUEUE);
+            report(Result.OK, "bus", broker.name() + ": may declare, bind and read queues of its own");
+            notifications(session);
+            if (!options.listenOnly() && session.look("conductor").isPresent()) {
+                ping(session, options.exchange(), "through the exchange");
+                ping(session, "", "straight into its queue");
+            }
+            var found = new ArrayList<String>();
+            for (String host : computes) {
+                session.look(ServiceId.compute(host).queue()).ifPresent(queue -> found.add(host));
+            }
+            return Optional.of(found);
+        } catch (IOException e) {
+            report(Result.FAILED, "bus", String.valueOf(e.getMessage()));
+            return Optional.empty();
+        }
+    }
+
+    private void notifications(Broker.Session session) throws IOException {
+        String queue = options.notificationQueues().get(0);
+        if (session.look(queue).isPresent()) {
+            report(Result.OK, "notifications", "they are sent to " + queue);
+            return;
+        }
+        report(
+                Result.WARNING,
+                "notifications",
+                "none has been sent to " + queue + " yet",
+                "Tiercel works without them, but cannot name the step of a build. In nova.conf, beside any topics already there:",
+                "  [oslo_messaging_notifications]",
+                "  driver = messagingv2",
+                "  topics = " + options.topic(),
+                "  [notifications]",
+                "  notify_on_state_change = vm_and_task_state",
+                "  versioned_notifications_topics = " + options.topic());
+    }
+
+    private void ping(Broker.Session session, String exchange, String way) throws IOException, InterruptedException {
+        String id = UUID.randomUUID().toString();
+        Instant sent = Instant.now();
+        session.publish(exchange, "conductor", Ping.call(id, QUEUE), PING_TIMEOUT);
+        while (Instant.now().isBefore(sent.plus(PING_TIMEOUT))) {
+            var replies = session.poll(Duration.ofMillis(100));
+            session.acknowledge();
+            if (replies.stream().anyMatch(reply -> Ping.answered(reply.body()).equals(Optional.of(id)))) {
+                report(Result.OK, "ping", "nova-conductor answered a ping sent " + way);
+                return;
+            }
+        }
+        report(
+                Result.FAILED,
+                "ping",
+                "nova-conductor did not answer a ping sent " + way + " within " + Words.of(PING_TIMEOUT));
+    }
+
+    private void report(Result result, String name, String detail, String... remedy) {
+        report.accept(Check.of(result, name, detail, remedy));
+    }
+}

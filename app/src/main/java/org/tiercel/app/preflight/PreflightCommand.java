@@ -1,0 +1,107 @@
+package org.tiercel.app.preflight;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.app.JsonText;
+import org.tiercel.app.preflight.Check.Result;
+import org.tiercel.app.service.Wiring;
+import org.tiercel.app.settings.ConfigOption;
+import org.tiercel.app.settings.Settings;
+import org.tiercel.core.BadInput;
+import org.tiercel.core.Meters;
+import org.tiercel.core.Words;
+import org.tiercel.openstack.CloudConfig;
+import org.tiercel.oslo.Broker;
+import org.tiercel.oslo.TransportUrl;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "preflight",
+        description =
+                "Check that the cloud gives Tiercel what it needs, and print the broker policy that bounds its queues.",
+        footer = "%nChanges no server. Exits with 1 if a check fails, and with 3 if something cannot be reached.")
+public final class PreflightCommand implements Callable<Integer> {
+    private static final int HOSTS_SHOWN = 5;
+
+    @Mixin
+    ConfigOption config = new ConfigOption();
+
+    @Option(names = "--json", description = "Print the checks and the policies as JSON.")
+    boolean json;
+
+    @Spec
+    @Nullable
+    CommandSpec spec;
+
+    private record Report(List<Check> items, List<String> policies) {}
+
+    @Override
+    public Integer call() throws BadInput, IOException, InterruptedException {
+        PrintWriter out = requireNonNull(spec).commandLine().getOut();
+        var loaded = config.load();
+        Settings settings = loaded.settings();
+        CloudConfig login = loaded.cloud();
+        var wiring = new Wiring(settings);
+        var checks = new ArrayList<Check>();
+        Consumer<Check> report = check -> {
+            checks.add(check);
+            if (!json) {
+                out.printf("%-12s%-15s%s%n", Words.of(check.result()), check.name(), Words.printable(check.detail()));
+                check.remedy().forEach(line -> out.println(" ".repeat(12) + Words.printable(line)));
+                out.flush();
+            }
+        };
+        checkBuses(wiring, new CloudChecks(wiring.cloud(login, Meters.NONE), report).run(), report);
+        var policies = new LinkedHashSet<String>();
+        for (String url : settings.bus().urls()) {
+            policies.add(BrokerPolicy.command(TransportUrl.parse(url).virtualHost(), wiring.busOptions()));
+        }
+        if (json) {
+            out.println(JsonText.of(new Report(checks, List.copyOf(policies))));
+        } else {
+            out.println();
+            out.println("So that a Tiercel that is down cannot fill the broker, run this once on each broker:");
+            policies.forEach(policy -> out.println("  " + Words.printable(policy)));
+            out.println("RabbitMQ applies one policy to a queue: if another matches these, add its keys to this one.");
+        }
+        out.flush();
+        return checks.stream().map(Check::result).max(Comparator.naturalOrder()).orElseThrow().exitStatus;
+    }
+
+    private static void checkBuses(Wiring wiring, List<String> computes, Consumer<Check> report)
+            throws BadInput, InterruptedException {
+        var unseen = new ArrayList<>(computes);
+        boolean allUsable = true;
+        for (Broker broker : wiring.brokers()) {
+            var found = new BusChecks(broker, wiring.busOptions(), report).run(unseen);
+            found.ifPresent(unseen::removeAll);
+            allUsable &= found.isPresent();
+        }
+        if (!allUsable || computes.isEmpty()) {
+            return;
+        }
+        String some = unseen.stream().limit(HOSTS_SHOWN).collect(Collectors.joining(", "));
+        report.accept(
+                unseen.isEmpty()
+                        ? Check.of(Result.OK, "computes", "each compute that is up has its queue on a bus")
+                        : Check.of(
+                                Result.FAILED,
+                                "computes",
+                                "no bus has the queue of " + Words.count(unseen.size(), "compute") + ": " + some,
+                                "Add each cell's transport_url to bus.urls. To list them: nova-manage cell_v2 list_cells"));
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.app.replay;
+
+import org.jspecify.annotations.NullMarked;

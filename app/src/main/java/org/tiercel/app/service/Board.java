@@ -1,0 +1,85 @@
+package org.tiercel.app.service;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.tiercel.bus.Follower;
+import org.tiercel.bus.Kafka;
+import org.tiercel.bus.Topic;
+import org.tiercel.core.Finding;
+import org.tiercel.core.Layer;
+import org.tiercel.core.RequestTrace;
+
+/** The findings, layers and traces, as the topics have them. */
+final class Board implements AutoCloseable {
+    private static final int MOST_RESOLVED = 10_000;
+
+    private final Map<String, Finding> open = new LinkedHashMap<>();
+    private final Map<String, Finding> resolved = new LinkedHashMap<>();
+    private final Map<String, Layer> layers = new ConcurrentHashMap<>();
+    private final Map<String, RequestTrace> traces = new ConcurrentHashMap<>();
+    private final List<Follower> followers = new CopyOnWriteArrayList<>();
+
+    void follow(Kafka kafka, Instant since, Observer observer) {
+        followers.addAll(List.of(
+                new Follower(kafka, Topic.FINDINGS, Follower.From.BEGINNING, (id, change) -> {
+                    if (change != null) {
+                        accept(change.finding());
+                        if (change.at().isAfter(since)) {
+                            observer.finding(change);
+                        }
+                    }
+                }),
+                new Follower(
+                        kafka,
+                        Topic.LAYERS,
+                        Follower.From.BEGINNING,
+                        (id, layer) -> layers.compute(id, (key, old) -> layer)),
+                new Follower(
+                        kafka,
+                        Topic.REQUESTS,
+                        Follower.From.BEGINNING,
+                        (id, trace) -> traces.compute(id, (key, old) -> trace))));
+    }
+
+    private synchronized void accept(Finding finding) {
+        open.remove(finding.id());
+        (finding.isOpen() ? open : resolved).put(finding.id(), finding);
+        if (resolved.size() > MOST_RESOLVED) {
+            resolved.remove(resolved.keySet().iterator().next());
+        }
+    }
+
+    boolean caughtUp() {
+        return !followers.isEmpty() && followers.stream().allMatch(Follower::caughtUp);
+    }
+
+    synchronized List<Finding> open() {
+        return List.copyOf(open.values());
+    }
+
+    synchronized List<Finding> findings() {
+        return Stream.concat(open.values().stream(), resolved.values().stream()).toList();
+    }
+
+    List<Layer> layers() {
+        return List.copyOf(layers.values());
+    }
+
+    List<RequestTrace> request(String requestId) {
+        return traces.values().stream()
+                .filter(trace -> requestId.equals(trace.requestId()))
+                .sorted(Comparator.comparing(RequestTrace::startedAt))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        followers.forEach(Follower::close);
+    }
+}

@@ -1,0 +1,11 @@
+package org.tiercel.app.service;
+
+import org.tiercel.core.FindingChange;
+import org.tiercel.core.repair.RepairRecord;
+
+/** Told of each change that happens while the service runs. */
+public interface Observer {
+    void finding(FindingChange change);
+
+    void repair(RepairRecord repair);
+}

@@ -1,0 +1,72 @@
+package org.tiercel.app.service;
+
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.tiercel.app.Exit;
+import org.tiercel.app.settings.ConfigOption;
+import org.tiercel.app.settings.Settings;
+import org.tiercel.core.BadInput;
+import org.tiercel.core.Finding;
+import org.tiercel.core.FindingChange;
+import org.tiercel.core.Words;
+import org.tiercel.core.repair.RepairRecord;
+import org.tiercel.openstack.CloudConfig;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "run", description = "Watch a cloud, report what is stuck, and repair it as the settings allow.")
+public final class RunCommand implements Callable<Integer>, Observer {
+    private static final Logger LOG = LoggerFactory.getLogger(RunCommand.class);
+
+    @Mixin
+    ConfigOption config = new ConfigOption();
+
+    @Override
+    public Integer call() throws BadInput, IOException, InterruptedException {
+        var loaded = config.load();
+        Settings settings = loaded.settings();
+        CloudConfig login = loaded.cloud();
+        try (var parts = Parts.untilExit()) {
+            var service = Service.start(settings, login, new Wiring(settings).brokers(), this, parts);
+            LOG.info("Tiercel {} serves its API at {}", Service.version(), service.url());
+            service.awaitReady();
+            LOG.info("Ready: watching the cloud {}", Words.printable(login.name()));
+            Thread.currentThread().join();
+        }
+        return Exit.SUCCESS;
+    }
+
+    @Override
+    public void finding(FindingChange change) {
+        Finding finding = change.finding();
+        if (finding.kind() == Finding.Kind.BLIND_SPOT) {
+            return; // Ingest has said so, also where Kafka was what failed.
+        }
+        String head = Words.of(finding.kind()) + " " + finding.id();
+        switch (change.change()) {
+            case OPENED -> LOG.warn("{}: {}", head, Words.printable(finding.summary() + ": " + finding.cause()));
+            case RESOLVED ->
+                LOG.info("{} is resolved: {}", head, Words.printable(String.valueOf(finding.resolution())));
+            case UPDATED -> LOG.debug("{}: {}", head, Words.printable(finding.cause()));
+        }
+    }
+
+    @Override
+    public void repair(RepairRecord repair) {
+        String detail = repair.state() == RepairRecord.State.RUNNING ? repair.summary() : repair.note();
+        String line = "%s %s of %s is %s: %s"
+                .formatted(
+                        Words.of(repair.kind()),
+                        repair.id(),
+                        repair.subject().name(),
+                        Words.of(repair.state()),
+                        detail);
+        if (repair.state() == RepairRecord.State.FAILED) {
+            LOG.warn(Words.printable(line));
+        } else {
+            LOG.info(Words.printable(line));
+        }
+    }
+}

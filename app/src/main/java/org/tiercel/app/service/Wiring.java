@@ -1,0 +1,86 @@
+package org.tiercel.app.service;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.alerts.SigningSecret;
+import org.tiercel.alerts.Webhooks;
+import org.tiercel.app.embedded.DataFolder;
+import org.tiercel.app.settings.Settings;
+import org.tiercel.core.BadInput;
+import org.tiercel.core.Budget;
+import org.tiercel.core.Meters;
+import org.tiercel.ingest.BusOptions;
+import org.tiercel.openstack.CloudConfig;
+import org.tiercel.openstack.OpenStack;
+import org.tiercel.oslo.Broker;
+import org.tiercel.oslo.RabbitBroker;
+import org.tiercel.oslo.TransportUrl;
+import org.tiercel.reconciler.Policy;
+import org.tiercel.rules.Limits;
+
+/** Turns the settings into what each part takes. */
+public record Wiring(Settings settings) {
+    public List<Broker> brokers() throws BadInput {
+        var options =
+                new RabbitBroker.Options(settings.bus().caFile(), settings.bus().quorumQueues());
+        var brokers = new ArrayList<Broker>();
+        for (String url : settings.bus().urls()) {
+            brokers.add(new RabbitBroker(TransportUrl.parse(url), options));
+        }
+        return brokers;
+    }
+
+    public BusOptions busOptions() {
+        var bus = settings.bus();
+        return new BusOptions(
+                bus.exchange(),
+                bus.topic(),
+                bus.sharedTopic(),
+                bus.listenOnly(),
+                bus.pingEvery(),
+                bus.pingsPerSecond());
+    }
+
+    public OpenStack cloud(CloudConfig config, Meters meters) {
+        return new OpenStack(
+                config,
+                settings.api().timeout(),
+                new Budget(settings.api().callsPerSecond(), Duration.ofSeconds(1)),
+                meters);
+    }
+
+    public Limits limits() {
+        var detection = settings.detection();
+        return new Limits(
+                detection.slowAfter(), detection.buildSlots(), detection.massRequests(), detection.massServices());
+    }
+
+    Policy policy() {
+        var repairs = settings.repairs();
+        return new Policy(
+                repairs.modes(),
+                repairs.perMinute(),
+                repairs.maxIntentAge(),
+                settings.detection().slowAfter());
+    }
+
+    List<Webhooks.Target> webhooks(DataFolder data) throws IOException {
+        var targets = new ArrayList<Webhooks.Target>();
+        for (var webhook : settings.webhooks()) {
+            String secret = webhook.secret();
+            targets.add(new Webhooks.Target(
+                    webhook.url(),
+                    secret != null ? secret : SigningSecret.loadOrCreate(data.resolve("webhook-secret"))));
+        }
+        return targets;
+    }
+
+    /** A Kafka or ZooKeeper that is not Tiercel's own may serve several clouds. */
+    String namespace(@Nullable String external) {
+        String cloud = settings.cloud();
+        return external == null || cloud == null ? "tiercel" : "tiercel-" + cloud.replaceAll("[^A-Za-z0-9-]", "-");
+    }
+}

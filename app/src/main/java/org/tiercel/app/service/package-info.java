@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.app.service;
+
+import org.jspecify.annotations.NullMarked;

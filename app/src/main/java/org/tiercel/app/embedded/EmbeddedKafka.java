@@ -11,11 +11,18 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.Properties;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.ExecutionException;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.BrokerIdNotRegisteredException;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.metadata.storage.Formatter;
@@ -23,31 +30,52 @@ import org.apache.kafka.server.common.EligibleLeaderReplicasVersion;
 import org.apache.kafka.server.common.MetadataVersion;
 import org.tiercel.core.Words;
 
-/** A Kafka cluster of one, in this process and on loopback. */
+/**
+ * A Kafka controller and one broker, in this process and on loopback.
+ *
+ * <p>The broker must never lose the lead of its partitions while it runs. Kafka skips a transaction's marker for a
+ * partition that has no leader, and nothing committed after that transaction can ever be read. So the broker's session
+ * never runs out, it stops without handing over, and its last registration is removed before it starts.
+ */
 public final class EmbeddedKafka implements AutoCloseable {
-    private static final int NODE = 1;
+    private enum Node {
+        CONTROLLER(0),
+        BROKER(1);
 
-    private final KafkaRaftServer server;
-    private final String bootstrapServers;
-    private final AtomicBoolean closed = new AtomicBoolean();
+        final int id;
 
-    private EmbeddedKafka(KafkaRaftServer server, String bootstrapServers) {
-        this.server = server;
-        this.bootstrapServers = bootstrapServers;
+        Node(int id) {
+            this.id = id;
+        }
+    }
+
+    private final Path nodes;
+    private final Map<Node, String> addresses = new EnumMap<>(Node.class);
+    private final Deque<KafkaRaftServer> running = new ArrayDeque<>();
+
+    private EmbeddedKafka(Path nodes) {
+        this.nodes = nodes;
     }
 
     /** Returns once it takes requests, with whatever an earlier start left in the folder. */
     public static EmbeddedKafka start(Path folder) throws IOException {
-        var logs = folder.toAbsolutePath().resolve("logs");
+        var kafka = new EmbeddedKafka(folder.toAbsolutePath().resolve("nodes"));
         try {
-            if (logs.toString().contains(",")) {
+            if (kafka.nodes.toString().contains(",")) {
                 throw new IOException("Kafka cannot use a path that has a comma in it");
             }
-            if (!Files.exists(logs)) {
-                format(logs);
+            if (!Files.exists(kafka.nodes)) {
+                kafka.format();
             }
-            return serve(logs);
+            kafka.launch(Node.CONTROLLER);
+            kafka.forgetTheLastBroker();
+            kafka.launch(Node.BROKER);
+            return kafka;
         } catch (Exception e) {
+            kafka.close();
+            if (e instanceof InterruptedException) {
+                Thread.currentThread().interrupt();
+            }
             throw new IOException(
                     "Cannot start the embedded Kafka in " + Words.printable(folder.toString()) + ": " + Words.cause(e),
                     e);
@@ -56,62 +84,83 @@ public final class EmbeddedKafka implements AutoCloseable {
 
     /** The port is another at each start. */
     public String bootstrapServers() {
-        return bootstrapServers;
+        return address(Node.BROKER);
     }
 
     @Override
-    public void close() {
-        if (closed.compareAndSet(false, true)) {
+    public synchronized void close() {
+        while (!running.isEmpty()) {
+            var server = running.pop();
             server.shutdown();
             server.awaitShutdown();
         }
     }
 
     /** Formats beside the real folder and then renames, so that a crash never leaves it half formatted. */
-    private static void format(Path logs) throws Exception {
-        var draft = logs.resolveSibling("formatting");
+    private void format() throws Exception {
+        var draft = nodes.resolveSibling("formatting");
         Utils.delete(draft.toFile());
-        Files.createDirectories(draft);
-        new Formatter()
-                .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
-                .setNodeId(NODE)
-                .setClusterId(Uuid.randomUuid().toString())
-                .addDirectory(draft.toString())
-                .setMetadataLogDirectory(draft.toString())
-                .setControllerListenerName("CONTROLLER")
-                .setReleaseVersion(MetadataVersion.latestProduction())
-                // The only replica must lead again after a crash, with no election to wait for.
-                .setFeatureLevel(EligibleLeaderReplicasVersion.FEATURE_NAME, (short) 0)
-                .run();
-        Files.move(draft, logs, StandardCopyOption.ATOMIC_MOVE);
+        String cluster = Uuid.randomUuid().toString();
+        for (var node : Node.values()) {
+            String logs = Files.createDirectories(draft.resolve(Words.of(node))).toString();
+            new Formatter()
+                    .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
+                    .setNodeId(node.id)
+                    .setClusterId(cluster)
+                    .addDirectory(logs)
+                    .setMetadataLogDirectory(logs)
+                    .setControllerListenerName(Node.CONTROLLER.name())
+                    .setWriteBootstrapSnapshot(node == Node.CONTROLLER)
+                    .setReleaseVersion(MetadataVersion.latestProduction())
+                    // The only replica must lead again after a crash, with no election to wait for.
+                    .setFeatureLevel(EligibleLeaderReplicasVersion.FEATURE_NAME, (short) 0)
+                    .run();
+        }
+        Files.move(draft, nodes, StandardCopyOption.ATOMIC_MOVE);
     }
 
-    private static EmbeddedKafka serve(Path logs) throws IOException {
+    private void launch(Node node) throws IOException {
         var config = new Properties();
         try (var tuning = requireNonNull(EmbeddedKafka.class.getResourceAsStream("kafka.properties"))) {
             config.load(tuning);
         }
-        String broker;
-        String controller;
         var loopback = InetAddress.getLoopbackAddress();
-        try (var one = new ServerSocket(0, 1, loopback);
-                var other = new ServerSocket(0, 1, loopback)) {
-            broker = Utils.formatAddress(loopback.getHostAddress(), one.getLocalPort());
-            controller = Utils.formatAddress(loopback.getHostAddress(), other.getLocalPort());
+        try (var free = new ServerSocket(0, 1, loopback)) {
+            addresses.put(node, Utils.formatAddress(loopback.getHostAddress(), free.getLocalPort()));
         }
-        config.setProperty("node.id", String.valueOf(NODE));
-        config.setProperty("log.dirs", logs.toString());
-        config.setProperty("listeners", "PLAINTEXT://" + broker + ",CONTROLLER://" + controller);
+        config.setProperty("process.roles", Words.of(node));
+        config.setProperty("node.id", String.valueOf(node.id));
+        config.setProperty("log.dirs", nodes.resolve(Words.of(node)).toString());
+        config.setProperty("listeners", node + "://" + address(node));
         // Voters that are named here are not stored with the data, so their ports may change.
-        config.setProperty("controller.quorum.voters", NODE + "@" + controller);
-
-        var kafka = new EmbeddedKafka(new KafkaRaftServer(KafkaConfig.fromProps(config, false), Time.SYSTEM), broker);
-        try {
-            kafka.server.startup();
-        } catch (RuntimeException e) {
-            kafka.close();
-            throw e;
+        config.setProperty("controller.quorum.voters", Node.CONTROLLER.id + "@" + address(Node.CONTROLLER));
+        if (node == Node.CONTROLLER) {
+            // As the only voter it has nobody to wait for.
+            config.setProperty("controller.quorum.election.timeout.ms", "50");
         }
-        return kafka;
+
+        var server = new KafkaRaftServer(KafkaConfig.fromProps(config, false), Time.SYSTEM);
+        running.push(server);
+        server.startup();
+    }
+
+    private void forgetTheLastBroker() throws ExecutionException, InterruptedException {
+        Map<String, Object> config = Map.of(
+                AdminClientConfig.BOOTSTRAP_CONTROLLERS_CONFIG, address(Node.CONTROLLER),
+                AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, 60_000,
+                AdminClientConfig.RETRY_BACKOFF_MS_CONFIG, 20,
+                AdminClientConfig.RETRY_BACKOFF_MAX_MS_CONFIG, 100,
+                AdminClientConfig.METRIC_REPORTER_CLASSES_CONFIG, "");
+        try (var admin = Admin.create(config)) {
+            admin.unregisterBroker(Node.BROKER.id).all().get();
+        } catch (ExecutionException e) {
+            if (!(e.getCause() instanceof BrokerIdNotRegisteredException)) {
+                throw e;
+            }
+        }
+    }
+
+    private String address(Node node) {
+        return requireNonNull(addresses.get(node));
     }
 }

@@ -39,6 +39,8 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
 
     /** Returns once it takes requests, with whatever an earlier start left in the folder. */
     public static EmbeddedZooKeeper start(Path folder) throws IOException {
+        // Loading ZooKeeper's server replaces the whole process's handler.
+        var handler = Thread.getDefaultUncaughtExceptionHandler();
         try {
             var zooKeeper = new EmbeddedZooKeeper(folder);
             zooKeeper.serve();
@@ -48,6 +50,8 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
                     "Cannot start the embedded ZooKeeper in " + Words.printable(folder.toString()) + ": "
                             + Words.cause(e),
                     e);
+        } finally {
+            Thread.setDefaultUncaughtExceptionHandler(handler);
         }
     }
 

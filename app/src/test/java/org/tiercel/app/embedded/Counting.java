@@ -17,6 +17,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.LongDeserializer;
+import org.apache.kafka.common.serialization.LongSerializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -66,6 +67,16 @@ final class Counting implements AutoCloseable {
                     .toList();
             admin.createTopics(topics).all().get(1, TimeUnit.MINUTES);
         }
+    }
+
+    /** Writes a count that is never committed, in a transaction that has timed out by the next start. */
+    static void abandonATransaction(String servers) throws Exception {
+        Map<String, Object> config =
+                Map.of("bootstrap.servers", servers, "transactional.id", "abandoned", "transaction.timeout.ms", 2000);
+        var producer = new KafkaProducer<>(config, new StringSerializer(), new LongSerializer());
+        producer.initTransactions();
+        producer.beginTransaction();
+        producer.send(new ProducerRecord<>("out", "key", -1L)).get(1, TimeUnit.MINUTES);
     }
 
     /** Sends one more record, and returns every count that is committed once there are so many. */

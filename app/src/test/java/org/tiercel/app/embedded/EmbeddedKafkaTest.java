@@ -20,8 +20,9 @@ class EmbeddedKafkaTest {
             var folder = Path.of(arguments[0]);
             var kafka = EmbeddedKafka.start(folder.resolve("kafka"));
             Counting.createTopics(kafka.bootstrapServers());
-            System.err.println(
-                    "counted " + new Counting(kafka.bootstrapServers(), folder.resolve("state")).addOneAndAwait(1));
+            var counts = new Counting(kafka.bootstrapServers(), folder.resolve("state")).addOneAndAwait(1);
+            Counting.abandonATransaction(kafka.bootstrapServers());
+            System.err.println("counted " + counts);
             // Ends with the test's process, should the kill never come.
             System.in.read();
             Runtime.getRuntime().halt(1);
@@ -46,7 +47,8 @@ class EmbeddedKafkaTest {
 
     @Test
     void damagedDataIsOneClearError() throws IOException {
-        Files.writeString(Files.createDirectories(folder.resolve("logs")).resolve("meta.properties"), "version=9");
+        Files.writeString(
+                Files.createDirectories(folder.resolve("nodes/controller")).resolve("meta.properties"), "version=9");
 
         assertThatThrownBy(() -> EmbeddedKafka.start(folder))
                 .isInstanceOf(IOException.class)

@@ -7,5 +7,8 @@ public final class Exit {
     public static final int BAD_INPUT = 2;
     public static final int UNREACHABLE = 3;
 
+    /** A fault of Tiercel's own, which must not pass for "problems found". */
+    static final int BUG = 70;
+
     private Exit() {}
 }

@@ -64,7 +64,8 @@ public final class Main {
                         command.getErr().println(Words.printable(String.valueOf(failure.getMessage())));
                         return Exit.UNREACHABLE;
                     }
-                    throw failure;
+                    failure.printStackTrace(command.getErr());
+                    return Exit.BUG;
                 });
     }
 

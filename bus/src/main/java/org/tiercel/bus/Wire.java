@@ -1,7 +1,9 @@
 package org.tiercel.bus;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
@@ -11,10 +13,17 @@ public record Wire<T>(Class<T> type) {
     /** Raise it for a change that an older reader would misread, and keep reading every earlier one. */
     public static final int FORMAT = 1;
 
-    private record Envelope(int format, Object value) {}
-
     public byte[] write(T value) {
-        return Json.bytes(new Envelope(FORMAT, value));
+        var bytes = new ByteArrayOutputStream();
+        try (var out = Json.MAPPER.createGenerator(bytes)) {
+            out.writeStartObject();
+            out.writeNumberField("format", FORMAT);
+            out.writeObjectField("value", value);
+            out.writeEndObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
     }
 
     public T read(byte[] bytes) {

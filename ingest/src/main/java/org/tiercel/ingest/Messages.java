@@ -43,8 +43,7 @@ final class Messages {
             meters.count(Counter.MESSAGES, e.isOversized() ? "oversized" : "malformed");
             if (complaints.tryTake()) {
                 LOG.warn(
-                        "Skipped a message of {} bytes to {} on {}: it {}",
-                        delivery.body().length,
+                        "Skipped a message to {} on {}: it {}",
                         Words.printable(delivery.routingKey()),
                         bus,
                         e.getMessage());

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.Properties;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.errors.LogAndContinueExceptionHandler;
@@ -39,6 +40,8 @@ public final class StreamsApp implements AutoCloseable {
         config.put(StreamsConfig.POLL_MS_CONFIG, 50);
         config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), node);
         config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), 10_000);
+        // A transaction that a crash left open holds back every reader until it times out.
+        config.put(StreamsConfig.producerPrefix(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG), 5000);
         streams = new KafkaStreams(Detection.topology(kafka, limits, at -> lastTick = at), config);
         streams.setUncaughtExceptionHandler(failure -> {
             LOG.error("Detection failed, and starts again: {}", Words.cause(failure));

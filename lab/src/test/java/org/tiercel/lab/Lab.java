@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -20,6 +21,8 @@ import org.yaml.snakeyaml.Yaml;
 
 /** The real OpenStack under {@code lab/}, steered by its own command. Tests get it from {@link LabExtension}. */
 public final class Lab {
+    public static final List<String> COMPUTES = List.of("compute-1", "compute-2", "compute-3");
+
     private static final Path COMMAND = Path.of(System.getProperty("tiercel.root"), "lab", "lab");
     private static final Duration DEADLINE = Duration.ofMinutes(3);
     private static final Pattern EXPORT = Pattern.compile("^export (\\w+)=(?:'(.*)'|(.*))$", Pattern.MULTILINE);
@@ -61,6 +64,15 @@ public final class Lab {
                 .lines()
                 .map(line -> line.split(" ", -1))
                 .collect(Collectors.toUnmodifiableMap(words -> words[1], words -> words[0]));
+    }
+
+    /** A compute whose call to the conductor was lost waits a minute for the answer, holding locks and reports. */
+    public void restartComputes() {
+        COMPUTES.stream()
+                .map(host -> CompletableFuture.runAsync(() -> run("restart", host), job -> new Thread(job).start()))
+                .toList()
+                .forEach(CompletableFuture::join);
+        run("up");
     }
 
     /** As the administrator. */

@@ -121,6 +121,10 @@ public final class Nova {
                 .isEmpty();
     }
 
+    public URI endpoint() {
+        return URI.create(token().endpoints().get("compute"));
+    }
+
     public boolean computeIsUp(String host) {
         return accepted(call("GET", "/os-services?binary=nova-compute&host=" + host, null))
                 .at("/services/0/state")

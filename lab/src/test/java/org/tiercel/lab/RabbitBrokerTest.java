@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -280,7 +279,7 @@ class RabbitBrokerTest {
     }
 
     @Test
-    void logsInToAVirtualHostWithAnEscapedPassword(@TempDir Path folder) throws Exception {
+    void logsInToAVirtualHostWithAnEscapedPassword() throws Exception {
         String user = exchange;
         String virtualHost = "cell/" + user;
         String server = "rabbit://" + user + ":p%40s+s%2F%2C%C3%A9@" + host.address();
@@ -288,7 +287,7 @@ class RabbitBrokerTest {
         assertThatThrownBy(broker("rabbit://" + login(host.name(), host.port()) + "/" + virtualHost, CLASSIC)::open)
                 .hasMessageContaining("vhost " + virtualHost + " not found");
 
-        evaluate(folder, """
+        evaluate("""
                 User = <<"%s">>, Host = <<"%s">>,
                 ok = rabbit_auth_backend_internal:add_user(User, <<"p@s+s/,", 233/utf8>>, <<"test">>),
                 ok = rabbit_vhost:add(Host, <<"test">>),
@@ -303,7 +302,7 @@ class RabbitBrokerTest {
             assertThatThrownBy(() -> session.declare(other)).hasMessageContainingAll("ACCESS_REFUSED", other);
             assertThatThrownBy(broker(server, CLASSIC)::open).hasMessageContaining("access to vhost '/' refused");
         } finally {
-            evaluate(folder, """
+            evaluate("""
                     ok = rabbit_vhost:delete(<<"%s">>, <<"test">>),
                     ok = rabbit_auth_backend_internal:delete_user(<<"%s">>, <<"test">>).
                     """.formatted(virtualHost, user));
@@ -370,27 +369,8 @@ class RabbitBrokerTest {
     }
 
     /** Runs Erlang in the broker, through the lab's rabbitmqctl. One call does the work of several slow ones. */
-    private void evaluate(Path folder, String erlang) throws Exception {
-        String script = """
-                import os, sys
-                from labctl import layout, services
-                program = f"{layout.ROOT}/usr/lib/rabbitmq/bin/rabbitmqctl"
-                loopback = {"RABBITMQ_CTL_ERL_ARGS": "-kernel inet_dist_use_interface {127,0,0,1}"}
-                os.execve(program, [program, "eval", sys.argv[1]], layout.environment() | services.RABBITMQ | loopback)
-                """;
-        var output = folder.resolve("rabbitmqctl.txt");
-        var command = new ProcessBuilder("/usr/bin/python3", "-B", "-c", script, erlang)
-                .directory(Path.of(System.getProperty("tiercel.root"), "lab").toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile());
-        command.environment().putAll(lab.environment());
-        var process = command.start();
-        try {
-            int status = process.onExit().get(1, TimeUnit.MINUTES).exitValue();
-            assertThat(status).as(Files.readString(output)).isZero();
-        } finally {
-            process.destroyForcibly();
-        }
+    private void evaluate(String erlang) {
+        lab.run("rabbitmqctl", "eval", erlang);
     }
 
     private static int closedPort() throws IOException {

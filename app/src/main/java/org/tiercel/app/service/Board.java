@@ -7,11 +7,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.tiercel.bus.Follower;
 import org.tiercel.bus.Kafka;
 import org.tiercel.bus.Topic;
 import org.tiercel.core.Finding;
+import org.tiercel.core.FindingChange;
 import org.tiercel.core.Layer;
 import org.tiercel.core.RequestTrace;
 
@@ -25,13 +27,14 @@ final class Board implements AutoCloseable {
     private final Map<String, RequestTrace> traces = new ConcurrentHashMap<>();
     private final List<Follower> followers = new CopyOnWriteArrayList<>();
 
-    void follow(Kafka kafka, Instant since, Observer observer) {
+    /** @param news is told of each change after {@code since} */
+    void follow(Kafka kafka, Instant since, Consumer<FindingChange> news) {
         followers.addAll(List.of(
                 new Follower(kafka, Topic.FINDINGS, Follower.From.BEGINNING, (id, change) -> {
                     if (change != null) {
                         accept(change.finding());
                         if (change.at().isAfter(since)) {
-                            observer.finding(change);
+                            news.accept(change);
                         }
                     }
                 }),

@@ -28,11 +28,14 @@ import org.tiercel.bus.Kafka;
 import org.tiercel.bus.Publisher;
 import org.tiercel.bus.Topic;
 import org.tiercel.core.BadInput;
+import org.tiercel.core.Counter;
 import org.tiercel.core.Finding;
+import org.tiercel.core.FindingChange;
 import org.tiercel.core.Ids;
 import org.tiercel.core.Layer;
 import org.tiercel.core.Overview;
 import org.tiercel.core.RequestTrace;
+import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.ingest.Ingest;
 import org.tiercel.openstack.CloudConfig;
@@ -104,7 +107,12 @@ public final class Service implements Overview, Situation {
         // First, so that whatever is found from here on is news to a new webhook.
         parts.add(Webhooks.start(kafka, wiring.webhooks(data), metrics));
         var streams = parts.add(new StreamsApp(kafka, wiring.limits(), data.resolve("streams"), node));
-        parts.add(board).follow(kafka, startedAt, observer);
+        parts.add(board).follow(kafka, startedAt, change -> {
+            if (change.change() == FindingChange.Change.OPENED) {
+                metrics.count(Counter.FINDINGS_OPENED, Words.of(change.finding().kind()));
+            }
+            observer.finding(change);
+        });
         var repairs = parts.add(new Follower(kafka, Topic.REPAIRS, Follower.From.NOW, (id, repair) -> {
             if (repair != null) {
                 observer.repair(repair);

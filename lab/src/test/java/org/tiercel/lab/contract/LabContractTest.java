@@ -36,6 +36,9 @@ class LabContractTest extends CloudContract implements Faults {
     @Override
     public void inject(String command, String target) {
         lab.run(command, target);
+        if (command.equals("bind") && target.equals("conductor")) {
+            lab.restartComputes();
+        }
     }
 
     @Override

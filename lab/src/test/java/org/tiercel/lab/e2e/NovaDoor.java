@@ -1,0 +1,97 @@
+package org.tiercel.lab.e2e;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** Stands between Tiercel and Nova's API: an independent log of what Tiercel changed, and a place to stop it. */
+final class NovaDoor implements AutoCloseable {
+    private static final Set<String> PASSED = Set.of(
+            "x-auth-token",
+            "content-type",
+            "accept",
+            "openstack-api-version",
+            "x-openstack-nova-api-version",
+            "x-openstack-request-id");
+
+    private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final List<String> changes = new CopyOnWriteArrayList<>();
+    private final URI nova;
+    private volatile Runnable afterChange = () -> {};
+
+    NovaDoor(URI nova) throws IOException {
+        this.nova = nova;
+        server.createContext("/", exchange -> {
+            try (exchange) {
+                pass(exchange);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        });
+        server.setExecutor(threads);
+        server.start();
+    }
+
+    private void pass(HttpExchange exchange) throws IOException, InterruptedException {
+        byte[] body = exchange.getRequestBody().readAllBytes();
+        String method = exchange.getRequestMethod();
+        var request = HttpRequest.newBuilder(nova.resolve(exchange.getRequestURI()))
+                .timeout(Tiercel.PATIENCE)
+                .method(method, HttpRequest.BodyPublishers.ofByteArray(body));
+        exchange.getRequestHeaders().forEach((name, values) -> {
+            if (PASSED.contains(name.toLowerCase(Locale.ROOT))) {
+                request.header(name, values.get(0));
+            }
+        });
+        var response = http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+        if (!method.equals("GET")) {
+            changes.add(
+                    body.length == 0
+                            ? method
+                            : new String(body, UTF_8).replaceAll("\\W+", " ").strip());
+            afterChange.run();
+        }
+        PASSED.forEach(name -> response.headers()
+                .firstValue(name)
+                .ifPresent(value -> exchange.getResponseHeaders().add(name, value)));
+        exchange.sendResponseHeaders(response.statusCode(), response.body().length == 0 ? -1 : response.body().length);
+        exchange.getResponseBody().write(response.body());
+    }
+
+    String url() {
+        return "http://127.0.0.1:" + server.getAddress().getPort() + nova.getPath();
+    }
+
+    /** Such as {@code os resetState state active} or {@code DELETE}. */
+    List<String> changes() {
+        return changes;
+    }
+
+    /** Runs once Nova has carried a change out, and before Tiercel hears so. */
+    void afterChange(Runnable action) {
+        afterChange = action;
+    }
+
+    @Override
+    public void close() {
+        server.stop(0);
+        threads.shutdownNow();
+    }
+}

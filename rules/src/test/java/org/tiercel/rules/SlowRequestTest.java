@@ -1,0 +1,64 @@
+package org.tiercel.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.tiercel.core.Operation.CREATE;
+import static org.tiercel.core.Operation.STOP;
+
+import org.junit.jupiter.api.Test;
+import org.tiercel.core.Event;
+import org.tiercel.core.Finding;
+import org.tiercel.core.RequestTrace;
+
+class SlowRequestTest {
+    private final Story story = new Story();
+
+    @Test
+    void aLiveOwnerIsOnlySlowHoweverLongItTakes() {
+        assertThat(story.underWay("web", STOP).pass(179).told()).isEmpty();
+        assertThat(story.pass(6).pass(7200).told()).containsExactly("opened overdue web");
+        assertThat(story.openFindings().get(0).severity()).isEqualTo(Finding.Severity.WARNING);
+        assertThat(story.finished("web", STOP).pass(1).open()).isEmpty();
+    }
+
+    @Test
+    void progressRestartsTheWaitAndARedeliveryDoesNot() {
+        String id = Story.requestId("web", CREATE);
+        story.underWay("web", CREATE)
+                .pass(500)
+                .event(story.updateOf("web", id, "building", "spawning", "networking"))
+                .pass(500);
+        assertThat(story.told()).isEmpty();
+
+        story.event(story.updateOf("web", id, "building", "spawning", "networking"))
+                .event(story.receiptOf("web", CREATE))
+                .pass(105);
+        assertThat(story.openFindings()).extracting(Finding::step).containsExactly("spawning");
+    }
+
+    @Test
+    void aRequestWhoseEndWasMissedIsNotSlow() {
+        story.underWay("web", STOP)
+                .shows("web", "stopped", null, "compute-1", null)
+                .pass(600);
+        assertThat(story.told()).isEmpty();
+        assertThat(story.traces.values()).extracting(RequestTrace::state).containsExactly(RequestTrace.State.ENDED);
+    }
+
+    @Test
+    void aTaskThatTheApiSetAndNeverCastIsSlow() {
+        story.shows("web", "active", "powering-off", "compute-1", null);
+        story.event(story.updateOf("web", "req-1", "active", "powering-off", null))
+                .pass(65);
+        assertThat(story.open()).containsExactly("overdue web");
+    }
+
+    @Test
+    void otherOperationsThatShareABuildsStatesAreNotFollowed() {
+        story.shows("web", "shelved_offloaded", "spawning", null, null).list("web");
+        story.event(story.updateOf("web", "req-1", "shelved_offloaded", "spawning", "unshelving"));
+        story.event(new Event.Receipt(
+                story.next(), Event.ServerRef.of("web"), "req-1", OperationTable.SCHEDULER_CALL, Story.CONDUCTOR, "w"));
+        assertThat(story.pass(1800).told()).isEmpty();
+        assertThat(story.traces).isEmpty();
+    }
+}

@@ -1,6 +1,5 @@
 package org.tiercel.reconciler;
 
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,7 +14,6 @@ import org.slf4j.LoggerFactory;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.Control;
 import org.tiercel.core.repair.RepairRecord;
-import org.tiercel.core.repair.RepairRecord.Call;
 import org.tiercel.core.repair.RepairRecord.State;
 import org.tiercel.core.repair.Steering;
 
@@ -43,13 +41,8 @@ final class Desk implements Steering {
     @Override
     public RepairRecord approve(String repairId) throws Refusal {
         return decide(repairId, "approved", entry -> {
-            boolean canGoOn = entry.is(State.FAILED)
-                    && entry.repair().calls().stream().anyMatch(call -> call.stage() != Call.Stage.DONE);
-            if (!entry.is(State.PROPOSED) && !canGoOn) {
-                return Optional.empty();
-            }
-            Instant now = clock.instant();
-            return Optional.of(entry.with(entry.repair().approved(now).with(State.PROPOSED, "approved", now)));
+            boolean canGoOn = entry.is(State.PROPOSED) || (entry.is(State.FAILED) && entry.hasCallsLeft());
+            return canGoOn ? Optional.of(entry.approved(clock.instant())) : Optional.empty();
         });
     }
 
@@ -101,7 +94,7 @@ final class Desk implements Steering {
     }
 
     private Control flip(String verb, UnaryOperator<Journal.Switches> change) throws Refusal {
-        Control control = ask(() -> journal.flip(change)).control();
+        Control control = ask(() -> journal.flip(change, null)).control();
         LOG.info("Repairs were {}", verb);
         return control;
     }

@@ -6,12 +6,14 @@ import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Finding;
 import org.tiercel.core.cloud.Act;
 import org.tiercel.core.repair.RepairRecord;
+import org.tiercel.core.repair.RepairRecord.Call;
 
 /**
  * A repair as the journal keeps it: with its finding, which may be resolved by the repair's own first call.
  *
  * @param doubt why a person must approve it
  * @param startedAt when it last began to run
+ * @param mayRepeat whether an operator has let it go on, knowing that the outcome of its last call is unknown
  * @param announced the last state that Kafka is known to have
  */
 record Entry(
@@ -19,10 +21,15 @@ record Entry(
         Finding finding,
         @Nullable String doubt,
         @Nullable Instant startedAt,
+        boolean mayRepeat,
         RepairRecord.@Nullable State announced) {
 
+    Entry(RepairRecord repair, Finding finding, @Nullable String doubt) {
+        this(repair, finding, doubt, null, false, null);
+    }
+
     Entry with(RepairRecord changed) {
-        return new Entry(changed, finding, doubt, startedAt, announced);
+        return new Entry(changed, finding, doubt, startedAt, mayRepeat, announced);
     }
 
     Entry with(RepairRecord.State state, String note, Instant now) {
@@ -30,11 +37,42 @@ record Entry(
     }
 
     Entry started(Instant now) {
-        return new Entry(repair.with(RepairRecord.State.RUNNING, "under way", now), finding, doubt, now, announced);
+        return new Entry(
+                repair.with(RepairRecord.State.RUNNING, "under way", now), finding, doubt, now, mayRepeat, announced);
     }
 
     Entry announcedAs(RepairRecord.@Nullable State state) {
-        return new Entry(repair, finding, doubt, startedAt, state);
+        return new Entry(repair, finding, doubt, startedAt, mayRepeat, state);
+    }
+
+    /** Leave to repeat a call is good for one step. */
+    Entry staged(int index, Call.Stage stage, @Nullable Instant sentAt, @Nullable String requestId) {
+        Call call = repair.calls().get(index);
+        var changed = repair.withCall(index, new Call(call.act(), call.request(), stage, sentAt, requestId));
+        return new Entry(changed, finding, doubt, startedAt, false, announced);
+    }
+
+    Entry approved(Instant now) {
+        var changed = repair.approved(now).with(RepairRecord.State.PROPOSED, "approved", now);
+        return new Entry(changed, finding, doubt, startedAt, mayRepeat || is(RepairRecord.State.FAILED), announced);
+    }
+
+    /** Hands it back to the operator. An earlier approval did not cover this doubt, so it lapses. */
+    Entry doubted(String news, Instant now) {
+        String all = doubt == null ? news : doubt.contains(news) ? doubt : doubt + "; " + news;
+        var changed = new RepairRecord(
+                repair.id(),
+                repair.findingId(),
+                repair.kind(),
+                repair.subject(),
+                hasActed() ? RepairRecord.State.FAILED : RepairRecord.State.PROPOSED,
+                repair.summary(),
+                "needs approval: " + all,
+                repair.calls(),
+                repair.createdAt(),
+                now,
+                null);
+        return new Entry(changed, finding, all, startedAt, false, announced);
     }
 
     String id() {
@@ -50,10 +88,22 @@ record Entry(
     }
 
     boolean hasActed() {
-        return repair.calls().stream().anyMatch(call -> call.stage() != RepairRecord.Call.Stage.PLANNED);
+        return repair.calls().stream().anyMatch(call -> call.stage() != Call.Stage.PLANNED);
+    }
+
+    boolean hasCallsLeft() {
+        return repair.calls().stream().anyMatch(call -> call.stage() != Call.Stage.DONE);
+    }
+
+    boolean isOver() {
+        return !is(RepairRecord.State.PROPOSED) && !is(RepairRecord.State.RUNNING);
+    }
+
+    boolean isAnnounced() {
+        return repair.state() == announced;
     }
 
     List<Act> acts() {
-        return repair.calls().stream().map(RepairRecord.Call::act).toList();
+        return repair.calls().stream().map(Call::act).toList();
     }
 }

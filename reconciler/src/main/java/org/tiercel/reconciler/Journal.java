@@ -30,9 +30,11 @@ final class Journal implements AutoCloseable {
     /** @param released the mass failure whose brake an operator has released */
     record Switches(Control control, @Nullable String released) {}
 
+    private record Stored(Entry entry, int version) {}
+
     private final CuratorFramework zookeeper;
     private final CuratorCache cache;
-    private final Map<String, Entry> entries = new ConcurrentHashMap<>();
+    private final Map<String, Stored> entries = new ConcurrentHashMap<>();
     private volatile boolean loaded;
 
     Journal(CuratorFramework zookeeper) {
@@ -42,7 +44,9 @@ final class Journal implements AutoCloseable {
                 .addListener(CuratorCacheListener.builder()
                         .forCreatesAndChanges((before, node) -> {
                             if (!node.getPath().equals(REPAIRS)) {
-                                entries.put(node.getPath(), ENTRY.read(node.getData()));
+                                remember(
+                                        ENTRY.read(node.getData()),
+                                        node.getStat().getVersion());
                             }
                         })
                         .forDeletes(node -> entries.remove(node.getPath()))
@@ -51,13 +55,28 @@ final class Journal implements AutoCloseable {
         cache.start();
     }
 
+    private void remember(Entry entry, int version) {
+        entries.merge(
+                path(entry.id()), new Stored(entry, version), (old, news) -> old.version() > version ? old : news);
+    }
+
+    /** Brings the listing up to date, for a new leader whose limits must count what the old one has just done. */
+    void catchUp() throws Exception {
+        create(REPAIRS, new byte[0]);
+        for (String id : zookeeper.getChildren().forPath(REPAIRS)) {
+            var stat = new Stat();
+            read(path(id), stat).ifPresent(data -> remember(ENTRY.read(data), stat.getVersion()));
+        }
+    }
+
     boolean isAvailable() {
         return loaded && zookeeper.getZookeeperClient().isConnected();
     }
 
-    /** Oldest first. May be a moment behind: {@link #read} is not. */
+    /** Oldest first. May be a moment behind the writes of other processes: {@link #read} is not. */
     List<Entry> entries() {
         return entries.values().stream()
+                .map(Stored::entry)
                 .sorted(Comparator.comparing((Entry entry) -> entry.repair().createdAt())
                         .thenComparing(Entry::id))
                 .toList();
@@ -76,8 +95,8 @@ final class Journal implements AutoCloseable {
     }
 
     void add(Entry entry, String lease) throws Exception {
-        create(REPAIRS, new byte[0]);
         commit(zookeeper.transactionOp().create().forPath(path(entry.id()), ENTRY.write(entry)), lease);
+        remember(entry, 0);
     }
 
     /**
@@ -93,8 +112,14 @@ final class Journal implements AutoCloseable {
                 lease);
     }
 
+    /** A repair that has changed since may have left that state and come back to it, which is news. */
     void announced(Entry entry, String lease) throws Exception {
-        change(entry.id(), stored -> stored.announcedAs(entry.repair().state()), lease);
+        change(
+                entry.id(),
+                stored -> stored.repair().equals(entry.repair())
+                        ? stored.announcedAs(entry.repair().state())
+                        : null,
+                lease);
     }
 
     private boolean change(String id, Function<Entry, @Nullable Entry> change, @Nullable String lease)
@@ -106,25 +131,42 @@ final class Journal implements AutoCloseable {
                 return false;
             }
             if (set(path(id), ENTRY.write(changed.get()), stat, lease)) {
+                remember(changed.get(), stat.getVersion() + 1);
                 return true;
             }
         }
     }
 
+    /** Leaves a repair that has changed since it was listed. */
     void remove(Entry entry, String lease) throws Exception {
-        commit(zookeeper.transactionOp().delete().forPath(path(entry.id())), lease);
+        String path = path(entry.id());
+        var stat = new Stat();
+        var stored = read(path, stat).map(ENTRY::read);
+        if (stored.isPresent()) {
+            if (!stored.get().equals(entry)) {
+                return;
+            }
+            commit(
+                    zookeeper
+                            .transactionOp()
+                            .delete()
+                            .withVersion(stat.getVersion())
+                            .forPath(path),
+                    lease);
+        }
+        entries.remove(path);
     }
 
     Switches switches() throws Exception {
         return read(SWITCHES, new Stat()).map(SWITCH::read).orElse(new Switches(new Control(false, null), null));
     }
 
-    Switches flip(UnaryOperator<Switches> change) throws Exception {
+    Switches flip(UnaryOperator<Switches> change, @Nullable String lease) throws Exception {
         create(SWITCHES, SWITCH.write(switches()));
         while (true) {
             var stat = new Stat();
             Switches changed = change.apply(SWITCH.read(read(SWITCHES, stat).orElseThrow()));
-            if (set(SWITCHES, SWITCH.write(changed), stat, null)) {
+            if (set(SWITCHES, SWITCH.write(changed), stat, lease)) {
                 return changed;
             }
         }

@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.core.Finding;
@@ -41,8 +40,7 @@ final class Leader {
     private final Planner planner;
     private final Runner runner;
     private final Map<String, Instant> notBefore = new HashMap<>();
-    /** The journal's listing can be a moment behind these, and the rate limit must not be. */
-    private final Map<String, Entry> written = new HashMap<>();
+    private String term = "";
 
     Leader(
             Journal journal,
@@ -62,17 +60,29 @@ final class Leader {
     }
 
     void round() throws Exception {
-        var open = situation.openFindings();
-        if (lease.get().isEmpty() || !journal.isAvailable() || open.isEmpty()) {
+        var held = lease.get();
+        if (held.isEmpty() || !journal.isAvailable()) {
             return;
         }
-        written.clear();
+        if (!held.get().equals(term)) {
+            journal.catchUp();
+            runner.forgetWaits();
+            term = held.get();
+        }
+        // What has begun needs no findings, and must not wait half-way for Kafka.
+        for (Entry entry : journal.entries()) {
+            if (entry.is(State.RUNNING) && entry.hasActed()) {
+                run(entry.id());
+            }
+        }
+        var open = situation.openFindings();
+        if (open.isEmpty()) {
+            return;
+        }
         brake(open.get());
         var entries = journal.entries();
         for (Entry entry : entries) {
-            if (entry.is(State.RUNNING)) {
-                run(entry.id());
-            } else if (entry.is(State.PROPOSED)) {
+            if (entry.is(State.PROPOSED) || (entry.is(State.RUNNING) && !entry.hasActed())) {
                 reconsider(entry);
             }
         }
@@ -101,17 +111,15 @@ final class Leader {
             return switches.control();
         }
         return journal.flip(
-                        old -> new Journal.Switches(new Control(old.control().paused(), mass.get()), old.released()))
+                        old -> new Journal.Switches(new Control(old.control().paused(), mass.get()), old.released()),
+                        lease.get().orElseThrow())
                 .control();
     }
 
     /** Asks anew each time: much can change while the cloud is being read. */
     private Optional<String> hold(Entry entry, List<Finding> open) throws Exception {
-        var entries = Stream.concat(
-                        journal.entries().stream().filter(other -> !written.containsKey(other.id())),
-                        written.values().stream())
-                .toList();
-        return new Gate(policy, brake(open), situation.isWatching(), open, entries, clock.instant()).hold(entry);
+        return new Gate(policy, brake(open), situation.isWatching(), open, journal.entries(), clock.instant())
+                .hold(entry);
     }
 
     private void propose(Finding finding) throws Exception {
@@ -128,7 +136,7 @@ final class Leader {
             return;
         }
         if (plan.isEmpty() || policy.mode(plan.get().kind()) == RepairMode.OFF) {
-            notBefore.put(finding.id(), plan.isEmpty() ? clock.instant().plusSeconds(60) : Instant.MAX);
+            notBefore.put(finding.id(), plan.isEmpty() ? clock.instant().plusSeconds(30) : Instant.MAX);
             return;
         }
         Entry entry = draft(id, finding, plan.get());
@@ -140,7 +148,6 @@ final class Leader {
             entry = gated(entry, open.get());
         }
         journal.add(entry, lease.get().orElseThrow());
-        written.put(id, entry);
         run(id);
     }
 
@@ -164,7 +171,7 @@ final class Leader {
                     now,
                     now,
                     null);
-            return new Entry(repair, finding, proceed.doubt(), null, null);
+            return new Entry(repair, finding, proceed.doubt());
         }
         String reason = ((Repair.Skip) plan.decision()).reason();
         var repair = new RepairRecord(
@@ -179,19 +186,20 @@ final class Leader {
                 now,
                 now,
                 null);
-        return new Entry(repair, finding, null, null, null);
+        return new Entry(repair, finding, null);
     }
 
     private Entry gated(Entry entry, List<Finding> open) throws Exception {
         var hold = hold(entry, open);
         if (hold.isEmpty()) {
-            return entry.started(clock.instant());
+            return entry.is(State.RUNNING) ? entry : entry.started(clock.instant());
         }
         return hold.get().equals(entry.repair().note())
                 ? entry
                 : entry.with(State.PROPOSED, hold.get(), clock.instant());
     }
 
+    /** Also for a running repair that has made no call yet: a pause or the brake must still stop it. */
     private void reconsider(Entry entry) throws Exception {
         var open = situation.openFindings();
         if (open.isEmpty()) {
@@ -205,7 +213,7 @@ final class Leader {
         } else {
             next = entry.with(State.SKIPPED, "its finding was resolved first", clock.instant());
         }
-        if (!next.equals(entry) && write(entry, next)) {
+        if ((next.equals(entry) || write(entry, next)) && next.is(State.RUNNING)) {
             run(entry.id());
         }
     }
@@ -225,20 +233,16 @@ final class Leader {
 
     private boolean write(Entry expected, Entry changed) throws Exception {
         var held = lease.get();
-        boolean done = held.isPresent() && journal.replace(expected, changed, held.get());
-        if (done) {
-            written.put(changed.id(), changed);
-        }
-        return done;
+        return held.isPresent() && journal.replace(expected, changed, held.get());
     }
 
-    /** A repair stays while its finding is open, or it would be proposed again. */
+    /** A repair stays until it is announced, and while its finding is open, or it would be proposed again. */
     private void prune(List<Entry> entries, Set<String> openIds) throws Exception {
         Instant limit = clock.instant().minus(KEEP);
         int surplus = entries.size() - MOST_KEPT;
         for (Entry entry : entries) {
-            boolean over = !entry.is(State.RUNNING)
-                    && !entry.is(State.PROPOSED)
+            boolean over = entry.isOver()
+                    && entry.isAnnounced()
                     && !openIds.contains(entry.finding().id());
             if (over && (surplus > 0 || entry.repair().updatedAt().isBefore(limit))) {
                 journal.remove(entry, lease.get().orElseThrow());

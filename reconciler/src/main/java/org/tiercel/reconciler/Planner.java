@@ -1,9 +1,12 @@
 package org.tiercel.reconciler;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Finding;
@@ -19,6 +22,9 @@ import org.tiercel.rules.OperationTable;
 
 /** Decides, from a finding and a fresh look, what may be done. Pure. */
 record Planner(Duration maxIntentAge) {
+    /** An intent that comes of age this soon after the reset is still carried out, or the server would be left half-way. */
+    private static final Duration FOLLOW_THROUGH = Duration.ofSeconds(30);
+
     record Plan(RepairKind kind, Repair.Decision decision) {}
 
     /** A slow request gets a proposal only where no compute is known to have it, so that no log or restart will help. */
@@ -40,12 +46,22 @@ record Planner(Duration maxIntentAge) {
         if (finding.reason() == Reason.OVERDUE && kind == RepairKind.FAIL_BUILD && !isOld(snapshot, now)) {
             return Optional.empty(); // It may be waiting its turn on a compute.
         }
+        if (needsCompute(kind) && !look.computeIsUp()) {
+            return Optional.empty(); // It may come back without the restart that would finish the request.
+        }
         var decision = Repairs.of(kind).decide(finding, snapshot);
-        if (decision instanceof Repair.Proceed proceed && proceed.doubt() == null) {
+        if (decision instanceof Repair.Proceed proceed) {
+            var doubts = doubts(proceed, snapshot);
+            tooOld(snapshot, now).ifPresent(doubts::add);
             decision = new Repair.Proceed(
-                    proceed.summary(), proceed.acts(), doubt(snapshot, now).orElse(null));
+                    proceed.summary(), proceed.acts(), joined(doubts).orElse(null));
         }
         return Optional.of(new Plan(kind, decision));
+    }
+
+    /** Whether the repair's last call is passed on to a compute. */
+    static boolean needsCompute(RepairKind kind) {
+        return kind != RepairKind.FAIL_BUILD && kind != RepairKind.DELETE_BUILD_REQUEST;
     }
 
     private static RepairKind kindOf(Finding finding, Look look) {
@@ -83,17 +99,49 @@ record Planner(Duration maxIntentAge) {
         if (kind == RepairKind.FAIL_BUILD) {
             return when(finding.reason() == Reason.OWNER_DOWN && look.computeIsUp(), "its compute is up again");
         }
-        return when(finding.reason() == Reason.OWNER_DOWN || !look.computeIsUp(), COMPUTE_DOWN);
+        return when(finding.reason() == Reason.OWNER_DOWN || look.compute() == null, COMPUTE_DOWN);
     }
 
     private static final String COMPUTE_DOWN =
             "its compute is down and not fenced, so its guest may be running; the request is left for that compute's restart";
 
-    /** Why a person must approve, whatever the mode. */
-    Optional<String> doubt(Snapshot snapshot, Instant now) {
-        if (snapshot.server().locked()) {
-            return Optional.of("the server is locked");
+    /** Why a person must approve the next call, whatever the mode. An approval covers only the doubts that it was shown. */
+    Optional<String> doubtBefore(Entry entry, int index, Snapshot snapshot, Instant now) {
+        var doubts = doubts(
+                index == 0 ? Repairs.of(entry.repair().kind()).decide(entry.finding(), snapshot) : null, snapshot);
+        Instant approvedAt = entry.repair().approvedAt();
+        if (approvedAt != null) {
+            doubts.removeIf(requireNonNullElse(entry.doubt(), "")::contains);
         }
+        Instant resetAt =
+                index == 0 ? null : entry.repair().calls().get(index - 1).sentAt();
+        if (resetAt != null && resetAt.plus(FOLLOW_THROUGH).isAfter(now)) {
+            return joined(doubts);
+        }
+        if (approvedAt == null) {
+            tooOld(snapshot, now).ifPresent(doubts::add);
+        } else if (approvedAt.plus(maxIntentAge).isBefore(now)) {
+            doubts.add("its approval was older than " + Words.of(maxIntentAge));
+        }
+        return joined(doubts);
+    }
+
+    private static List<String> doubts(Repair.@Nullable Decision decision, Snapshot snapshot) {
+        var doubts = new ArrayList<String>();
+        if (decision instanceof Repair.Proceed proceed && proceed.doubt() != null) {
+            doubts.add(proceed.doubt());
+        }
+        if (snapshot.server().locked()) {
+            doubts.add("the server is locked");
+        }
+        return doubts;
+    }
+
+    private static Optional<String> joined(List<String> doubts) {
+        return when(!doubts.isEmpty(), String.join("; ", doubts));
+    }
+
+    private Optional<String> tooOld(Snapshot snapshot, Instant now) {
         return when(isOld(snapshot, now), "the request is older than " + Words.of(maxIntentAge));
     }
 
@@ -117,6 +165,11 @@ record Planner(Duration maxIntentAge) {
         return next == Act.FREE_ALLOCATION
                 ? when(server.host() != null, "the server has a host")
                 : when(!look.computeIsUp(), "its compute has gone down since the reset");
+    }
+
+    /** Whether the call becomes the server's latest action. */
+    static boolean startsTask(Act act) {
+        return act != Act.RESET_TO_ACTIVE && act != Act.RESET_TO_ERROR && act != Act.FREE_ALLOCATION;
     }
 
     static boolean isReset(@Nullable Server server, Act reset) {

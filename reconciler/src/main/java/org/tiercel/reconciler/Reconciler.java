@@ -5,14 +5,11 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
-import java.util.List;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.retry.RetryNTimes;
 import org.tiercel.bus.Outlet;
-import org.tiercel.core.Counter;
 import org.tiercel.core.Meters;
-import org.tiercel.core.Words;
 import org.tiercel.core.Worker;
 import org.tiercel.core.cloud.Cloud;
 import org.tiercel.core.repair.RepairRecord;
@@ -58,26 +55,8 @@ public final class Reconciler implements AutoCloseable {
         lease = new Lease(zookeeper, address.node());
         leading = Worker.start(
                 "repairing", ROUND, new Leader(journal, lease::held, cloud, situation, policy, CLOCK)::round);
-        announcing = Worker.start("announcing repairs", ROUND, () -> announce(outlet, meters));
-    }
-
-    /** From the journal, so that a crash between a change and its announcement loses nothing. */
-    private void announce(Outlet<RepairRecord> outlet, Meters meters) throws Exception {
-        for (Entry listed : journal.entries()) {
-            var held = lease.held();
-            if (held.isEmpty() || listed.repair().state() == listed.announced()) {
-                continue;
-            }
-            Entry entry = journal.read(listed.id()).orElse(listed);
-            RepairRecord repair = entry.repair();
-            if (repair.state() != entry.announced()) {
-                outlet.publish(List.of(repair));
-                journal.announced(entry, held.get());
-                if (!entry.is(RepairRecord.State.PROPOSED) && !entry.is(RepairRecord.State.RUNNING)) {
-                    meters.count(Counter.REPAIRS_ENDED, Words.of(repair.kind()), Words.of(repair.state()));
-                }
-            }
-        }
+        announcing =
+                Worker.start("announcing repairs", ROUND, new Announcer(journal, lease::held, outlet, meters)::round);
     }
 
     public Steering steering() {

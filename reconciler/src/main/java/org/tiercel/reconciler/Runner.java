@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Operation;
 import org.tiercel.core.Words;
 import org.tiercel.core.cloud.Act;
@@ -62,6 +61,12 @@ final class Runner {
         this.pen = pen;
     }
 
+    /** Another leader may have moved the repairs on since these waits began. */
+    void forgetWaits() {
+        unsureSince.clear();
+        unreachableSince.clear();
+    }
+
     /** @return whether the next step can follow at once */
     boolean advance(Entry entry) throws Exception {
         try {
@@ -103,24 +108,17 @@ final class Runner {
             end(entry, entry.hasActed() ? State.FAILED : State.SKIPPED, objection.get());
             return false;
         }
-        var doubt = planner.doubt(requireNonNull(look.snapshot()), clock.instant());
-        if (doubt.isPresent() && !entry.isApproved()) {
-            Entry doubted =
-                    new Entry(entry.repair(), entry.finding(), doubt.get(), entry.startedAt(), entry.announced());
-            pen.write(
-                    entry,
-                    doubted.with(
-                            entry.hasActed() ? State.FAILED : State.PROPOSED,
-                            "needs approval: " + doubt.get(),
-                            clock.instant()));
-            return false;
+        var doubt = planner.doubtBefore(entry, index, requireNonNull(look.snapshot()), clock.instant());
+        if (doubt.isPresent()) {
+            pen.write(entry, entry.doubted(doubt.get(), clock.instant()));
         }
-        return true;
+        return doubt.isEmpty();
     }
 
-    private Optional<String> firstObjection(Entry entry, Look look) {
-        var plan = planner.plan(entry.finding(), look, clock.instant());
-        var decision = plan.map(Planner.Plan::decision).orElse(null);
+    private Optional<String> firstObjection(Entry entry, Look look) throws CloudException {
+        var decision = planner.plan(entry.finding(), look, clock.instant())
+                .orElseThrow(() -> new CloudException(CloudException.Outcome.NOT_SENT, "its compute is down"))
+                .decision();
         if (decision instanceof Repair.Skip skip) {
             return Optional.of(skip.reason());
         }
@@ -131,7 +129,7 @@ final class Runner {
 
     /** The journal must have the intent before the cloud can have the call. */
     private boolean call(Entry planned, int index) throws Exception {
-        Entry sending = staged(planned, index, Call.Stage.SENDING, clock.instant(), null);
+        Entry sending = planned.staged(index, Call.Stage.SENDING, clock.instant(), null);
         if (!pen.write(planned, sending) || !holdsLease.getAsBoolean()) {
             return false;
         }
@@ -139,7 +137,7 @@ final class Runner {
         try {
             String requestId =
                     cloud.send(call.act(), planned.repair().subject().id()).orElse(null);
-            return pen.write(sending, staged(sending, index, Call.Stage.DONE, call.sentAt(), requestId));
+            return pen.write(sending, sending.staged(index, Call.Stage.DONE, call.sentAt(), requestId));
         } catch (CloudException e) {
             switch (e.outcome()) {
                 case NOT_SENT -> {
@@ -165,18 +163,16 @@ final class Runner {
         if (hasTakenEffect(call.act(), entry, look)) {
             unsureSince.remove(entry.id());
             var action = look.action();
-            String requestId = action == null || look.isStillAt(entry.finding()) ? null : action.requestId();
-            return pen.write(entry, staged(entry, index, Call.Stage.DONE, call.sentAt(), requestId));
+            String requestId = action != null && Planner.startsTask(call.act()) ? action.requestId() : null;
+            return pen.write(entry, entry.staged(index, Call.Stage.DONE, call.sentAt(), requestId));
         }
-        Instant approvedAt = entry.repair().approvedAt();
-        boolean askedAgain = approvedAt != null && approvedAt.isAfter(requireNonNull(call.sentAt()));
-        if (!askedAgain && !hasLasted(unsureSince, entry, UNKNOWN_OUTCOME)) {
+        if (!entry.mayRepeat() && !hasLasted(unsureSince, entry, UNKNOWN_OUTCOME)) {
             return false;
         }
         unsureSince.remove(entry.id());
         boolean inTime = requireNonNull(entry.startedAt()).plus(UNREACHABLE).isAfter(clock.instant());
-        if (askedAgain || (SAFE_TO_REPEAT.contains(call.act()) && inTime)) {
-            return pen.write(entry, staged(entry, index, Call.Stage.PLANNED, null, null));
+        if (entry.mayRepeat() || (SAFE_TO_REPEAT.contains(call.act()) && inTime)) {
+            return pen.write(entry, entry.staged(index, Call.Stage.PLANNED, null, null));
         }
         end(
                 entry,
@@ -227,6 +223,9 @@ final class Runner {
                     unknowable ? State.SKIPPED : State.FAILED,
                     (unknowable ? "the calls were made, but a later request took over: " : "the calls were made, but ")
                             + look.describe());
+        } else if (isReboot(last.act()) && !overtaken && !look.wasBegun()) {
+            // A server looks the same before a reboot and after it.
+            end(entry, State.FAILED, "the task was cleared, but no compute began the reboot");
         } else if (last.act() == Act.FREE_ALLOCATION
                 && cloud.hasAllocation(repair.subject().id())) {
             end(entry, State.FAILED, "Placement still holds its allocation");
@@ -238,6 +237,10 @@ final class Runner {
         }
     }
 
+    private static boolean isReboot(Act act) {
+        return act == Act.SOFT_REBOOT || act == Act.HARD_REBOOT;
+    }
+
     private void end(Entry entry, State state, String note) throws Exception {
         unsureSince.remove(entry.id());
         unreachableSince.remove(entry.id());
@@ -247,12 +250,5 @@ final class Runner {
     private boolean hasLasted(Map<String, Instant> since, Entry entry, Duration wait) {
         Instant now = clock.instant();
         return since.computeIfAbsent(entry.id(), first -> now).plus(wait).isBefore(now);
-    }
-
-    private static Entry staged(
-            Entry entry, int index, Call.Stage stage, @Nullable Instant sentAt, @Nullable String requestId) {
-        Call call = entry.repair().calls().get(index);
-        return entry.with(
-                entry.repair().withCall(index, new Call(call.act(), call.request(), stage, sentAt, requestId)));
     }
 }

@@ -34,6 +34,9 @@ public record Wire<T>(Class<T> type) {
                 throw new SerializationException("a stored %s has format %d, and this release reads format %d"
                         .formatted(type.getSimpleName(), format, FORMAT));
             }
+            if (!envelope.hasNonNull("value")) {
+                throw new IOException("it has no value");
+            }
             return Json.MAPPER.treeToValue(envelope.get("value"), type);
         } catch (IOException e) {
             throw new SerializationException("a stored " + type.getSimpleName() + " is damaged", e);

@@ -31,6 +31,11 @@ public record BusOptions(
                 .toList();
     }
 
+    /** Those whose notifications become events. The others are only kept empty. */
+    List<String> eventQueues() {
+        return List.of(topic + ".info", topic + ".error");
+    }
+
     List<String> tapKeys() {
         var keys = new ArrayList<>(List.of("conductor", "scheduler", "compute.#"));
         if (sharedTopic) {

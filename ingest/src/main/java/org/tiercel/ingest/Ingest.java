@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.tiercel.bus.Outlet;
 import org.tiercel.core.Command;
@@ -28,6 +29,7 @@ public final class Ingest implements AutoCloseable {
     private final List<Worker> workers = new ArrayList<>();
     private final List<Lookout> buses = new ArrayList<>();
     private final List<Roster> rosters = new ArrayList<>();
+    private final List<Prober> probers = new ArrayList<>();
     private final Lookout api;
     private final ServerWatch servers;
 
@@ -48,10 +50,9 @@ public final class Ingest implements AutoCloseable {
             buses.add(lookout);
             rosters.add(roster);
             start("tap " + broker.name(), RECONNECT, new Tap(broker, options, events, lookout, roster, meters)::run);
-            start(
-                    "probing " + broker.name(),
-                    GLANCE,
-                    new Prober(broker, options, events, lookout, roster, meters)::run);
+            var prober = new Prober(broker, options, events, lookout, roster, meters);
+            probers.add(prober);
+            start("probing " + broker.name(), GLANCE, prober::run);
         }
         api = new Lookout(new Subject(Subject.Type.CLOUD, Sources.API, "the cloud's API"), events);
         var serverLookout = new Lookout(new Subject(Subject.Type.CLOUD, Sources.SERVERS, "every server"), events);
@@ -91,8 +92,11 @@ public final class Ingest implements AutoCloseable {
 
     /** Why a fault that happened now might go unseen; empty when it would be seen. */
     public List<String> obstacles() {
-        return Stream.concat(buses.stream(), Stream.of(api))
-                .flatMap(source -> source.obstacle().stream())
+        return Stream.of(
+                        buses.stream().map(Lookout::obstacle),
+                        Stream.of(api.obstacle()),
+                        probers.stream().map(Prober::obstacle))
+                .flatMap(obstacles -> obstacles.flatMap(Optional::stream))
                 .toList();
     }
 

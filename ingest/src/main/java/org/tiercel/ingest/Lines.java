@@ -3,12 +3,13 @@ package org.tiercel.ingest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
+import java.nio.file.AccessMode;
 import java.nio.file.Path;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
@@ -29,10 +30,18 @@ final class Lines implements AutoCloseable {
 
     /** A line over the limit is cut just past it. */
     static Lines open(Path file, int longest) throws IOException {
-        InputStream in = new BufferedInputStream(Files.newInputStream(file));
+        file.getFileSystem().provider().checkAccess(file, AccessMode.READ);
+        // The stream that Files opens seeks, which fails on a pipe.
+        InputStream in = new BufferedInputStream(new FileInputStream(file.toFile()));
         try {
             if (firstTwo(in) == 0x1f8b) {
-                in = new BufferedInputStream(new GZIPInputStream(in));
+                in = new BufferedInputStream(new GZIPInputStream(in) {
+                    /** Keeps readers from reading ahead, which would lose the last whole lines of a truncated file. */
+                    @Override
+                    public int available() {
+                        return 0;
+                    }
+                });
             }
             int mark = firstTwo(in);
             return new Lines(

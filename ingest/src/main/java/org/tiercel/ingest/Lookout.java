@@ -6,11 +6,13 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.bus.Outlet;
+import org.tiercel.core.Budget;
 import org.tiercel.core.Event;
 import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
@@ -22,7 +24,11 @@ final class Lookout {
 
     private final Subject source;
     private final Outlet<Event> events;
+    /** For a source that flaps, or words its failure anew each time. */
+    private final Budget logLines = new Budget(6, Duration.ofMinutes(3));
+
     private volatile Event.@Nullable Sight last;
+    private @Nullable String logged;
 
     Lookout(Subject source, Outlet<Event> events) {
         this.source = source;
@@ -34,16 +40,31 @@ final class Lookout {
     }
 
     void report(Instant at, Instant since, @Nullable String problem) throws IOException, InterruptedException {
-        var before = last;
-        String previous = before == null ? null : before.problem();
-        if (problem != null && !problem.equals(previous)) {
-            LOG.warn("Cannot see {}, and will keep trying: {}", source.name(), Words.printable(problem));
-        } else if (problem == null && previous != null) {
-            LOG.info("Sees {} again", source.name());
+        if (Thread.interrupted()) {
+            // A call that was cut short by shutting down says nothing of the source.
+            throw new InterruptedException();
         }
         var sight = new Event.Sight(at, source, since, problem);
+        if (problem != null) {
+            // Bad news holds even if Kafka does not take it; good news only once it has.
+            remember(sight);
+        }
         events.publish(List.of(sight));
+        remember(sight);
+    }
+
+    private void remember(Event.Sight sight) {
         last = sight;
+        String problem = sight.problem();
+        if (Objects.equals(problem, logged) || !logLines.tryTake()) {
+            return;
+        }
+        logged = problem;
+        if (problem == null) {
+            LOG.info("Sees {} again", source.name());
+        } else {
+            LOG.warn("Cannot see {}, and will keep trying: {}", source.name(), Words.printable(problem));
+        }
     }
 
     void blind(String problem) throws IOException, InterruptedException {

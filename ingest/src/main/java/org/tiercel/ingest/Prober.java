@@ -8,7 +8,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.bus.Outlet;
@@ -48,6 +50,8 @@ final class Prober {
     private final Map<ServiceId, Flight> flights = new HashMap<>();
     private final List<Event> results = new ArrayList<>();
 
+    private volatile @Nullable String problem;
+
     private record History(Instant beganAt, int failures) {
         static final History NONE = new History(Instant.EPOCH, 0);
     }
@@ -80,6 +84,12 @@ final class Prober {
         results.clear();
         try (var session = broker.open()) {
             if (!options.listenOnly()) {
+                // A second reader would take every other reply, and a healthy service would look deaf.
+                if (session.look(BusOptions.REPLY_QUEUE)
+                        .filter(queue -> queue.consumers() > 0)
+                        .isPresent()) {
+                    throw new IOException("another connection still reads the queue " + BusOptions.REPLY_QUEUE);
+                }
                 session.declare(BusOptions.REPLY_QUEUE);
                 session.consume(BusOptions.REPLY_QUEUE);
             }
@@ -93,17 +103,26 @@ final class Prober {
                 Instant now = Instant.now();
                 land(session.poll(Duration.ofMillis(50)), now);
                 session.acknowledge();
-                events.publish(List.copyOf(results));
-                results.clear();
+                if (!results.isEmpty()) {
+                    events.publish(List.copyOf(results));
+                    results.clear();
+                    problem = null;
+                }
             }
         } catch (IOException e) {
             // When the broker goes, the tap says so. Anything else is news, such as a right that is missing.
             Thread.sleep(LEAST_PAUSE.toMillis());
             if (tap.clearSince().equals(since)) {
+                problem = Words.cause(e);
                 throw e;
             }
             LOG.debug("Stopped probing {}: {}", broker.name(), e.getMessage());
         }
+    }
+
+    /** Without probes, no lost cast and no deaf service is found. */
+    Optional<String> obstacle() {
+        return Optional.ofNullable(problem).map(cause -> "probing the bus " + broker.name() + ": " + cause);
     }
 
     /** A cell's bus has no scheduler, and a bus for notifications has neither. */

@@ -17,9 +17,9 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Event;
 import org.tiercel.core.Words;
@@ -35,6 +35,7 @@ import org.tiercel.oslo.Envelope;
 public record Recording(List<Event> events, long messages, List<String> problems) {
     private static final String BUS = "recording";
     private static final int MOST_PROBLEMS = 100;
+    private static final Pattern DOCUMENT = Pattern.compile("\\[|\\{\\s*$");
     private static final DateTimeFormatter TIME = new DateTimeFormatterBuilder()
             .parseCaseInsensitive()
             .append(DateTimeFormatter.ISO_LOCAL_DATE_TIME)
@@ -45,17 +46,20 @@ public record Recording(List<Event> events, long messages, List<String> problems
 
     /** The files form one timeline. */
     public static Recording read(List<Path> files) {
-        var events = new ArrayList<Event>();
+        var timeline = new Timeline();
         var problems = new ArrayList<String>();
         long messages = 0;
         for (Path file : files) {
-            messages += read(file, events, problems);
+            messages += read(file, timeline, problems);
         }
-        events.sort(Comparator.comparing(Event::at));
-        return new Recording(events, messages, problems);
+        return new Recording(timeline.events(), messages, problems);
     }
 
-    private static long read(Path file, List<Event> events, List<String> problems) {
+    private static long read(Path file, Timeline timeline, List<String> problems) {
+        if (Files.isDirectory(file)) {
+            problems.add(file + ": is a folder; name the files in it");
+            return 0;
+        }
         long messages = 0;
         long number = 0;
         int bad = 0;
@@ -65,11 +69,14 @@ public record Recording(List<Event> events, long messages, List<String> problems
                 number++;
                 try {
                     if (!text.isBlank()) {
-                        at = readLine(Envelope.parse(text.getBytes(UTF_8)), at, events);
+                        at = readLine(Envelope.parse(text.getBytes(UTF_8)), at, timeline);
                         messages++;
                     }
                 } catch (Envelope.Unreadable | BadInput e) {
-                    problems.add("%s:%d: the line %s".formatted(file, number, e.getMessage()));
+                    String hint = bad == 0 && DOCUMENT.matcher(text).lookingAt()
+                            ? "; a recording has one object on each line, not an array or indented JSON"
+                            : "";
+                    problems.add("%s:%d: the line %s%s".formatted(file, number, e.getMessage(), hint));
                     if (++bad >= MOST_PROBLEMS && messages == 0) {
                         problems.add(file + ": gave up; a recording has one JSON object on each line");
                         break;
@@ -87,20 +94,22 @@ public record Recording(List<Event> events, long messages, List<String> problems
     }
 
     /** @return the line's time; one that has none comes just after the line before it */
-    private static Instant readLine(JsonNode line, Instant previous, List<Event> events)
+    private static Instant readLine(JsonNode line, Instant previous, Timeline timeline)
             throws Envelope.Unreadable, BadInput {
         JsonNode message = Envelope.open(line.has("body") ? line.get("body") : line);
         String routingKey = line.path("routing_key").asText();
         if (!line.has("body") && !message.has("event_type")) {
             throw new BadInput("has no \"body\", and is no notification");
         }
-        if (message.has("method") && !line.hasNonNull("routing_key")) {
-            throw new BadInput("holds a cast or a call, but no \"routing_key\"");
+        for (String field : List.of("routing_key", "at")) {
+            if (message.has("method") && !line.hasNonNull(field)) {
+                throw new BadInput("holds a cast or a call, but no \"%s\"".formatted(field));
+            }
         }
         Instant at = line.hasNonNull("at")
                 ? time(line, "at")
                 : message.hasNonNull("timestamp") ? time(message, "timestamp") : previous.plusMillis(1);
-        events.addAll(Messages.read(message, routingKey, BUS, at));
+        timeline.add(message, Messages.read(message, routingKey, BUS, at));
         return at;
     }
 
@@ -110,7 +119,7 @@ public record Recording(List<Event> events, long messages, List<String> problems
                 .asText()
                 .strip()
                 .replaceFirst("(?i) ?UTC$", "Z")
-                .replaceFirst(" ", "T");
+                .replaceFirst("^(.{10}) ", "$1T");
         try {
             var parsed =
                     TIME.parseBest(text.replace(" ", "").replace(',', '.'), OffsetDateTime::from, LocalDateTime::from);

@@ -38,6 +38,7 @@ final class Roster {
                 .removeIf(
                         entry -> entry.getKey().isCompute() && entry.getValue().isBefore(limit));
         outcomes.keySet().retainAll(mentioned.keySet());
+        asked.retainAll(mentioned.keySet());
     }
 
     void ask(ServiceId service) {

@@ -85,6 +85,8 @@ final class ServerWatch {
         if (now.isBefore(retryAt) || (listedAt.isAfter(lastGap) && now.isBefore(listedAt.plus(listEvery)))) {
             return;
         }
+        // Holds also where Kafka fails half way: a listing is too costly to repeat at once.
+        retryAt = now.plus(RETRY_LISTING);
         try {
             var busy = new ArrayList<Server>();
             int unknown =
@@ -98,6 +100,7 @@ final class ServerWatch {
                     : "Nova lists " + Words.count(unknown, "server") + " as UNKNOWN: a cell is down";
             if (allBuildsKnown) {
                 listedAt = now;
+                retryAt = Instant.MIN;
                 return;
             }
         } catch (CloudException e) {

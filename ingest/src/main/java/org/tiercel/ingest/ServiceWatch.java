@@ -42,16 +42,26 @@ final class ServiceWatch {
         Instant now = Instant.now();
         var doubted = doubted(now);
         try {
-            if (now.isAfter(listedAt.plus(LIST_EVERY)) || doubted.size() > MOST_ASKED_SINGLY) {
+            if (now.isAfter(listedAt.plus(LIST_EVERY))
+                    || doubted.size() > MOST_ASKED_SINGLY
+                    || !askSingly(doubted, now)) {
                 list(now);
-            } else {
-                for (String host : doubted) {
-                    publish(cloud.compute(host).stream().toList(), now);
-                }
             }
         } catch (CloudException e) {
             listedAt = now.minus(LIST_EVERY).plusSeconds(2);
             lookout.blind(e.getMessage());
+        }
+    }
+
+    /** False after a failure, which may be one compute's alone: only the listing tells whether the API is in sight. */
+    private boolean askSingly(List<String> hosts, Instant now) throws IOException, InterruptedException {
+        try {
+            for (String host : hosts) {
+                publish(cloud.compute(host).stream().toList(), now);
+            }
+            return true;
+        } catch (CloudException e) {
+            return false;
         }
     }
 

@@ -23,6 +23,9 @@ import org.tiercel.oslo.Broker;
 final class Tap {
     private static final Duration SIGHT_EVERY = Duration.ofMillis(500);
     private static final Duration TEND_EVERY = Duration.ofSeconds(2);
+    /** RabbitMQ logs an error for each look at a queue that does not exist, and most priorities are never used. */
+    private static final Duration SEEK_RARE_EVERY = Duration.ofMinutes(1);
+
     /** A queue that backs up for longer may have dropped its oldest messages. */
     private static final Duration LONGEST_LAG = Duration.ofSeconds(20);
 
@@ -64,6 +67,7 @@ final class Tap {
         private final Set<String> consumed = new LinkedHashSet<>();
         private Instant since = Instant.MIN;
         private Instant caughtUpAt = Instant.MIN;
+        private Instant soughtRareAt = Instant.MIN;
 
         Connection(Broker.Session session) {
             this.session = session;
@@ -106,7 +110,12 @@ final class Tap {
             if (options.sharedTopic()) {
                 return;
             }
-            for (String queue : options.notificationQueues()) {
+            var sought = options.eventQueues();
+            if (Instant.now().isAfter(soughtRareAt.plus(SEEK_RARE_EVERY))) {
+                sought = options.notificationQueues();
+                soughtRareAt = Instant.now();
+            }
+            for (String queue : sought) {
                 var state = consumed.contains(queue) ? Optional.<Broker.QueueState>empty() : session.look(queue);
                 if (state.isPresent() && state.get().consumers() > 0) {
                     throw new IOException("something else reads the queue " + queue

@@ -1,0 +1,143 @@
+package org.tiercel.ingest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.tiercel.core.Event;
+import org.tiercel.core.ServiceId;
+import org.tiercel.core.cloud.ComputeService;
+
+class WatchesTest {
+    private static final ServiceId C1 = ServiceId.compute("c1");
+
+    private final FakeCloud cloud = new FakeCloud();
+    private final Sink sink = new Sink();
+    private final Roster roster = new Roster();
+    private final ServiceWatch services = new ServiceWatch(cloud, sink, sink.lookout(), List.of(roster));
+    private final ServerWatch servers = new ServerWatch(cloud, sink, sink.lookout(), Duration.ofHours(1));
+
+    @AfterEach
+    void stop() {
+        sink.close();
+    }
+
+    private Event.Sight serversSight() throws Exception {
+        servers.report(true);
+        return (Event.Sight) sink.events.get(sink.events.size() - 1);
+    }
+
+    private void doubtTheCompute() throws Exception {
+        cloud.computes.add(new ComputeService("c1", true, false, false));
+        services.run();
+        roster.probed(new Event.Probe(Instant.now(), Instant.now(), C1, "bus", Event.Probe.Outcome.NO_CONSUMER, 0, 0));
+    }
+
+    @Test
+    void aComputeInDoubtIsAskedAboutUntilNovaAgrees() throws Exception {
+        doubtTheCompute();
+        services.run();
+        cloud.computes.set(0, new ComputeService("c1", false, false, false));
+        services.run();
+        services.run();
+
+        assertThat(cloud.calls).containsExactly("computes", "compute c1", "compute c1");
+        assertThat(sink.all(Event.Registration.class))
+                .extracting(event -> event.service().up())
+                .containsExactly(true, false);
+        assertThat(roster.services()).containsExactly(C1);
+    }
+
+    @Test
+    void oneComputeThatCannotBeReadDoesNotHideTheApi() throws Exception {
+        doubtTheCompute();
+        cloud.fails = "compute c1"::equals;
+        services.run();
+
+        assertThat(sink.all(Event.Sight.class)).hasSize(2).allMatch(sight -> sight.problem() == null);
+    }
+
+    @Test
+    void aFailingApiIsOneProblemAndIsNotHammered() throws Exception {
+        cloud.fails = call -> true;
+        for (int i = 0; i < 50; i++) {
+            services.run();
+        }
+
+        assertThat(cloud.calls).hasSizeBetween(1, 10);
+        assertThat(sink.all(Event.Sight.class)).extracting(Event.Sight::problem).containsOnly("Nova failed computes");
+        assertThat(sink.log).hasSize(1);
+    }
+
+    @Test
+    void aListingReadsTheBusyServersAndComesAgainAfterAGap() throws Exception {
+        cloud.add("idle", "active", null);
+        cloud.add("stopping", "active", "powering-off");
+        cloud.add("pausing", "active", "pausing");
+        Instant start = Instant.now().minusSeconds(1);
+        servers.listIfDue(start);
+        servers.listIfDue(start);
+        assertThat(cloud.calls).containsExactly("servers", "inspect stopping");
+        assertThat(serversSight().since()).isAfter(start);
+
+        servers.listIfDue(Instant.now());
+
+        assertThat(sink.all(Event.Reading.class))
+                .extracting(Event.Reading::serverId)
+                .containsExactly("stopping", "stopping");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"servers", "inspect new"})
+    void aListingThatMayHaveMissedABuildVouchesForNothing(String call) throws Exception {
+        cloud.add("new", "building", "spawning");
+        cloud.fails = call::equals;
+        servers.listIfDue(Instant.now());
+        servers.listIfDue(Instant.now());
+
+        assertThat(serversSight())
+                .extracting(Event.Sight::problem, Event.Sight::since)
+                .containsExactly("Nova failed " + call, Instant.EPOCH);
+        assertThat(cloud.calls).containsOnlyOnce("servers");
+    }
+
+    @Test
+    void aFailureOfKafkaDoesNotRepeatTheListingAtOnce() throws Exception {
+        cloud.add("new", "building", "spawning");
+        sink.refuses = event -> true;
+        assertThatThrownBy(() -> servers.listIfDue(Instant.now())).isInstanceOf(IOException.class);
+        servers.listIfDue(Instant.now());
+
+        assertThat(cloud.calls).containsOnlyOnce("servers");
+    }
+
+    @Test
+    void aCellThatIsDownIsAProblem() throws Exception {
+        cloud.unknown = 2;
+        servers.listIfDue(Instant.now());
+
+        assertThat(serversSight().problem()).contains("2 servers as UNKNOWN");
+    }
+
+    @Test
+    void aFailedReadIsNeverAMissingServer() throws Exception {
+        cloud.fails = "inspect hidden"::equals;
+        Stream.of("hidden", "hidden", "gone").forEach(servers::ask);
+        servers.answerOne();
+        servers.answerOne();
+
+        assertThat(sink.all(Event.Reading.class))
+                .extracting(Event.Reading::serverId, Event.Reading::snapshot)
+                .containsExactly(tuple("gone", null));
+        assertThat(serversSight().problem()).isEqualTo("Nova failed inspect hidden");
+    }
+}

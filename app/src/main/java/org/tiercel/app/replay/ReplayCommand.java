@@ -68,6 +68,10 @@ public final class ReplayCommand implements Callable<Integer> {
         if (!problems.isEmpty()) {
             err.println("The findings rest on the other lines alone, and may be wrong for want of these.");
         }
+        if (recording.messages() == 0) {
+            err.println("The recording is empty.");
+        }
+
         List<Finding> findings;
         try (var parts = new Parts()) {
             findings = Replay.findings(recording.events(), limits, parts.temporaryFolder());

@@ -18,6 +18,7 @@ import org.tiercel.oslo.Ping;
 /** Tries on one bus what Tiercel will do there, through a queue of its own, so that a running Tiercel is not disturbed. */
 record BusChecks(Broker broker, BusOptions options, Consumer<Check> report) {
     private static final String QUEUE = "tiercel.preflight";
+    private static final String LOGIN_REFUSED = "refused the user name or password";
     private static final Duration PING_TIMEOUT = Duration.ofSeconds(5);
 
     /** @return those of the computes that have a queue here; empty where the bus could not be used */
@@ -26,7 +27,8 @@ record BusChecks(Broker broker, BusOptions options, Consumer<Check> report) {
         try {
             session = broker.open();
         } catch (IOException e) {
-            report(Result.UNREACHABLE, "bus", String.valueOf(e.getMessage()));
+            String cause = String.valueOf(e.getMessage());
+            report(cause.contains(LOGIN_REFUSED) ? Result.FAILED : Result.UNREACHABLE, "bus", cause);
             return Optional.empty();
         }
         try (session) {
@@ -60,6 +62,15 @@ record BusChecks(Broker broker, BusOptions options, Consumer<Check> report) {
 
     private void notifications(Broker.Session session) throws IOException {
         String queue = options.notificationQueues().get(0);
+        // A Tiercel that is running reads its tap too.
+        if (!options.sharedTopic() && hasReader(session, queue) && !hasReader(session, BusOptions.TAP_QUEUE)) {
+            report(
+                    Result.FAILED,
+                    "notifications",
+                    "something else reads the queue " + queue,
+                    "Give Tiercel a topic of its own, or set bus.shared-topic.");
+            return;
+        }
         if (session.look(queue).isPresent()) {
             report(Result.OK, "notifications", "they are sent to " + queue);
             return;
@@ -75,6 +86,10 @@ record BusChecks(Broker broker, BusOptions options, Consumer<Check> report) {
                 "  [notifications]",
                 "  notify_on_state_change = vm_and_task_state",
                 "  versioned_notifications_topics = " + options.topic());
+    }
+
+    private static boolean hasReader(Broker.Session session, String queue) throws IOException {
+        return session.look(queue).filter(state -> state.consumers() > 0).isPresent();
     }
 
     private void ping(Broker.Session session, String exchange, String way) throws IOException, InterruptedException {

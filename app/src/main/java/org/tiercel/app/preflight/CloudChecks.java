@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.tiercel.app.preflight.Check.Result;
 import org.tiercel.core.Words;
 import org.tiercel.core.cloud.CloudException;
@@ -14,6 +15,8 @@ import org.tiercel.openstack.OpenStack;
 /** Reads from the APIs whatever Tiercel will need to. */
 record CloudChecks(OpenStack cloud, Consumer<Check> report) {
     private static final String NOBODY = "00000000-0000-0000-0000-000000000000";
+
+    private static final Pattern LOGIN_REFUSED = Pattern.compile(" does not accept | a token for no project");
 
     private interface Question {
         String ask() throws CloudException;
@@ -65,7 +68,10 @@ record CloudChecks(OpenStack cloud, Consumer<Check> report) {
             report.accept(Check.of(Result.OK, name, question.ask()));
             return true;
         } catch (CloudException e) {
-            boolean refused = e.outcome() == CloudException.Outcome.REFUSED;
+            // A call for which Keystone gave no token was not sent, so only the words tell a wrong password from an
+            // outage.
+            boolean refused = e.outcome() == CloudException.Outcome.REFUSED
+                    || LOGIN_REFUSED.matcher(e.getMessage()).find();
             report.accept(Check.of(refused ? Result.FAILED : Result.UNREACHABLE, name, e.getMessage()));
             return false;
         }

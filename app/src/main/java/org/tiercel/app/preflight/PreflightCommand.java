@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -17,6 +18,7 @@ import org.tiercel.app.preflight.Check.Result;
 import org.tiercel.app.service.Wiring;
 import org.tiercel.app.settings.ConfigOption;
 import org.tiercel.app.settings.Settings;
+import org.tiercel.app.settings.SettingsReader;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Meters;
 import org.tiercel.core.Words;
@@ -49,10 +51,27 @@ public final class PreflightCommand implements Callable<Integer> {
 
     private record Report(List<Check> items, List<String> policies) {}
 
+    /** Where the brokers come from. */
+    interface Buses {
+        List<Broker> of(Wiring wiring) throws BadInput;
+    }
+
+    private final Map<String, String> environment;
+    private final Buses buses;
+
+    public PreflightCommand() {
+        this(System.getenv(), Wiring::brokers);
+    }
+
+    PreflightCommand(Map<String, String> environment, Buses buses) {
+        this.environment = environment;
+        this.buses = buses;
+    }
+
     @Override
     public Integer call() throws BadInput, IOException, InterruptedException {
         PrintWriter out = requireNonNull(spec).commandLine().getOut();
-        var loaded = config.load();
+        var loaded = SettingsReader.readWithCloud(config.file(), environment);
         Settings settings = loaded.settings();
         CloudConfig login = loaded.cloud();
         var wiring = new Wiring(settings);
@@ -82,11 +101,11 @@ public final class PreflightCommand implements Callable<Integer> {
         return checks.stream().map(Check::result).max(Comparator.naturalOrder()).orElseThrow().exitStatus;
     }
 
-    private static void checkBuses(Wiring wiring, List<String> computes, Consumer<Check> report)
+    private void checkBuses(Wiring wiring, List<String> computes, Consumer<Check> report)
             throws BadInput, InterruptedException {
         var unseen = new ArrayList<>(computes);
         boolean allUsable = true;
-        for (Broker broker : wiring.brokers()) {
+        for (Broker broker : buses.of(wiring)) {
             var found = new BusChecks(broker, wiring.busOptions(), report).run(unseen);
             found.ifPresent(unseen::removeAll);
             allUsable &= found.isPresent();

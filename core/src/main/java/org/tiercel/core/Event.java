@@ -85,6 +85,9 @@ public sealed interface Event {
      */
     record Reading(Instant at, String serverId, @Nullable Snapshot snapshot) implements Event {}
 
+    /** A listing showed the server in a build or a snapshot, behind which another build may wait. */
+    record Busy(Instant at, String serverId, String host) implements Event {}
+
     /** A compute's periodic report to the conductor. */
     record Heartbeat(Instant at, ServiceId service, String bus, String worker) implements Event {}
 

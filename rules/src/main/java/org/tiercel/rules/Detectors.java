@@ -18,6 +18,7 @@ public final class Detectors {
     private final List<Effect> effects = new ArrayList<>();
     private final Findings findings;
     private final Tracks tracks;
+    private final Slots slots;
     private final RequestDetector requests;
     private final LayerDetector layers;
     private final BlindSpots blindSpots;
@@ -28,14 +29,16 @@ public final class Detectors {
         this.ledger = ledger;
         findings = new Findings(ledger, effects);
         tracks = new Tracks(ledger, effects);
+        slots = new Slots(ledger);
         requests = new RequestDetector(ledger, limits, tracks, findings, effects);
         layers = new LayerDetector(ledger, findings, effects);
         blindSpots = new BlindSpots(ledger, findings);
         massFailure = new MassFailure(ledger, limits, findings);
     }
 
+    /** Should it throw, the effects that the ledger already counts as done come with the next step. */
     public List<Effect> step(Event event) {
-        effects.clear();
+        slots.see(event);
         if (event instanceof Event.Progress progress) {
             progress(progress);
         } else if (event instanceof Event.Reading reading) {
@@ -52,10 +55,12 @@ public final class Detectors {
             register(registration);
         } else if (event instanceof Event.Sight sight) {
             blindSpots.sight(sight);
-        } else {
-            tick(new Scene(ledger, event.at(), ((Event.Tick) event).sources()));
+        } else if (event instanceof Event.Tick tick) {
+            tick(new Scene(ledger, tick.at(), tick.sources()));
         }
-        return List.copyOf(effects);
+        var due = List.copyOf(effects);
+        effects.clear();
+        return due;
     }
 
     private void progress(Event.Progress event) {
@@ -87,7 +92,7 @@ public final class Detectors {
 
     private void tick(Scene scene) {
         blindSpots.tick(scene);
-        var round = requests.tick(scene);
+        var round = requests.tick(scene, slots.tick(scene.now()));
         var failures = new ArrayList<>(round.failing());
         failures.addAll(layers.tick(scene, round.waiting()));
         // The brake must reach the reconciler before the findings that set it off.

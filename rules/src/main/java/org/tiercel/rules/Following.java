@@ -148,7 +148,13 @@ final class Following {
             track = track.marked(operation, id, listed);
         }
         var steps = action == null ? List.<ServerAction.Step>of() : action.steps();
-        var position = Position.of(track.find(operation, id).orElseThrow());
+        Request request = track.find(operation, id).orElseThrow();
+        if (request.end()
+                .filter(end -> end.is(Kind.FINISHED) && Patience.passed(end.at(), Patience.HANDOVER, at))
+                .isPresent()) {
+            track = track.marked(operation, id, Mark.of(Kind.LINGERS, row.action(), null, at));
+        }
+        var position = Position.of(request);
         if (position.phase() != Position.Phase.WORKING) {
             for (var step : steps) {
                 String worker = step.finished() ? null : step.host();

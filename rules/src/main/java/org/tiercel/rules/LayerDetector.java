@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Event;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding.Reason;
 import org.tiercel.core.Layer;
@@ -47,24 +48,24 @@ final class LayerDetector {
             ServiceId service = presence.id();
             var probing = scene.probing(service);
             var down = scene.calledDown(service);
-            if (scene.isReplay()
-                    || !scene.sees(service)
-                    || (probing.isEmpty() && (presence.bus() != null || down.isEmpty()))) {
+            if (scene.isReplay() || !scene.sees(service) || (probing.isEmpty() && presence.bus() != null)) {
                 continue;
             }
-            show(service, probing, down.isPresent(), scene.now());
+            Layer layer = show(service, probing, down.isPresent(), scene.now());
             boolean disabled = ledger.registrations
                     .find(service.id())
                     .filter(known -> known.service().disabled())
                     .isPresent();
-            boolean works = probing.filter(
-                            known -> known.isGood() && (down.isEmpty() || known.hasAnsweredSince(Instant.MIN)))
-                    .isPresent();
+            boolean works = down.isEmpty()
+                    ? probing.map(Probing::isGood).orElse(true)
+                    : probing.filter(known ->
+                                    known.hasAnsweredSince(Instant.MIN) && isExcused(scene, layer, known, down.get()))
+                            .isPresent();
             if (disabled || works) {
                 findings.resolve(
                         Subject.Type.SERVICE,
                         service.id(),
-                        disabled ? "it was disabled" : "it listens again",
+                        disabled ? "it was disabled" : "it works again",
                         scene.now());
                 continue;
             }
@@ -84,6 +85,17 @@ final class LayerDetector {
         return failures;
     }
 
+    /** Nova can call a compute down that answers: it has just started, its reports waited for the conductor, or by order. */
+    private static boolean isExcused(Scene scene, Layer layer, Probing probing, Event.Registration down) {
+        boolean conductorWorks = scene.probing(
+                        ServiceId.conductor(probing.last().bus()))
+                .filter(conductor -> conductor.isGood() && scene.passed(conductor.since(), Patience.UNWITNESSED))
+                .isPresent();
+        return down.service().forcedDown()
+                || !conductorWorks
+                || !scene.passed(Patience.later(layer.since(), probing.since()), Patience.SILENCE);
+    }
+
     private @Nullable Reason diagnose(Scene scene, ServiceId service, Optional<Probing> probing, boolean down) {
         if (probing.filter(Probing::isUnbound).isPresent()) {
             // Twice in a row, because two replies can pass each other.
@@ -93,7 +105,8 @@ final class LayerDetector {
             return null;
         }
         boolean longFailing = probing.filter(known -> !known.isGood()
-                        && scene.passed(known.since(), Patience.SILENCE)
+                        && Patience.passed(
+                                known.since(), Patience.SILENCE, known.last().at())
                         && scene.hasMissedNothingSince(service, scene.now().minus(Patience.SILENCE)))
                 .isPresent();
         if (down) {
@@ -125,7 +138,8 @@ final class LayerDetector {
                     case NO_CONSUMER -> "its queue " + service.queue() + " has no consumer";
                     case NO_QUEUE -> "its queue " + service.queue() + " does not exist";
                     case UNANSWERED -> "it answers no ping";
-                    case ANSWERED, NOT_PINGED -> "its queue still has a consumer";
+                    case ANSWERED -> "it answers pings, so its reports do not reach the database";
+                    case NOT_PINGED -> "its queue still has a consumer";
                 })
                 .orElse("it has not been heard on any bus");
         String restart = "Restart " + service + ".";
@@ -135,7 +149,8 @@ final class LayerDetector {
                         reason,
                         service + " is down",
                         "Nova calls it down, and " + symptom,
-                        "Start " + service + ", or disable it if this is planned. Its guests may still be running.",
+                        "Start or restart " + service
+                                + ", or disable it if this is planned. Its guests may still be running.",
                         evidence);
             case SERVICE_DEAF ->
                 new Explanation(
@@ -154,7 +169,7 @@ final class LayerDetector {
         };
     }
 
-    private void show(ServiceId service, Optional<Probing> probing, boolean down, Instant now) {
+    private Layer show(ServiceId service, Optional<Probing> probing, boolean down, Instant now) {
         boolean good = probing.filter(Probing::isGood).isPresent();
         String heard = probing.map(known -> Words.of(known.last().outcome())).orElse("not-heard");
         String detail = down ? heard + "; Nova calls it down" : heard;
@@ -167,6 +182,7 @@ final class LayerDetector {
             ledger.layers.put(service.id(), layer);
             effects.add(new Effect.ShowLayer(service.id(), layer));
         }
+        return layer;
     }
 
     /** Nova's list mentions every compute, and probes the other services, so one that nothing mentions was removed. */

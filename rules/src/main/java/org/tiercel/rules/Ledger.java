@@ -36,6 +36,9 @@ public final class Ledger {
     /** By server id. */
     final Table<Case> cases = new Table<>("case", Case.class);
 
+    /** By server id. */
+    final Table<Slots.Slot> slots = new Table<>("slot", Slots.Slot.class);
+
     /** This and the next five, by service id. */
     final Table<Presence> services = new Table<>("service", Presence.class);
 

@@ -33,6 +33,8 @@ record Mark(
         BEGUN,
         /** A handler ended. A build may yet go to another compute. */
         FINISHED,
+        /** The API showed its task state well after a handler ended: the handler failed to clear it. */
+        LINGERS,
         /** A notification showed its task state gone. */
         CLEARED,
         /** The API showed it over; named by the VM state. */
@@ -66,6 +68,7 @@ record Mark(
             case BEGUN -> new Evidence(at, Evidence.Source.API, "the action has the event " + name + on);
             case FINISHED ->
                 new Evidence(at, worker == null ? Evidence.Source.NOTIFICATION : Evidence.Source.RECEIPT, name + on);
+            case LINGERS -> new Evidence(at, Evidence.Source.API, "the task still stands");
             case CLEARED -> new Evidence(at, Evidence.Source.NOTIFICATION, "the task ended, in the state " + name);
             case OVER -> new Evidence(at, Evidence.Source.API, "the request is over, and the server is " + name);
         };

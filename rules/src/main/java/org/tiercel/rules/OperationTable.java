@@ -16,6 +16,8 @@ public final class OperationTable {
     /** The conductor's first act on a new build is this call to the scheduler, which serves as its receipt. */
     public static final String SCHEDULER_CALL = "select_destinations";
 
+    private static final String BUILD_HANDLER = "compute__do_build_and_run_instance";
+
     /**
      * @param action its name in {@code os-instance-actions}
      * @param casts the RPC methods that carry it
@@ -44,7 +46,7 @@ public final class OperationTable {
                     Operation.CREATE,
                     "create",
                     List.of("schedule_and_build_instances", RESCHEDULE_CAST, BUILD_CAST),
-                    List.of(SCHEDULER_CALL, "compute__do_build_and_run_instance"),
+                    List.of(SCHEDULER_CALL, BUILD_HANDLER),
                     List.of("instance.create"),
                     List.of("scheduling"),
                     List.of(BUILDING, "networking", "block_device_mapping", "spawning"),
@@ -121,6 +123,19 @@ public final class OperationTable {
 
     public static Optional<Row> underWay(Server server) {
         return underWay(server.vmState(), server.taskState());
+    }
+
+    /** Whether this handler counts against its compute's limit on builds. */
+    static boolean takesSlot(String handler) {
+        return handler.equals(BUILD_HANDLER)
+                || handler.equals("compute_snapshot_instance")
+                || handler.equals("compute_backup_instance");
+    }
+
+    /** Whether such a handler may be running for it, as for a build that its user has since tried to delete. */
+    public static boolean holdsSlot(Server server) {
+        return server.vmState().equals(BUILDING)
+                || String.valueOf(server.taskState()).startsWith("image_");
     }
 
     private static Optional<Row> find(Predicate<Row> test) {

@@ -87,10 +87,10 @@ record Request(Operation operation, @Nullable String id, List<Mark> marks) {
         return last(mark -> mark.is(Kind.CLEARED, Kind.OVER)).or(this::finish);
     }
 
-    Optional<Mark> finish() {
+    private Optional<Mark> finish() {
         Instant attemptBegan =
                 castToCompute().filter(cast -> cast.attempt() > 1).map(Mark::at).orElse(Instant.MIN);
-        return handedBack().isPresent()
+        return handedBack().isPresent() || has(Kind.LINGERS)
                 ? Optional.empty()
                 : last(mark -> mark.is(Kind.FINISHED) && mark.at().isAfter(attemptBegan));
     }

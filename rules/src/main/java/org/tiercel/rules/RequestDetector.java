@@ -11,12 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Command;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
-import org.tiercel.core.Operation;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Subject;
 
@@ -48,13 +46,11 @@ final class RequestDetector {
         this.effects = effects;
     }
 
-    Round tick(Scene scene) {
+    /** @param builds how many slots each compute holds */
+    Round tick(Scene scene, Map<ServiceId, Integer> builds) {
         var round = new Round(new ArrayList<>(), new HashMap<>(), new ArrayList<>());
         var pings = new LinkedHashSet<ServiceId>();
-        var busy = tracks.busy();
-        Map<ServiceId, Integer> builds = new HashMap<>();
-        busy.forEach(track -> slotHeld(track).ifPresent(compute -> builds.merge(compute, 1, Integer::sum)));
-        for (Track track : busy) {
+        for (Track track : tracks.busy()) {
             var rules = track.current()
                     .map(request -> {
                         Position position = Position.of(request);
@@ -66,32 +62,13 @@ final class RequestDetector {
                 inquire(rules.get(), round, pings);
             } else {
                 close(track, scene.now());
-                if (slotHeld(track).isEmpty()) {
-                    tracks.rest(track);
-                }
+                tracks.rest(track);
             }
         }
         if (!scene.isReplay()) {
             pings.forEach(service -> effects.add(new Effect.Ask(new Command.Ping(scene.now(), service))));
         }
         return round;
-    }
-
-    /** A build keeps its slot until its handler returns, even when the server has been reset or deleted. */
-    private Optional<ServiceId> slotHeld(Track track) {
-        return track.requests().stream()
-                .filter(request -> request.operation() == Operation.CREATE && request.isCertain())
-                .filter(request -> request.finish().isEmpty()
-                        && request.end()
-                                .filter(end -> end.name().equals("active"))
-                                .isEmpty())
-                .map(Position::of)
-                .filter(position -> position.phase() == Position.Phase.WORKING)
-                .flatMap(position -> Stream.ofNullable(position.owner())
-                        .filter(owner -> ledger.livesOf(owner)
-                                .replacedAt(position.worker())
-                                .isEmpty()))
-                .findFirst();
     }
 
     private void close(Track track, Instant now) {
@@ -187,7 +164,7 @@ final class RequestDetector {
         rules.witnesses(suspected).stream()
                 .filter(witness -> !rules.hasAnswered(witness, from))
                 .forEach(pings::add);
-        return rules.freshSnapshot(from) == null;
+        return !rules.hasBeenRead(suspected, from);
     }
 
     /** A cast with no receipt after a second is worth a ping ahead of the receiver's turn. */

@@ -16,7 +16,7 @@ import org.tiercel.rules.Position.Phase;
 /**
  * What the evidence says of one request at one tick.
  *
- * @param builds how many builds its owner is working on
+ * @param builds how many of its owner's slots for builds are held
  */
 record RequestRules(Scene scene, Limits limits, Track track, Request request, Position position, int builds) {
 
@@ -49,6 +49,7 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
                         .map(Probing::last)
                         .filter(probe ->
                                 probe.consumers() == 0 && probe.beganAt().isAfter(position.since()))
+                        .filter(probe -> !scene.passed(probe.beganAt(), Patience.SILENCE))
                         // A cast that still waits in the queue will run when the compute returns.
                         .filter(probe -> position.phase() == Phase.WORKING || probe.waiting() == 0)
                         .isPresent();
@@ -78,7 +79,10 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
 
     /** Where the cast or its receipt may have been missed, the API's record of events must have had time to catch up. */
     private boolean receiptWouldShow(ServiceId owner) {
-        return (request.has(Mark.Kind.CAST) && scene.hasMissedNothingSince(owner, position.since()))
+        return (request.has(Mark.Kind.CAST)
+                        && scene.hasMissedNothingSince(owner, position.since())
+                        // The receipt may be waiting on a connection that has not come back yet.
+                        && scene.bus(owner, bus -> bus.hasSettled(scene.now())))
                 || (scene.passed(position.since(), Patience.UNWITNESSED)
                         && scene.bus(owner, bus -> bus.hasLongBeenClear(scene.now())));
     }
@@ -99,12 +103,17 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
                 .isPresent();
     }
 
-    /** A build behind {@code max_concurrent_builds} sends nothing, just like a lost one. Builds start in turn. */
+    /**
+     * A build behind {@code max_concurrent_builds} sends nothing, just like a lost one. Builds start in turn, but two
+     * that different workers cast together can reach the tap in one order and the compute in the other.
+     */
     private boolean mayWaitForSlot(ServiceId owner) {
         return request.operation() == Operation.CREATE
                 && owner.isCompute()
                 && (builds >= limits.buildSlots() || !scene.knowsAllWorkOf(owner))
-                && !scene.ledger().trafficOf(owner).hasBegunBuildAfter(position.since());
+                && !scene.ledger()
+                        .trafficOf(owner)
+                        .hasBegunBuildAfter(position.since().plus(Patience.SECOND_LOOK));
     }
 
     Duration deadline() {
@@ -155,10 +164,10 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
                 .isPresent();
     }
 
-    /** A recent answer of the API, to a question asked no earlier than {@code since}. */
-    @Nullable
-    Snapshot freshSnapshot(Instant since) {
-        return track.snapshotSince(Patience.later(since, scene.now().minus(Patience.FRESH_READING)));
+    /** Whether the API has answered a question asked no earlier than {@code since}; for grounds to repair, just now. */
+    boolean hasBeenRead(Reason reason, Instant since) {
+        Instant fresh = scene.now().minus(Patience.FRESH_READING);
+        return track.snapshotSince(reason == Reason.OVERDUE ? since : Patience.later(since, fresh)) != null;
     }
 
     /** Whether a second look, taken no earlier than {@code since}, bears the suspicion out. */
@@ -167,7 +176,7 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
             return true;
         }
         // A reading that contradicts the suspicion has ended it already.
-        return freshSnapshot(since) != null
+        return hasBeenRead(reason, since)
                 && scene.bus(position.owner(), bus -> bus.last().at().isAfter(since))
                 && witnesses(reason).stream().allMatch(witness -> hasAnswered(witness, since));
     }

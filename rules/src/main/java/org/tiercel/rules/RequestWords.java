@@ -67,7 +67,8 @@ record RequestWords(RequestRules rules) {
                                         request,
                                         waited,
                                         rules.waitsForSlot(owner)
-                                                ? "; it may wait behind " + Words.count(rules.builds(), "other build")
+                                                ? "; it may be waiting its turn, with " + rules.builds()
+                                                        + " under way there"
                                                 : "");
                     case SCHEDULING ->
                         "nova-conductor began %s, and has sent it to no compute for %s".formatted(request, waited);

@@ -32,9 +32,7 @@ record Scene(Ledger ledger, Instant now, List<String> sources) {
     boolean bus(@Nullable ServiceId service, Predicate<Sighting> test) {
         String bus = busOf(service);
         return sources.stream()
-                .filter(source -> (bus != null && sources.contains(bus))
-                        ? source.equals(bus)
-                        : !source.equals(Sources.API) && !source.equals(Sources.SERVERS))
+                .filter(source -> (bus != null && sources.contains(bus)) ? source.equals(bus) : Sources.isBus(source))
                 .allMatch(source -> ledger.sights
                         .find(source)
                         .filter(sighting -> sighting.isClear(now) && test.test(sighting))

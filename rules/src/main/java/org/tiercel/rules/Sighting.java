@@ -1,25 +1,43 @@
 package org.tiercel.rules;
 
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Event;
 
-/** @param troubledAt when the source last had a problem */
-record Sighting(Event.Sight last, @Nullable Instant troubledAt) {
-    static Sighting after(@Nullable Sighting before, Event.Sight sight) {
-        if (before != null && sight.at().isBefore(before.last.at())) {
+/**
+ * @param troubledAt when the source last had a problem
+ * @param wellUntil when it was last in sight before that
+ */
+record Sighting(Event.Sight last, Instant troubledAt, Instant wellUntil) {
+    private static final Duration FIRST_RETRY = Duration.ofSeconds(5);
+
+    static Sighting after(@Nullable Sighting known, Event.Sight sight) {
+        var before = known == null ? new Sighting(sight, Instant.EPOCH, Instant.EPOCH) : known;
+        if (sight.at().isBefore(before.last.at())) {
             return before;
         }
-        return new Sighting(sight, sight.problem() != null ? sight.at() : before == null ? null : before.troubledAt);
+        if (sight.problem() == null) {
+            return new Sighting(sight, before.troubledAt, before.wellUntil);
+        }
+        // A broker that fails again before the services are back is still in the same outage.
+        boolean newTrouble = before.last.problem() == null && before.hasSettled(before.last.at());
+        return new Sighting(sight, sight.at(), newTrouble ? before.last.at() : before.wellUntil);
     }
 
     boolean isClear(Instant now) {
         return last.problem() == null && !Patience.passed(last.at(), Patience.FRESH_SIGHT, now);
     }
 
-    /** Whether the services have had time to reconnect since the source last failed. */
+    /**
+     * Whether the services have had time to reconnect since the source last failed. Their pause between attempts grows
+     * more slowly than the outage, and has a ceiling.
+     */
     boolean hasSettled(Instant now) {
-        return isClear(now) && (troubledAt == null || Patience.passed(troubledAt, Patience.RECONNECTION, now));
+        Duration outage = Duration.between(wellUntil, troubledAt);
+        return isClear(now)
+                && (Patience.passed(troubledAt, outage.plus(FIRST_RETRY), now)
+                        || Patience.passed(troubledAt, Patience.RECONNECTION, now));
     }
 
     /** The same, also where the source may have failed while Tiercel was not running. */

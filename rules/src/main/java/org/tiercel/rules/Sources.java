@@ -1,5 +1,7 @@
 package org.tiercel.rules;
 
+import java.time.Duration;
+
 /** The ids of the sources that are not buses. A bus's id is its name. */
 public final class Sources {
     /** Nova's list of services. While it is out of sight, no finding opens but a blind spot. */
@@ -11,5 +13,19 @@ public final class Sources {
      */
     public static final String SERVERS = "servers";
 
+    /** An answer about a server that took longer confirms no lost or stuck request. */
+    public static final Duration LONGEST_READ = Patience.FRESH_READING;
+
+    private static final String PINGS = "pings ";
+
     private Sources() {}
+
+    /** The probes of one bus's services. Findings that need an answer wait for it. */
+    public static String pings(String bus) {
+        return PINGS + bus;
+    }
+
+    static boolean isBus(String source) {
+        return !source.equals(API) && !source.equals(SERVERS) && !source.startsWith(PINGS);
+    }
 }

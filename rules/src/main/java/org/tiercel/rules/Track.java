@@ -3,10 +3,10 @@ package org.tiercel.rules;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Event;
 import org.tiercel.core.Operation;
@@ -29,6 +29,8 @@ record Track(
         @Nullable Instant idleAt,
         @Nullable Instant deletedAt) {
 
+    private static final int MOST_REQUESTS = 16;
+
     record Ending(Instant at, String how) {}
 
     static Track of(String serverId) {
@@ -46,9 +48,23 @@ record Track(
     Track marked(Operation operation, @Nullable String requestId, Mark mark) {
         return find(operation, requestId)
                 .map(known -> replacing(known, known.with(requestId, mark)))
-                .orElseGet(() -> with(
-                        Stream.concat(requests.stream(), Stream.of(new Request(operation, requestId, List.of(mark))))
-                                .toList()));
+                .orElseGet(() -> adding(new Request(operation, requestId, List.of(mark))));
+    }
+
+    /** A client that keeps repeating a stuck delete makes a request each time, which shows only the task state. */
+    private Track adding(Request request) {
+        var kept = new ArrayList<>(requests);
+        if (kept.size() >= MOST_REQUESTS) {
+            var current = current();
+            kept.stream()
+                    .filter(old -> !current.equals(Optional.of(old)))
+                    .min(Comparator.comparing((Request old) ->
+                                    old.isCertain() || old.end().isPresent())
+                            .thenComparing(Request::startedAt))
+                    .ifPresent(kept::remove);
+        }
+        kept.add(request);
+        return with(List.copyOf(kept));
     }
 
     Optional<Request> find(Operation operation, @Nullable String requestId) {

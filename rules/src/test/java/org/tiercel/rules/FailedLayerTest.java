@@ -11,6 +11,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.tiercel.core.Event;
 import org.tiercel.core.Event.Probe.Outcome;
 import org.tiercel.core.Layer;
+import org.tiercel.core.ServiceId;
 import org.tiercel.core.cloud.ComputeService;
 
 class FailedLayerTest {
@@ -52,6 +53,22 @@ class FailedLayerTest {
                 .nova(COMPUTE, false)
                 .pass(60);
         assertThat(story.open()).containsExactly("service-silent nova-conductor:bus");
+    }
+
+    @Test
+    void aComputeThatAnswersAndCannotReportIsDown() {
+        assertThat(story.pass(30).nova(COMPUTE, false).pass(25).told())
+                .as("as after one lost report")
+                .isEmpty();
+        assertThat(story.pass(10).open()).containsExactly("service-down nova-compute:compute-1");
+        assertThat(story.nova(COMPUTE, true).pass(1).open()).isEmpty();
+    }
+
+    @Test
+    void aComputeOnNoKnownBusGoesByNovasWord() {
+        var far = ServiceId.compute("far");
+        assertThat(story.nova(far, false).pass(1).open()).containsExactly("service-down nova-compute:far");
+        assertThat(story.nova(far, true).pass(1).open()).isEmpty();
     }
 
     @Test

@@ -11,6 +11,7 @@ import static org.tiercel.rules.Story.CONDUCTOR;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -149,9 +150,66 @@ class LostCastTest {
     void aBuildThatALaterOneOvertookIsLost() {
         story.underWay("first", CREATE)
                 .cast("web", CREATE)
-                .underWay("later", CREATE)
-                .pass(5);
-        assertThat(story.open()).containsExactly(LOST);
+                .underWay("twin", CREATE)
+                .pass(30);
+        assertThat(story.told()).as("cast together, so perhaps queued first").isEmpty();
+        assertThat(story.underWay("later", CREATE).pass(5).open()).containsExactly(LOST);
+    }
+
+    static Stream<Arguments> slotHolders() {
+        return Stream.of(
+                doubt(
+                        "a snapshot",
+                        story -> story.event(new Event.Receipt(
+                                story.next(),
+                                Event.ServerRef.of("first"),
+                                "req-1",
+                                "compute_snapshot_instance",
+                                COMPUTE,
+                                "first"))),
+                doubt(
+                        "work that only a listing showed",
+                        story -> story.event(new Event.Busy(story.next(), "first", "compute-1"))),
+                doubt(
+                        "a hung build that was reset hours ago",
+                        story -> story.underWay("first", CREATE)
+                                .event(story.updateOf("first", "req-reset", "error", null, "spawning"))
+                                .pass(7200)),
+                doubt(
+                        "a failed build that may still be cleaning up",
+                        story -> story.underWay("first", CREATE)
+                                .event(new Event.Notice(
+                                        story.next(),
+                                        Event.ServerRef.of("first"),
+                                        Story.requestId("first", CREATE),
+                                        "instance.create.error",
+                                        "compute-1",
+                                        "building",
+                                        null,
+                                        null))
+                                .finished("first", CREATE)));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("slotHolders")
+    void aBuildMayWaitBehind(String name, Consumer<Story> holder) {
+        holder.accept(story);
+        assertThat(story.cast("web", CREATE).pass(50).told()).isEmpty();
+    }
+
+    @Test
+    void aRestartFreesTheSlotsOfTheOldProcess() {
+        story.underWay("first", CREATE)
+                .shows("first", "error", null, "compute-1", null)
+                .heartbeat("second");
+        assertThat(story.cast("web", CREATE).pass(5).open()).containsExactly(LOST);
+    }
+
+    @Test
+    void aReceiptMayWaitOnAConnectionThatHasNotComeBackAfterTheBrokerFailed() {
+        story.busFails().pass(20).busReturns().pass(1).cast("web", STOP).pass(22);
+        assertThat(story.open()).isEmpty();
+        assertThat(story.pass(7).open()).containsExactly(LOST);
     }
 
     @Test
@@ -222,11 +280,11 @@ class LostCastTest {
 
     @Test
     void aDeleteThatTheUserRepeatsChangesNothing() {
-        story.cast("web", DELETE)
-                .pass(1)
-                .event(story.updateOf("web", "req-again", "active", "deleting", "deleting"))
-                .pass(5);
-        assertThat(story.open()).containsExactly(LOST);
+        story.cast("web", DELETE);
+        IntStream.range(0, 1000)
+                .forEach(i -> story.pass(1).event(story.updateOf("web", "req-" + i, "active", "deleting", "deleting")));
+        assertThat(story.told()).containsExactly("opened " + LOST);
+        assertThat(((Track) story.stored.get("track/web")).requests()).hasSizeLessThan(20);
         assertThat(story.openFindings().get(0).requestId()).isEqualTo(Story.requestId("web", DELETE));
     }
 }

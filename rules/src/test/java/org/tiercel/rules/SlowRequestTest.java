@@ -45,6 +45,23 @@ class SlowRequestTest {
     }
 
     @Test
+    void aHandlerThatEndedWithoutClearingItsTaskIsFoundByTheNextListing() {
+        story.underWay("web", STOP)
+                .event(story.finishOf("web", STOP))
+                .pass(1)
+                .list("web")
+                .pass(300);
+        assertThat(story.told())
+                .as("a read just after the end may be out of date")
+                .isEmpty();
+        assertThat(story.list("web").pass(5).open()).containsExactly("overdue web");
+        assertThat(story.shows("web", "active", null, "compute-1", null)
+                        .pass(60)
+                        .open())
+                .isEmpty();
+    }
+
+    @Test
     void aTaskThatTheApiSetAndNeverCastIsSlow() {
         story.shows("web", "active", "powering-off", "compute-1", null);
         story.event(story.updateOf("web", "req-1", "active", "powering-off", null))

@@ -185,7 +185,8 @@ final class Story {
     Story recorded(String server) {
         var old = servers.get(server);
         var action = old.action();
-        var steps = List.of(new ServerAction.Step("compute_handler", COMPUTE.place(), false));
+        var steps = List.of(new ServerAction.Step(
+                handler(Operation.valueOf(action.name().toUpperCase(Locale.ROOT))), COMPUTE.place(), false));
         servers.put(
                 server,
                 new Snapshot(

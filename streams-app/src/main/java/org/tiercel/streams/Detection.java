@@ -1,5 +1,10 @@
 package org.tiercel.streams;
 
+import org.tiercel.core.Budget;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.tiercel.core.Words;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
@@ -7,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -28,14 +34,16 @@ import org.tiercel.rules.Limits;
  * however far it lags, no deadline passes before the events that would have met it.
  */
 final class Detection extends ContextualProcessor<String, Event, String, byte[]> {
-    private static final String NAME = "detect";
+    private static final Logger LOG = LoggerFactory.getLogger(Detection.class);
+private static final String NAME = "detect";
     private static final String STORE = "ledger";
     private static final List<Topic<?>> OUTPUTS = List.of(Topic.FINDINGS, Topic.COMMANDS, Topic.LAYERS, Topic.REQUESTS);
     private static final Wire<Object> ANY = new Wire<>(Object.class);
 
     private final Limits limits;
     private final Consumer<Instant> onTick;
-    private @Nullable Detectors detectors;
+    private final Budget complaints = new Budget(10, Duration.ofMinutes(1));
+private @Nullable Detectors detectors;
 
     private Detection(Limits limits, Consumer<Instant> onTick) {
         this.limits = limits;
@@ -69,7 +77,13 @@ final class Detection extends ContextualProcessor<String, Event, String, byte[]>
         KeyValueStore<String, byte[]> store = context.getStateStore(STORE);
         var ledger = new Ledger((key, value) -> store.put(key, value == null ? null : ANY.write(value)));
         try (var rows = store.all()) {
-            rows.forEachRemaining(row -> ledger.restore(row.key, type -> new Wire<>(type).read(row.value)));
+            rows.forEachRemaining(row -> {
+                try {
+                    ledger.restore(row.key, type -> new Wire<>(type).read(row.value));
+                } catch (RuntimeException e) {
+                    complain("the stored state " + row.key, e);
+                }
+            });
         }
         detectors = new Detectors(ledger, limits);
     }
@@ -77,7 +91,16 @@ final class Detection extends ContextualProcessor<String, Event, String, byte[]>
     @Override
     public void process(Record<String, Event> record) {
         Event event = record.value();
-        for (Effect effect : requireNonNull(detectors).step(event)) {
+        List<Effect> effects;
+        try {
+            effects = requireNonNull(detectors).step(event);
+        } catch (KafkaException e) {
+            throw e; // The store failed, and Streams must start over from the last transaction.
+        } catch (RuntimeException e) {
+            complain("an event", e);
+            return;
+        }
+        for (Effect effect : effects) {
             if (effect instanceof Effect.Report report) {
                 send(record, Topic.FINDINGS, report.change().finding().id(), report.change());
             } else if (effect instanceof Effect.Ask ask) {
@@ -90,6 +113,13 @@ final class Detection extends ContextualProcessor<String, Event, String, byte[]>
         }
         if (event instanceof Event.Tick) {
             onTick.accept(event.at());
+        }
+    }
+
+    /** What is observed can be observed again, whereas a topology that fails at the same record for ever sees nothing. */
+    private void complain(String what, RuntimeException failure) {
+        if (complaints.tryTake()) {
+            LOG.error("Detection passed over {}: {}", Words.printable(what), Words.cause(failure));
         }
     }
 

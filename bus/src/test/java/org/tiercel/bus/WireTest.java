@@ -34,6 +34,7 @@ class WireTest {
             {"is":"finish","at":"$AT","server":$WEB,"request_id":null,"handler":"h","worker":"w","failed":true}
             {"is":"notice","at":"$AT","server":$WEB,"request_id":"r","type":"y","host":"c1","vm_state":"v","task_state":"t","old_task_state":"o"}
             {"is":"reading","at":"$AT","server_id":"s","snapshot":{"server":{"id":"s","name":"n","project_id":"p","status":"BUILD","vm_state":"v","task_state":"t","power":"running","host":"c1","locked":true,"created_at":"$AT"},"action":{"name":"create","request_id":"r","project_id":"p","started_at":"$AT","steps":[{"name":"h","host":"c1","finished":true}]}}}
+            {"is":"busy","at":"$AT","server_id":"s","host":"c1"}
             {"is":"heartbeat","at":"$AT","service":$C1,"bus":"b","worker":"w"}
             {"is":"probe","at":"$AT","began_at":"$AT","service":$C1,"bus":"b","outcome":"no-consumer","consumers":1,"waiting":2}
             {"is":"registration","at":"$AT","service":{"host":"c1","up":true,"disabled":true,"forced_down":true}}
@@ -56,6 +57,7 @@ class WireTest {
                     new Snapshot(
                             new Server("s", "n", "p", "BUILD", "v", "t", Server.Power.RUNNING, "c1", true, AT),
                             new ServerAction("create", "r", "p", AT, List.of(new ServerAction.Step("h", "c1", true))))),
+            new Event.Busy(AT, "s", "c1"),
             new Event.Heartbeat(AT, C1, "b", "w"),
             new Event.Probe(AT, AT, C1, "b", Event.Probe.Outcome.NO_CONSUMER, 1, 2),
             new Event.Registration(AT, new ComputeService("c1", true, true, true)),

@@ -4,9 +4,11 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.tiercel.bus.Outlet;
 import org.tiercel.core.Command;
@@ -29,7 +31,7 @@ public final class Ingest implements AutoCloseable {
     private final List<Worker> workers = new ArrayList<>();
     private final List<Lookout> buses = new ArrayList<>();
     private final List<Roster> rosters = new ArrayList<>();
-    private final List<Prober> probers = new ArrayList<>();
+    private final Map<Lookout, Prober> probers = new LinkedHashMap<>();
     private final Lookout api;
     private final ServerWatch servers;
 
@@ -51,7 +53,8 @@ public final class Ingest implements AutoCloseable {
             rosters.add(roster);
             start("tap " + broker.name(), RECONNECT, new Tap(broker, options, events, lookout, roster, meters)::run);
             var prober = new Prober(broker, options, events, lookout, roster, meters);
-            probers.add(prober);
+            var pings = new Subject(Subject.Type.BUS, Sources.pings(broker.name()), "the services on " + broker.name());
+            probers.put(new Lookout(pings, events), prober);
             start("probing " + broker.name(), GLANCE, prober::run);
         }
         api = new Lookout(new Subject(Subject.Type.CLOUD, Sources.API, "the cloud's API"), events);
@@ -62,11 +65,15 @@ public final class Ingest implements AutoCloseable {
         for (int i = 0; i < READERS; i++) {
             start("reading servers", Duration.ZERO, servers::answerOne);
         }
-        var sources = Stream.concat(buses.stream(), Stream.of(api, serverLookout))
+        var sources = Stream.of(buses, probers.keySet(), List.of(api, serverLookout))
+                .flatMap(Collection::stream)
                 .map(Lookout::id)
                 .toList();
         start("clock", TICK, () -> {
             servers.report(api.clearSince().isPresent());
+            for (var probing : probers.entrySet()) {
+                probing.getKey().update(probing.getValue().problem());
+            }
             events.publish(List.of(new Event.Tick(Instant.now(), sources)));
         });
     }
@@ -92,11 +99,9 @@ public final class Ingest implements AutoCloseable {
 
     /** Why a fault that happened now might go unseen; empty when it would be seen. */
     public List<String> obstacles() {
-        return Stream.of(
-                        buses.stream().map(Lookout::obstacle),
-                        Stream.of(api.obstacle()),
-                        probers.stream().map(Prober::obstacle))
-                .flatMap(obstacles -> obstacles.flatMap(Optional::stream))
+        return Stream.of(buses, List.of(api), probers.keySet())
+                .flatMap(Collection::stream)
+                .flatMap(source -> source.obstacle().stream())
                 .toList();
     }
 

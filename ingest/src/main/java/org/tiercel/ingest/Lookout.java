@@ -72,6 +72,17 @@ final class Lookout {
         report(now, now, problem);
     }
 
+    /** For a source that vouches for nothing: reports a change, and otherwise only often enough not to go stale. */
+    void update(@Nullable String problem) throws IOException, InterruptedException {
+        var sight = last;
+        Instant now = Instant.now();
+        if (sight == null
+                || !Objects.equals(sight.problem(), problem)
+                || now.isAfter(sight.at().plus(STALE.dividedBy(4)))) {
+            report(now, now, problem);
+        }
+    }
+
     /** Since when the source has been in sight without a gap. */
     Optional<Instant> clearSince() {
         return Optional.ofNullable(last)

@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -93,12 +92,8 @@ final class Prober {
                 session.declare(BusOptions.REPLY_QUEUE);
                 session.consume(BusOptions.REPLY_QUEUE);
             }
-            Instant soughtAt = Instant.MIN;
+            seekSharedServices(session);
             while (tap.clearSince().equals(since)) {
-                if (Instant.now().isAfter(soughtAt.plus(options.pingEvery()))) {
-                    seekSharedServices(session);
-                    soughtAt = Instant.now();
-                }
                 launch(session);
                 Instant now = Instant.now();
                 land(session.poll(Duration.ofMillis(50)), now);
@@ -114,18 +109,18 @@ final class Prober {
             Thread.sleep(LEAST_PAUSE.toMillis());
             if (tap.clearSince().equals(since)) {
                 problem = Words.cause(e);
-                throw e;
             }
             LOG.debug("Stopped probing {}: {}", broker.name(), e.getMessage());
         }
     }
 
-    /** Without probes, no lost cast and no deaf service is found. */
-    Optional<String> obstacle() {
-        return Optional.ofNullable(problem).map(cause -> "probing the bus " + broker.name() + ": " + cause);
+    /** Why no probe gets through, though the tap sees the bus. Without probes, no lost cast or deaf service is found. */
+    @Nullable
+    String problem() {
+        return tap.clearSince().isPresent() ? problem : null;
     }
 
-    /** A cell's bus has no scheduler, and a bus for notifications has neither. */
+    /** A cell's bus has no scheduler, and a bus for notifications has neither. The tap notices any that come later. */
     private void seekSharedServices(Broker.Session session) throws IOException {
         for (var service : List.of(ServiceId.conductor(broker.name()), ServiceId.scheduler(broker.name()))) {
             if (!roster.has(service) && session.look(service.queue()).isPresent()) {

@@ -15,8 +15,8 @@ import org.tiercel.core.Event;
 import org.tiercel.core.Words;
 import org.tiercel.core.cloud.Cloud;
 import org.tiercel.core.cloud.CloudException;
-import org.tiercel.core.cloud.Server;
 import org.tiercel.rules.OperationTable;
+import org.tiercel.rules.Sources;
 
 /** Reads servers from the API: those that the detectors ask about, and those that a listing shows in mid-operation. */
 final class ServerWatch {
@@ -62,16 +62,22 @@ final class ServerWatch {
         }
     }
 
-    private boolean read(String id) throws IOException, InterruptedException {
+    private void read(String id) throws IOException, InterruptedException {
         Instant at = Instant.now();
         try {
             events.publish(List.of(new Event.Reading(at, id, cloud.inspect(id).orElse(null))));
-            return true;
+            if (Instant.now().isAfter(at.plus(Sources.LONGEST_READ))) {
+                failed("reading a server takes over " + Words.of(Sources.LONGEST_READ)
+                        + ", too long to confirm a finding");
+            }
         } catch (CloudException e) {
-            var earlier = recentFailure();
-            readFailure = new Failure(Instant.now(), earlier == null ? e.getMessage() : earlier.message());
-            return false;
+            failed(e.getMessage());
         }
+    }
+
+    private void failed(String message) {
+        var earlier = recentFailure();
+        readFailure = new Failure(Instant.now(), earlier == null ? message : earlier.message());
     }
 
     private @Nullable Failure recentFailure() {
@@ -88,25 +94,27 @@ final class ServerWatch {
         // Holds also where Kafka fails half way: a listing is too costly to repeat at once.
         retryAt = now.plus(RETRY_LISTING);
         try {
-            var busy = new ArrayList<Server>();
-            int unknown =
-                    cloud.listServers(server -> OperationTable.underWay(server).ifPresent(row -> busy.add(server)));
-            boolean allBuildsKnown = true;
-            for (Server server : busy) {
-                allBuildsKnown &= read(server.id()) || !server.vmState().equals(OperationTable.BUILDING);
+            var underWay = new ArrayList<String>();
+            var busy = new ArrayList<Event>();
+            int unknown = cloud.listServers(server -> {
+                OperationTable.underWay(server).ifPresent(row -> underWay.add(server.id()));
+                if (server.host() != null && OperationTable.holdsSlot(server)) {
+                    busy.add(new Event.Busy(now, server.id(), server.host()));
+                }
+            });
+            events.publish(busy);
+            for (String id : underWay) {
+                read(id);
             }
             listingProblem = unknown == 0
                     ? null
                     : "Nova lists " + Words.count(unknown, "server") + " as UNKNOWN: a cell is down";
-            if (allBuildsKnown) {
-                listedAt = now;
-                retryAt = Instant.MIN;
-                return;
-            }
+            listedAt = now;
+            retryAt = Instant.MIN;
         } catch (CloudException e) {
             listingProblem = e.getMessage();
+            retryAt = Instant.now().plus(RETRY_LISTING);
         }
-        retryAt = Instant.now().plus(RETRY_LISTING);
     }
 
     /** @param apiInSight without the API, its own blind spot says all that there is to say */

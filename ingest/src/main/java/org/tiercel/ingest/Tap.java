@@ -6,14 +6,13 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.tiercel.bus.Outlet;
 import org.tiercel.core.Counter;
 import org.tiercel.core.Event;
 import org.tiercel.core.Meters;
+import org.tiercel.core.ServiceId;
 import org.tiercel.oslo.Broker;
 
 /**
@@ -23,8 +22,6 @@ import org.tiercel.oslo.Broker;
 final class Tap {
     private static final Duration SIGHT_EVERY = Duration.ofMillis(500);
     private static final Duration TEND_EVERY = Duration.ofSeconds(2);
-    /** RabbitMQ logs an error for each look at a queue that does not exist, and most priorities are never used. */
-    private static final Duration SEEK_RARE_EVERY = Duration.ofMinutes(1);
 
     /** A queue that backs up for longer may have dropped its oldest messages. */
     private static final Duration LONGEST_LAG = Duration.ofSeconds(20);
@@ -64,16 +61,13 @@ final class Tap {
 
     private final class Connection {
         private final Broker.Session session;
-        private final Set<String> consumed = new LinkedHashSet<>();
+        private final NotifierQueues notifiers;
+        private final Instant openedAt = Instant.now();
         private Instant since = Instant.MIN;
         private Instant caughtUpAt = Instant.MIN;
-        private Instant soughtRareAt = Instant.MIN;
 
-        Connection(Broker.Session session) {
+        Connection(Broker.Session session) throws IOException {
             this.session = session;
-        }
-
-        void pump() throws IOException, InterruptedException {
             if (!session.hasExchange(options.exchange())) {
                 throw new IOException(
                         "it has no exchange " + options.exchange() + "; no Nova service has connected to it");
@@ -81,7 +75,10 @@ final class Tap {
             requireConsumers(session.look(BusOptions.TAP_QUEUE), 0);
             session.declare(BusOptions.TAP_QUEUE);
             session.consume(BusOptions.TAP_QUEUE);
-            consumed.add(BusOptions.TAP_QUEUE);
+            notifiers = new NotifierQueues(session, options);
+        }
+
+        void pump() throws IOException, InterruptedException {
             Instant tendedAt = Instant.MIN;
             Instant lookedAt = Instant.MIN;
             while (true) {
@@ -94,50 +91,39 @@ final class Tap {
                 boolean empty = look && queuesAreEmpty();
                 lookedAt = look ? now : lookedAt;
                 forward(session.poll(Duration.ofMillis(look ? 5 : 100)));
+                boolean lagged = now.isAfter(caughtUpAt.plus(LONGEST_LAG));
                 if (empty) {
-                    since = now.isAfter(caughtUpAt.plus(LONGEST_LAG)) ? Instant.now() : since;
+                    since = lagged ? Instant.now() : since;
                     caughtUpAt = now;
                     lookout.report(now, since, null);
+                } else if (look && lagged && now.isAfter(openedAt.plus(LONGEST_LAG))) {
+                    lookout.blind("Tiercel is behind, and messages wait in its queues");
                 }
             }
         }
 
-        /** Binds again, since a binding can be lost, and takes up the notifier's queues as they appear. */
+        /** Binds again, since a binding can be lost. */
         private void tend() throws IOException {
             for (String key : options.tapKeys()) {
                 session.bind(BusOptions.TAP_QUEUE, options.exchange(), key);
             }
-            if (options.sharedTopic()) {
-                return;
-            }
-            var sought = options.eventQueues();
-            if (Instant.now().isAfter(soughtRareAt.plus(SEEK_RARE_EVERY))) {
-                sought = options.notificationQueues();
-                soughtRareAt = Instant.now();
-            }
-            for (String queue : sought) {
-                var state = consumed.contains(queue) ? Optional.<Broker.QueueState>empty() : session.look(queue);
-                if (state.isPresent() && state.get().consumers() > 0) {
-                    throw new IOException("something else reads the queue " + queue
-                            + "; give Tiercel a topic of its own, or set bus.shared-topic");
-                }
-                if (state.isPresent()) {
-                    session.consume(queue);
-                    consumed.add(queue);
-                }
-            }
+            notifiers.tend();
         }
 
         private boolean queuesAreEmpty() throws IOException {
-            boolean empty = true;
-            for (String queue : consumed) {
-                var state = session.look(queue);
-                requireConsumers(state, 1);
-                empty &= state.orElseThrow(() -> new IOException("the queue " + queue + " was deleted"))
-                                .waiting()
-                        == 0;
+            boolean empty = isEmpty(BusOptions.TAP_QUEUE);
+            for (String queue : notifiers.consumed()) {
+                empty &= isEmpty(queue);
             }
             return empty;
+        }
+
+        private boolean isEmpty(String queue) throws IOException {
+            var state = session.look(queue);
+            requireConsumers(state, 1);
+            return state.orElseThrow(() -> new IOException("the queue " + queue + " was deleted"))
+                            .waiting()
+                    == 0;
         }
 
         /** Two readers of one queue would each get half of the receipts. */
@@ -158,10 +144,15 @@ final class Tap {
             for (Event event : batch) {
                 if (event instanceof Event.Heartbeat beat) {
                     roster.mention(beat.service());
+                    roster.mention(ServiceId.conductor(broker.name()));
                 } else if (event instanceof Event.Cast cast) {
                     roster.mention(cast.receiver());
+                } else if (event instanceof Event.Receipt receipt
+                        && !receipt.service().isCompute()) {
+                    roster.mention(ServiceId.scheduler(broker.name()));
                 }
             }
+            notifiers.delivered(deliveries);
         }
     }
 }

@@ -50,7 +50,20 @@ class IngestTest {
 
             assertThat(sink.all(Event.Probe.class)).extracting(Event.Probe::bus).containsOnly("two");
             assertThat(sink.first(Event.Tick.class, any -> true).sources())
-                    .containsExactly("one", "two", Sources.API, Sources.SERVERS);
+                    .containsExactly("one", "two", "pings one", "pings two", Sources.API, Sources.SERVERS);
+        }
+    }
+
+    @Test
+    void pingsThatTheBrokerRefusesAreABlindSpot() {
+        one.answering("conductor");
+        one.refuses = call -> call.startsWith("publish");
+        try (var ingest = start()) {
+            sink.first(Event.Sight.class, sight -> sight.source().id().equals("pings one") && sight.problem() != null);
+            assertThat(ingest.obstacles()).anyMatch(line -> line.startsWith("the services on one: refused: publish"));
+
+            one.refuses = call -> false;
+            soon().until(ingest::obstacles, List::isEmpty);
         }
     }
 

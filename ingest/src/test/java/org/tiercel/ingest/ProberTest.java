@@ -6,7 +6,7 @@ import static org.tiercel.ingest.Sink.soon;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -110,8 +110,7 @@ class ProberTest {
         bus.silent(BusOptions.REPLY_QUEUE);
         var prober = start(Bench.OPTIONS, "c1");
 
-        assertThat(soon().until(prober::obstacle, Optional::isPresent).orElseThrow())
-                .contains("still reads");
+        assertThat(soon().until(prober::problem, Objects::nonNull)).contains("still reads");
         assertThat(bus.count("publish")).isZero();
     }
 
@@ -122,10 +121,9 @@ class ProberTest {
         var prober = start(Bench.OPTIONS, "c1");
         soon().until(() -> bus.count("close") >= 2);
 
-        assertThat(prober.obstacle().orElseThrow()).contains("refused: publish");
+        assertThat(prober.problem()).contains("refused: publish");
         bus.refuses = call -> false;
         assertThat(outcomes("c1", 1)).containsOnly(Outcome.ANSWERED);
-        soon().until(prober::obstacle, Optional::isEmpty);
-        assertThat(sink.log).singleElement().asString().contains("refused: publish");
+        soon().until(() -> prober.problem() == null);
     }
 }

@@ -153,9 +153,12 @@ class TapTest {
             bus.send("compute.c1", Bench.cast("rebound"));
             return sink.servers().containsAll(List.of("late", "rebound"));
         });
-        assertThat(bus.count("look tiercel.debug"))
+        assertThat(Stream.of("debug", "info").map(priority -> bus.count("look tiercel." + priority)))
                 .as("looks that the broker logs as errors")
-                .isEqualTo(1);
+                .map(Number::intValue)
+                .containsExactly(0, 1);
+        soon().until(() -> bus.state("tiercel.error").equals(new Broker.QueueState(1, 0)));
+        assertThat(bus.count("unbind")).isEqualTo(1);
     }
 
     @ParameterizedTest

@@ -11,8 +11,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.tiercel.core.Event;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.cloud.ComputeService;
@@ -96,17 +94,32 @@ class WatchesTest {
                 .containsExactly("stopping", "stopping");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"servers", "inspect new"})
-    void aListingThatMayHaveMissedABuildVouchesForNothing(String call) throws Exception {
+    @Test
+    void aListingTellsOfWorkThatABuildMayWaitBehindEvenWhereItsServerCannotBeRead() throws Exception {
         cloud.add("new", "building", "spawning");
-        cloud.fails = call::equals;
+        cloud.add("doomed", "building", "deleting");
+        cloud.add("saving", "active", "image_uploading");
+        cloud.add("stopping", "active", "powering-off");
+        cloud.fails = "inspect new"::equals;
+        Instant start = Instant.now().minusSeconds(1);
+        servers.listIfDue(start);
+
+        assertThat(sink.all(Event.Busy.class))
+                .extracting(Event.Busy::serverId)
+                .containsExactly("new", "doomed", "saving");
+        assertThat(serversSight().since()).isAfter(start);
+        assertThat(serversSight().problem()).isEqualTo("Nova failed inspect new");
+    }
+
+    @Test
+    void aListingThatFailedVouchesForNothing() throws Exception {
+        cloud.fails = "servers"::equals;
         servers.listIfDue(Instant.now());
         servers.listIfDue(Instant.now());
 
         assertThat(serversSight())
                 .extracting(Event.Sight::problem, Event.Sight::since)
-                .containsExactly("Nova failed " + call, Instant.EPOCH);
+                .containsExactly("Nova failed servers", Instant.EPOCH);
         assertThat(cloud.calls).containsOnlyOnce("servers");
     }
 

@@ -33,6 +33,9 @@ public interface Broker {
 
         void bind(String queue, String exchange, String routingKey) throws IOException;
 
+        /** Does nothing where there is no such binding. */
+        void unbind(String queue, String exchange, String routingKey) throws IOException;
+
         /** Has the queue's messages come out of {@link #poll}, a bounded number ahead of {@link #acknowledge}. */
         void consume(String queue) throws IOException;
 

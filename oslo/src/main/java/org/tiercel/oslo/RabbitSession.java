@@ -110,6 +110,13 @@ final class RabbitSession implements Broker.Session {
     }
 
     @Override
+    public void unbind(String queue, String exchange, String routingKey) throws IOException {
+        line.within(
+                "unbind the queue " + queue + " from the exchange " + exchange,
+                () -> asking().queueUnbind(queue, exchange, routingKey));
+    }
+
+    @Override
     public void consume(String queue) throws IOException {
         line.within(
                 "consume from the queue " + queue,

@@ -76,7 +76,11 @@ class StuckRequestTest {
         story.underWay("web", CREATE).busFails().pass(120).nova(COMPUTE, false);
         story.probes(COMPUTE, Outcome.NO_CONSUMER)
                 .busReturns()
-                .pass(35).probes(COMPUTE, Outcome.ANSWERED).pass(10).nova(COMPUTE, true).pass(60);
+                .pass(35)
+                .probes(COMPUTE, Outcome.ANSWERED)
+                .pass(10)
+                .nova(COMPUTE, true)
+                .pass(60);
         assertThat(story.told()).containsExactly("opened cannot-see bus", "resolved cannot-see bus");
     }
 

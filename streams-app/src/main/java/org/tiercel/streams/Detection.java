@@ -1,18 +1,14 @@
 package org.tiercel.streams;
 
-import org.tiercel.core.Budget;
-import java.time.Duration;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.tiercel.core.Words;
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -20,10 +16,14 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.Stores;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.tiercel.bus.Kafka;
 import org.tiercel.bus.Topic;
 import org.tiercel.bus.Wire;
+import org.tiercel.core.Budget;
 import org.tiercel.core.Event;
+import org.tiercel.core.Words;
 import org.tiercel.rules.Detectors;
 import org.tiercel.rules.Effect;
 import org.tiercel.rules.Ledger;
@@ -35,7 +35,7 @@ import org.tiercel.rules.Limits;
  */
 final class Detection extends ContextualProcessor<String, Event, String, byte[]> {
     private static final Logger LOG = LoggerFactory.getLogger(Detection.class);
-private static final String NAME = "detect";
+    private static final String NAME = "detect";
     private static final String STORE = "ledger";
     private static final List<Topic<?>> OUTPUTS = List.of(Topic.FINDINGS, Topic.COMMANDS, Topic.LAYERS, Topic.REQUESTS);
     private static final Wire<Object> ANY = new Wire<>(Object.class);
@@ -43,7 +43,7 @@ private static final String NAME = "detect";
     private final Limits limits;
     private final Consumer<Instant> onTick;
     private final Budget complaints = new Budget(10, Duration.ofMinutes(1));
-private @Nullable Detectors detectors;
+    private @Nullable Detectors detectors;
 
     private Detection(Limits limits, Consumer<Instant> onTick) {
         this.limits = limits;

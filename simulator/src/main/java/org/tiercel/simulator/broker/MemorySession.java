@@ -58,6 +58,12 @@ final class MemorySession implements Broker.Session {
     }
 
     @Override
+    public void unbind(String queue, String exchange, String routingKey) throws IOException {
+        requireNova(exchange);
+        tell(() -> router.unbind(queue, routingKey));
+    }
+
+    @Override
     public void consume(String queue) throws IOException {
         tell(() -> subscriptions.add(
                 router.subscribe(queue, PREFETCH, (from, delivery) -> arrived.add(new Arrival(from, delivery)))));

@@ -1,0 +1,75 @@
+package org.tiercel.ingest;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.tiercel.oslo.Broker;
+
+/**
+ * Takes up the queues of Tiercel's own topic, which the notifiers declare when they first send to them. RabbitMQ logs
+ * an error for each look at a queue that does not exist, so the tap is bound to the key of a missing one instead, and
+ * its first copy tells that the queue has come.
+ */
+final class NotifierQueues {
+    /** For a queue that another service's notifier has declared, on an exchange that is not tapped. */
+    private static final Duration SEEK_EVERY = Duration.ofHours(1);
+
+    private final Broker.Session session;
+    private final BusOptions options;
+    private final Set<String> missing = new LinkedHashSet<>();
+    private final List<String> consumed = new ArrayList<>();
+    private Instant soughtAt = Instant.now();
+
+    NotifierQueues(Broker.Session session, BusOptions options) throws IOException {
+        this.session = session;
+        this.options = options;
+        if (!options.sharedTopic()) {
+            missing.addAll(options.notificationQueues());
+            tend();
+            seek(options.eventQueues());
+        }
+    }
+
+    List<String> consumed() {
+        return consumed;
+    }
+
+    void tend() throws IOException {
+        for (String queue : missing) {
+            session.bind(BusOptions.TAP_QUEUE, options.exchange(), queue);
+        }
+        if (Instant.now().isAfter(soughtAt.plus(SEEK_EVERY))) {
+            soughtAt = Instant.now();
+            seek(List.copyOf(missing));
+        }
+    }
+
+    void delivered(List<Broker.Delivery> deliveries) throws IOException {
+        seek(deliveries.stream()
+                .map(Broker.Delivery::routingKey)
+                .filter(missing::contains)
+                .distinct()
+                .toList());
+    }
+
+    private void seek(List<String> queues) throws IOException {
+        for (String queue : queues) {
+            var state = session.look(queue);
+            if (state.isEmpty()) {
+                continue;
+            }
+            session.unbind(BusOptions.TAP_QUEUE, options.exchange(), queue);
+            if (state.get().consumers() > 0) {
+                throw new IOException("something else reads the queue " + queue
+                        + "; give Tiercel a topic of its own, or set bus.shared-topic");
+            }
+            session.consume(queue);
+            missing.remove(queue);
+            consumed.add(queue);
+        }
+    }
+}

@@ -2,6 +2,8 @@ package org.tiercel.lab.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -30,6 +32,17 @@ class ConnectingTest extends OnTheLab {
                         .filter(line -> line.endsWith("\ttiercel")))
                 .contains("tiercel.info\ttiercel")
                 .allMatch(line -> line.startsWith("tiercel."));
+    }
+
+    @Test
+    void preflightTellsAWrongPasswordFromAnOutageAndDoesNotShowIt() throws Exception {
+        Path settings = folder.resolve("tiercel.yaml");
+        Files.writeString(settings, Files.readString(settings).replace(":lab@", ":hunter2@"));
+
+        var preflight = tiercel.command("preflight");
+
+        assertThat(preflight.status()).as(preflight.output()).isEqualTo(1);
+        assertThat(preflight.output()).contains("password").doesNotContain("hunter2");
     }
 
     @Test

@@ -209,7 +209,9 @@ final class Runner {
                 && !look.isStillAt(entry.finding())
                 && last.requestId() != null
                 && !action.requestId().equals(last.requestId());
-        boolean atRest = server == null || server.taskState() == null || overtaken;
+        // Nova shows a server as DELETED, with no task, while it frees what the server held.
+        boolean atRest =
+                server == null || (!server.vmState().equals("deleted") && (server.taskState() == null || overtaken));
         Duration allowed =
                 requireNonNull(policy.verifyWithin().get(entry.finding().operation()));
         if (!atRest) {

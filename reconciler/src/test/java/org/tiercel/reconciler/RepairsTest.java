@@ -67,6 +67,17 @@ class RepairsTest {
     }
 
     @Test
+    void waitsForAServerThatShowsAsDeletedToGo() throws Exception {
+        Vm vm = world.suffer(Mishap.LOST_DELETE);
+        world.round();
+        vm.begun().off("deleted").task = null;
+        world.round();
+        assertThat(world.repair(vm).state()).isEqualTo(RUNNING);
+        world.settle();
+        world.expectMended(vm, Mishap.LOST_DELETE);
+    }
+
+    @Test
     void failsWhereTheTaskEndsShortOfTheGoal() throws Exception {
         Vm vm = world.suffer(LOST_START);
         world.round();

@@ -71,7 +71,7 @@
         <skipTests>true</skipTests>
       </properties>
     </profile>
-    <!-- -Dlong runs the tests that wait out Nova's own timeouts, and only those. -->
+    <!-- -Dlong runs the tests that take minutes each, and only those. -->
     <profile>
       <id>long</id>
       <activation>

@@ -25,6 +25,7 @@ public final class Reconciler implements AutoCloseable {
     private final CuratorFramework zookeeper;
     private final Journal journal;
     private final Lease lease;
+    private final Worker watching;
     private final Worker leading;
     private final Worker announcing;
 
@@ -51,6 +52,11 @@ public final class Reconciler implements AutoCloseable {
                 .defaultData(new byte[0])
                 .build();
         zookeeper.start();
+        var absence = new Absence(address.connectString());
+        watching = Worker.start(
+                "watching ZooKeeper",
+                Duration.ofSeconds(1),
+                () -> absence.note(zookeeper.getZookeeperClient().isConnected()));
         journal = new Journal(zookeeper);
         lease = new Lease(zookeeper, address.node());
         leading = Worker.start(
@@ -73,6 +79,7 @@ public final class Reconciler implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        watching.close();
         leading.close();
         announcing.close();
         lease.close();

@@ -60,6 +60,35 @@ class ReconcilerTest {
         }
     }
 
+    @Test
+    void waitsForAZooKeeperThatComesLateAndOutlivesItsSession() throws Exception {
+        world.now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+        var patiently = await().atMost(Duration.ofMinutes(1));
+        try (var server = World.server(false);
+                var reconciler = new Reconciler(
+                        new Reconciler.Address(server.getConnectString(), world.root, "only"),
+                        world.nova,
+                        world,
+                        world.policy(),
+                        world.outlet,
+                        Meters.NONE)) {
+            Vm first = world.suffer(LOST_STOP);
+            await().during(Duration.ofSeconds(4)).until(() -> !reconciler.isConnected() && first.calls.isEmpty());
+            server.start();
+            awaitAnnouncement(first, VERIFIED);
+
+            server.stop();
+            patiently.until(() -> !reconciler.isLeader());
+            Vm second = world.suffer(LOST_START);
+            await().during(Duration.ofSeconds(7)).until(second.calls::isEmpty);
+            server.restart();
+
+            awaitAnnouncement(second, VERIFIED);
+            assertThat(first.calls).isEqualTo(LOST_STOP.calls());
+            assertThat(second.calls).isEqualTo(LOST_START.calls());
+        }
+    }
+
     private RepairRecord awaitAnnouncement(Vm vm, RepairRecord.State state) {
         Callable<Optional<RepairRecord>> announcement = () -> {
             world.nova.work();

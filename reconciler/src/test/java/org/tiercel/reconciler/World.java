@@ -41,7 +41,7 @@ import org.tiercel.reconciler.FakeNova.Vm;
 final class World implements Situation, AutoCloseable {
     static final Duration MAX_INTENT_AGE = Duration.ofMinutes(15);
     static final Duration VERIFY_WITHIN = Duration.ofMinutes(2);
-    static final TestingServer SERVER = startServer();
+    static final TestingServer SERVER = server(true);
     private static final CuratorFramework CLIENT = connect();
 
     Instant now = Instant.parse("2026-01-01T10:00:00Z");
@@ -72,11 +72,12 @@ final class World implements Situation, AutoCloseable {
         restart();
     }
 
-    private static TestingServer startServer() {
+    static TestingServer server(boolean started) {
         System.setProperty("zookeeper.forceSync", "no");
         try {
             var loopback = Map.<String, Object>of("clientPortAddress", "127.0.0.1");
-            return new TestingServer(new InstanceSpec(null, -1, -1, -1, true, -1, -1, -1, loopback, "127.0.0.1"), true);
+            return new TestingServer(
+                    new InstanceSpec(null, -1, -1, -1, true, -1, -1, -1, loopback, "127.0.0.1"), started);
         } catch (Exception e) {
             throw new IllegalStateException(e);
         }

@@ -63,8 +63,12 @@ final class Detection extends ContextualProcessor<String, Event, String, byte[]>
                 .addStateStore(
                         Stores.keyValueStoreBuilder(Stores.inMemoryKeyValueStore(STORE), strings, bytes)
                                 .withCachingEnabled()
-                                // Small segments get compacted soon, which keeps a restart short.
-                                .withLoggingEnabled(Map.of("segment.bytes", String.valueOf(16 << 20))),
+                                // A restart reads it all, so segments close soon, and transactions' markers go soon.
+                                .withLoggingEnabled(Map.of(
+                                        "segment.bytes",
+                                        String.valueOf(4 << 20),
+                                        "delete.retention.ms",
+                                        String.valueOf(Duration.ofMinutes(30).toMillis()))),
                         NAME);
         OUTPUTS.forEach(topic ->
                 topology.addSink(topic.suffix(), kafka.name(topic), strings.serializer(), bytes.serializer(), NAME));

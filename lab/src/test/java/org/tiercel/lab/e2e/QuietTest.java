@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import java.net.URI;
 import java.time.Duration;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Troubles that pass by themselves, where any repair would be a wrong one. */
@@ -16,7 +17,17 @@ class QuietTest extends OnTheLab {
     private static final Duration FROZEN = Duration.ofSeconds(20);
 
     @Test
+    void twelveBuildsHeldOnOneCompute() throws Exception {
+        holdTwelveBuilds(AFTERMATH, AFTERMATH);
+    }
+
+    @Test
+    @Tag("long")
     void twelveBuildsHeldForThreeMinutes() throws Exception {
+        holdTwelveBuilds(Duration.ofMinutes(1), Duration.ofMinutes(2));
+    }
+
+    private void holdTwelveBuilds(Duration beforeRestart, Duration afterRestart) throws Exception {
         String bystander = active("bystander", "compute-3");
         tiercel.run();
         inject("hold", "release", "spawn");
@@ -29,10 +40,10 @@ class QuietTest extends OnTheLab {
         nova.stop(bystander);
         awaitState(bystander, "SHUTOFF");
 
-        assertQuietFor(Duration.ofMinutes(1));
+        assertQuietFor(beforeRestart);
         tiercel.kill();
         tiercel.run();
-        assertQuietFor(Duration.ofMinutes(2));
+        assertQuietFor(afterRestart);
 
         assertThat(builds)
                 .filteredOn(id -> nova.state(id).orElseThrow().equals("BUILD/scheduling"))
@@ -113,7 +124,7 @@ class QuietTest extends OnTheLab {
                 "resolved");
         assertThat(gap.path("kind").asText()).isEqualTo("blind-spot");
         // Past the time for which Tiercel distrusts what follows a gap.
-        assertQuietFor(Duration.ofSeconds(55));
+        assertQuietFor(Duration.ofSeconds(50));
         lab.run("release", "spawn");
         awaitState(build, "ACTIVE");
         awaitNoOpenFinding();

@@ -85,19 +85,14 @@ final class Receiver {
     private HttpRequest request(Message message) {
         byte[] body = message.body();
         String now = String.valueOf(Instant.now().getEpochSecond());
-        var request = HttpRequest.newBuilder(target.url())
+        return HttpRequest.newBuilder(target.url())
                 .header("Content-Type", "application/json")
                 .header("User-Agent", "tiercel")
                 .header("webhook-id", message.id())
                 .header("webhook-timestamp", now)
                 .header("webhook-signature", "v1," + sign(message.id() + "." + now + ".", body))
-                .POST(HttpRequest.BodyPublishers.ofByteArray(body));
-        String user = target.url().getUserInfo();
-        if (user != null) {
-            String pair = user.contains(":") ? user : user + ":";
-            request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8)));
-        }
-        return request.build();
+                .POST(HttpRequest.BodyPublishers.ofByteArray(body))
+                .build();
     }
 
     private String sign(String prefix, byte[] body) {

@@ -73,7 +73,7 @@ final class FakeReceiver implements AutoCloseable {
 
     Webhooks.Target target() {
         return new Webhooks.Target(
-                URI.create("http://ann:p%40ss@127.0.0.1:" + server.getAddress().getPort() + "/hook?token=t0"), SECRET);
+                URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/hook?token=t0"), SECRET);
     }
 
     List<String> gists() {

@@ -14,7 +14,6 @@ import static org.tiercel.core.FindingChange.Change.UPDATED;
 import com.standardwebhooks.Webhook;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -80,8 +79,6 @@ class WebhooksTest {
         assertThat(Json.MAPPER.treeToValue(post.json().get("data"), Finding.class))
                 .isEqualTo(finding("f-1", 1));
         assertThat(post.uri()).hasToString("/hook?token=t0");
-        assertThat(post.headers().firstValue("Authorization"))
-                .contains("Basic " + Base64.getEncoder().encodeToString("ann:p@ss".getBytes(UTF_8)));
     }
 
     @Test

@@ -20,16 +20,24 @@ import org.tiercel.core.Words;
 /** Writes to Tiercel's topics. Safe for many threads. */
 public final class Publisher implements AutoCloseable {
     private final Kafka kafka;
-    private final Producer<String, byte[]> producer;
+    private @Nullable Producer<String, byte[]> producer;
 
     public Publisher(Kafka kafka) {
         this.kafka = kafka;
+    }
+
+    /** Made on first use, because making one fails for as long as no broker's name resolves. */
+    private synchronized Producer<String, byte[]> producer() {
+        if (producer != null) {
+            return producer;
+        }
         var config = kafka.clientConfig();
         config.put(ProducerConfig.LINGER_MS_CONFIG, 0);
         config.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 10_000);
         config.put(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 10_000);
         config.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, 15_000);
         producer = new KafkaProducer<>(config, new StringSerializer(), new ByteArraySerializer());
+        return producer;
     }
 
     public <T> Outlet<T> to(Topic<T> topic) {
@@ -41,8 +49,12 @@ public final class Publisher implements AutoCloseable {
             try {
                 var sent = new ArrayList<Future<RecordMetadata>>();
                 for (T value : records) {
-                    var future = producer.send(new ProducerRecord<>(
-                            kafka.name(topic), 0, key.apply(value), topic.wire().write(value)));
+                    var future = producer()
+                            .send(new ProducerRecord<>(
+                                    kafka.name(topic),
+                                    0,
+                                    key.apply(value),
+                                    topic.wire().write(value)));
                     if (future.isDone()) {
                         future.get(); // Without a broker, each further send would block anew.
                     }
@@ -58,7 +70,9 @@ public final class Publisher implements AutoCloseable {
     }
 
     @Override
-    public void close() {
-        producer.close(Duration.ofSeconds(2));
+    public synchronized void close() {
+        if (producer != null) {
+            producer.close(Duration.ofSeconds(2));
+        }
     }
 }

@@ -99,6 +99,7 @@ class WatchesTest {
         cloud.add("new", "building", "spawning");
         cloud.add("doomed", "building", "deleting");
         cloud.add("saving", "active", "image_uploading");
+        cloud.add("unbegun", "active", "image_snapshot_pending");
         cloud.add("stopping", "active", "powering-off");
         cloud.fails = "inspect new"::equals;
         Instant start = Instant.now().minusSeconds(1);

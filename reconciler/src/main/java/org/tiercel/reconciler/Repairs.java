@@ -148,11 +148,6 @@ enum Repairs implements Repair {
         return valueOf(kind.name());
     }
 
-    @Override
-    public RepairKind kind() {
-        return RepairKind.valueOf(name());
-    }
-
     private static boolean isRunning(@Nullable Server server) {
         return server != null && server.vmState().equals(ACTIVE) && server.power() == Server.Power.RUNNING;
     }

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.tiercel.core.Event;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding.Reason;
 import org.tiercel.core.Layer;
@@ -56,11 +55,10 @@ final class LayerDetector {
                     .find(service.id())
                     .filter(known -> known.service().disabled())
                     .isPresent();
+            boolean listens = probing.filter(Probing::isGood).isPresent();
             boolean works = down.isEmpty()
-                    ? probing.map(Probing::isGood).orElse(true)
-                    : probing.filter(known ->
-                                    known.hasAnsweredSince(Instant.MIN) && isExcused(scene, layer, known, down.get()))
-                            .isPresent();
+                    ? listens || probing.isEmpty()
+                    : listens && down.get().service().forcedDown();
             if (disabled || works) {
                 findings.resolve(
                         Subject.Type.SERVICE,
@@ -69,7 +67,9 @@ final class LayerDetector {
                         scene.now());
                 continue;
             }
-            Reason reason = diagnose(scene, service, probing, down.isPresent());
+            Reason reason = listens && isExcused(scene, layer, probing.orElseThrow())
+                    ? null
+                    : diagnose(scene, service, probing, down.isPresent());
             if (reason != null) {
                 var subject = new Subject(Subject.Type.SERVICE, service.id(), service.toString());
                 if (findings.open(subject.type(), subject.id()).isEmpty()
@@ -85,15 +85,13 @@ final class LayerDetector {
         return failures;
     }
 
-    /** Nova can call a compute down that answers: it has just started, its reports waited for the conductor, or by order. */
-    private static boolean isExcused(Scene scene, Layer layer, Probing probing, Event.Registration down) {
+    /** Nova can call a compute down that listens: it has just started, or its reports wait for the conductor. */
+    private static boolean isExcused(Scene scene, Layer layer, Probing probing) {
         boolean conductorWorks = scene.probing(
                         ServiceId.conductor(probing.last().bus()))
                 .filter(conductor -> conductor.isGood() && scene.passed(conductor.since(), Patience.UNWITNESSED))
                 .isPresent();
-        return down.service().forcedDown()
-                || !conductorWorks
-                || !scene.passed(Patience.later(layer.since(), probing.since()), Patience.SILENCE);
+        return !conductorWorks || !scene.passed(Patience.later(layer.since(), probing.since()), Patience.SILENCE);
     }
 
     private @Nullable Reason diagnose(Scene scene, ServiceId service, Optional<Probing> probing, boolean down) {

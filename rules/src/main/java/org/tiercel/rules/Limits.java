@@ -14,8 +14,10 @@ import org.tiercel.core.Operation;
  * @param buildSlots the least {@code max_concurrent_builds} of any compute
  * @param massRequests so many stuck requests in a short time are one failure
  * @param massServices so many failed services in a short time are one failure
+ * @param maxIntentAge older requests get no automatic repair, and finding many of them is no sign of a new failure
  */
-public record Limits(Map<Operation, Duration> slowAfter, int buildSlots, int massRequests, int massServices) {
+public record Limits(
+        Map<Operation, Duration> slowAfter, int buildSlots, int massRequests, int massServices, Duration maxIntentAge) {
     public static final Limits DEFAULT = new Limits(
             Map.of(
                     Operation.CREATE, Duration.ofMinutes(10),
@@ -25,7 +27,8 @@ public record Limits(Map<Operation, Duration> slowAfter, int buildSlots, int mas
                     Operation.REBOOT, Duration.ofMinutes(5)),
             1,
             20,
-            5);
+            5,
+            Duration.ofMinutes(15));
 
     Duration slowAfter(Operation operation) {
         return requireNonNull(slowAfter.get(operation));

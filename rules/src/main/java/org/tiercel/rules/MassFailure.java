@@ -17,7 +17,7 @@ final class MassFailure {
 
     /**
      * @param owner the service that failed, or that had the request
-     * @param at when it failed, so that old failures found at once are not taken for a new one
+     * @param at when the evidence was first complete
      */
     record Failure(Subject subject, ServiceId owner, Finding.Reason reason, Instant at) {}
 

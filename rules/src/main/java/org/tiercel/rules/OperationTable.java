@@ -134,8 +134,10 @@ public final class OperationTable {
 
     /** Whether such a handler may be running for it, as for a build that its user has since tried to delete. */
     public static boolean holdsSlot(Server server) {
+        String task = String.valueOf(server.taskState());
+        // A snapshot leaves its first state before it takes a slot, and stays there for ever if its cast is lost.
         return server.vmState().equals(BUILDING)
-                || String.valueOf(server.taskState()).startsWith("image_");
+                || (task.startsWith("image_") && !task.equals("image_snapshot_pending"));
     }
 
     private static Optional<Row> find(Predicate<Row> test) {

@@ -148,14 +148,10 @@ final class RequestDetector {
         boolean confirmed = rules.isConfirmed(suspected, from);
         boolean upToDate = scene.hasMissedNothingSince(
                 rules.position().owner(), rules.track().lastNewsOf(rules.request()));
-        if (suspected != Reason.OVERDUE && (confirmed || upToDate)) {
+        boolean recent = !scene.passed(rules.position().since(), limits.maxIntentAge());
+        if (suspected != Reason.OVERDUE && recent && (confirmed || upToDate)) {
             ServiceId owner = requireNonNull(rules.position().owner());
-            round.failing()
-                    .add(new MassFailure.Failure(
-                            rules.track().subject(),
-                            owner,
-                            suspected,
-                            rules.position().since()));
+            round.failing().add(new MassFailure.Failure(rules.track().subject(), owner, suspected, from));
         }
         if (confirmed) {
             round.confirmed().add(new RequestWords(rules).finding(suspected));

@@ -66,10 +66,7 @@ final class Slots {
                             ? slot
                             : slot.taken(receipt.service(), receipt.worker(), holder, receipt.at()));
         } else if (event instanceof Event.Finish finish && OperationTable.takesSlot(finish.handler())) {
-            String holder = finish.requestId() + " " + finish.worker();
-            change(
-                    finish.server().id(),
-                    slot -> (finish.failed() ? slot.failed(finish.at()) : slot).freed(holder, finish.at()));
+            change(finish.server().id(), slot -> finished(slot, finish));
         } else if (event instanceof Event.Notice notice && notice.type().equals("instance.create.error")) {
             change(notice.server().id(), slot -> slot.failed(notice.at()));
         } else if (event instanceof Event.Busy busy) {
@@ -77,6 +74,15 @@ final class Slots {
         } else if (event instanceof Event.Reading reading && reading.snapshot() != null) {
             read(reading.snapshot(), reading.at());
         }
+    }
+
+    /** A rescheduled build can begin on its next compute before the last one's handler returns. */
+    private static Slot finished(Slot slot, Event.Finish finish) {
+        if (slot.worker() != null && !slot.worker().equals(finish.worker())) {
+            return slot;
+        }
+        return (finish.failed() ? slot.failed(finish.at()) : slot)
+                .freed(finish.requestId() + " " + finish.worker(), finish.at());
     }
 
     private void read(Snapshot snapshot, Instant at) {

@@ -7,6 +7,7 @@ import static org.tiercel.rules.Story.CONDUCTOR;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.tiercel.core.Event;
 import org.tiercel.core.Event.Probe.Outcome;
@@ -46,9 +47,11 @@ class FailedLayerTest {
         assertThat(story.told()).isEmpty();
     }
 
-    @Test
-    void aStalledConductorIsTheOneFindingThoughNovaCallsItsComputesDown() {
-        story.probes(CONDUCTOR, Outcome.UNANSWERED)
+    @ParameterizedTest
+    @CsvSource({"ANSWERED, UNANSWERED", "NOT_PINGED, NO_CONSUMER"})
+    void aFailedConductorIsTheOneFindingThoughNovaCallsItsComputesDown(Outcome compute, Outcome conductor) {
+        story.probes(COMPUTE, compute)
+                .probes(CONDUCTOR, conductor)
                 .pass(60)
                 .nova(COMPUTE, false)
                 .pass(60);
@@ -61,6 +64,13 @@ class FailedLayerTest {
                 .as("as after one lost report")
                 .isEmpty();
         assertThat(story.pass(10).open()).containsExactly("service-down nova-compute:compute-1");
+        story.probes(CONDUCTOR, Outcome.UNANSWERED)
+                .pass(1)
+                .probes(CONDUCTOR, Outcome.ANSWERED)
+                .pass(1);
+        assertThat(story.told())
+                .as("one missed ping excuses nothing that is known")
+                .hasSize(1);
         assertThat(story.nova(COMPUTE, true).pass(1).open()).isEmpty();
     }
 

@@ -168,6 +168,16 @@ class LostCastTest {
                                 COMPUTE,
                                 "first"))),
                 doubt(
+                        "a build whose last compute is heard to finish only now",
+                        story -> story.underWay("first", CREATE)
+                                .event(new Event.Finish(
+                                        story.next(),
+                                        Event.ServerRef.of("first"),
+                                        Story.requestId("first", CREATE),
+                                        "compute__do_build_and_run_instance",
+                                        "another",
+                                        false))),
+                doubt(
                         "work that only a listing showed",
                         story -> story.event(new Event.Busy(story.next(), "first", "compute-1"))),
                 doubt(
@@ -221,7 +231,7 @@ class LostCastTest {
 
     @Test
     void theOperatorCanSayHowManyBuildsRunAtOnce() {
-        var roomy = new Story(new Limits(Limits.DEFAULT.slowAfter(), 2, 20, 5));
+        var roomy = new Story(new Limits(Limits.DEFAULT.slowAfter(), 2, 20, 5, Duration.ofMinutes(15)));
         assertThat(roomy.underWay("first", CREATE).cast("web", CREATE).pass(5).open())
                 .containsExactly(LOST);
     }

@@ -26,6 +26,13 @@ class MassFailureTest {
     }
 
     @Test
+    void soAreManyThatCanBeProvenOnlyMinutesLater() {
+        story.probes(Story.COMPUTE, Outcome.UNBOUND);
+        lose(20).pass(11 * 60).probes(Story.COMPUTE, Outcome.ANSWERED).pass(5);
+        assertThat(story.open()).hasSize(21).startsWith("mass-failure cloud");
+    }
+
+    @Test
     void fewerAreNot() {
         assertThat(lose(19).told()).hasSize(19).doesNotContain("opened mass-failure cloud");
     }

@@ -56,7 +56,9 @@ class StuckRequestTest {
                 .begun("web", STOP)
                 .pass(1)
                 .finished("web", STOP)
-                .pass(5);
+                .pass(5)
+                .nova(COMPUTE, true)
+                .pass(1);
         assertThat(story.open()).isEmpty();
         assertThat(story.told()).noneMatch(line -> line.contains("web"));
     }
@@ -95,7 +97,8 @@ class StuckRequestTest {
                         .heartbeat("first")
                         .pass(2)
                         .open())
-                .isEmpty();
+                .containsExactly(DOWN);
+        assertThat(story.nova(COMPUTE, true).pass(1).open()).isEmpty();
     }
 
     @Test

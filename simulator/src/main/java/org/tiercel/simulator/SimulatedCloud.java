@@ -141,14 +141,6 @@ public final class SimulatedCloud implements AutoCloseable {
         loop.run(() -> nova.service(service).thaw());
     }
 
-    /** Crashes a compute and its guests. */
-    public void powerOff(String host) {
-        loop.run(() -> {
-            nova.service(host).kill();
-            nova.hypervisors().cutPower(host);
-        });
-    }
-
     /** Makes requests wait in the hypervisor, at spawn, spawned, destroy, power-off, power-on or reboot. */
     public void hold(String step) {
         loop.run(() -> nova.hypervisors().hold(step));
@@ -161,11 +153,6 @@ public final class SimulatedCloud implements AutoCloseable {
 
     public void release(String step) {
         loop.run(() -> nova.hypervisors().release(step));
-    }
-
-    /** Ends every session of {@link #broker()}. Nova's own services stay connected. */
-    public void cutConnections() {
-        broker.cutConnections();
     }
 
     // The truth.

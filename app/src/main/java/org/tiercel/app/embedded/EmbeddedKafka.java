@@ -11,6 +11,8 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;
@@ -151,11 +153,20 @@ public final class EmbeddedKafka implements AutoCloseable {
                 AdminClientConfig.RETRY_BACKOFF_MS_CONFIG, 20,
                 AdminClientConfig.RETRY_BACKOFF_MAX_MS_CONFIG, 100,
                 AdminClientConfig.METRIC_REPORTER_CLASSES_CONFIG, "");
-        try (var admin = Admin.create(config)) {
-            admin.unregisterBroker(Node.BROKER.id).all().get();
-        } catch (ExecutionException e) {
-            if (!(e.getCause() instanceof BrokerIdNotRegisteredException)) {
-                throw e;
+        Instant deadline = Instant.now().plus(Duration.ofMinutes(1));
+        while (true) {
+            try (var admin = Admin.create(config)) {
+                admin.unregisterBroker(Node.BROKER.id).all().get();
+                return;
+            } catch (ExecutionException e) {
+                if (e.getCause() instanceof BrokerIdNotRegisteredException) {
+                    return;
+                }
+                // The controller listens before it has read its log, and until then refuses in ways that look final.
+                if (Instant.now().isAfter(deadline)) {
+                    throw e;
+                }
+                Thread.sleep(50);
             }
         }
     }

@@ -89,11 +89,11 @@ public final class Service implements Overview, Situation {
                 settings.kafka() != null
                         ? settings.kafka()
                         : parts.add(EmbeddedKafka.start(data.resolve("kafka"))).bootstrapServers(),
-                wiring.namespace(settings.kafka()));
+                Wiring.namespace(settings.kafka(), cloudName));
         var publisher = parts.add(new Publisher(kafka));
         String node = node(data);
         var reconciler = parts.add(new Reconciler(
-                new Reconciler.Address(zookeeper, wiring.namespace(settings.zookeeper()), node),
+                new Reconciler.Address(zookeeper, Wiring.namespace(settings.zookeeper(), cloudName), node),
                 cloud,
                 this,
                 wiring.policy(),
@@ -113,8 +113,8 @@ public final class Service implements Overview, Situation {
             }
             observer.finding(change);
         });
-        var repairs = parts.add(new Follower(kafka, Topic.REPAIRS, Follower.From.NOW, (id, repair) -> {
-            if (repair != null) {
+        var repairs = parts.add(new Follower(kafka, Topic.REPAIRS, Follower.From.BEGINNING, (id, repair) -> {
+            if (repair != null && repair.updatedAt().isAfter(startedAt)) {
                 observer.repair(repair);
             }
         }));

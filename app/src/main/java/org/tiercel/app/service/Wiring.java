@@ -55,7 +55,11 @@ public record Wiring(Settings settings) {
     public Limits limits() {
         var detection = settings.detection();
         return new Limits(
-                detection.slowAfter(), detection.buildSlots(), detection.massRequests(), detection.massServices());
+                detection.slowAfter(),
+                detection.buildSlots(),
+                detection.massRequests(),
+                detection.massServices(),
+                settings.repairs().maxIntentAge());
     }
 
     Policy policy() {
@@ -79,8 +83,7 @@ public record Wiring(Settings settings) {
     }
 
     /** A Kafka or ZooKeeper that is not Tiercel's own may serve several clouds. */
-    String namespace(@Nullable String external) {
-        String cloud = settings.cloud();
-        return external == null || cloud == null ? "tiercel" : "tiercel-" + cloud.replaceAll("[^A-Za-z0-9-]", "-");
+    static String namespace(@Nullable String external, String cloud) {
+        return external == null ? "tiercel" : "tiercel-" + cloud.replaceAll("[^A-Za-z0-9-]", "-");
     }
 }

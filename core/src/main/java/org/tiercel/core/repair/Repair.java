@@ -12,7 +12,6 @@ import org.tiercel.core.cloud.Snapshot;
  * the journalling and the calling.
  */
 public interface Repair {
-    RepairKind kind();
 
     /** @param snapshot still in the very request that the finding is about */
     Decision decide(Finding finding, Snapshot snapshot);

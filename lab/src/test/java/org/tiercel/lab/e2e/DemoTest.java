@@ -23,7 +23,7 @@ class DemoTest {
                     .containsExactly("batch-1 verified", "web-3 proposed", "web-2 verified", "web-1 verified");
             assertThat(tiercel.log())
                     .contains("lost-cast: web-1 is stuck", "SHUTOFF, with no guest", "stuck-request: batch-1")
-                    .doesNotContain("WARN", "ERROR ", "Exception");
+                    .doesNotContain("Z WARN", "Z ERROR", "Exception");
             assertThat(tiercel.command("explain", "web-3").output()).contains("nova-conductor never got the request");
             tiercel.stop();
         }

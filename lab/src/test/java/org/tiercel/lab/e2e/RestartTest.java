@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Tiercel itself stops, or is killed. */
@@ -26,7 +27,7 @@ class RestartTest extends OnTheLab {
         assertThat(kills.tryAcquire(2, TimeUnit.MINUTES)).isTrue();
         assertThat(door.changes()).containsExactly("os resetState state active");
         // It may be killed again before it is ready.
-        tiercel.serve("run");
+        tiercel.launch("run");
         assertThat(kills.tryAcquire(2, TimeUnit.MINUTES)).isTrue();
         assertWithin(15, "ready, after kill -9", tiercel.run());
 
@@ -71,20 +72,22 @@ class RestartTest extends OnTheLab {
     }
 
     @Test
+    @Tag("long")
     void repairsNothingThatWasUnderWayOrFinishedWhileItWasAway() throws Exception {
         String finished = active("web-1", "compute-1");
         String slow = active("web-2", "compute-2");
         tiercel.run();
         inject("hold", "release", "reboot");
-        nova.softReboot(slow);
-        lab.run("held", "reboot");
 
         tiercel.kill();
+        nova.softReboot(slow);
+        lab.run("held", "reboot");
         nova.stop(finished);
         awaitState(finished, "SHUTOFF");
         tiercel.run();
 
-        assertQuietFor(Duration.ofSeconds(10));
+        // Past the time after which Tiercel goes by the API for what it did not see.
+assertQuietFor(Duration.ofSeconds(90));
         lab.run("release", "reboot");
         awaitState(slow, "ACTIVE");
         awaitNoOpenFinding();

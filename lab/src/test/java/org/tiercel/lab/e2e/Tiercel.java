@@ -47,12 +47,14 @@ final class Tiercel implements AutoCloseable {
         log = folder.resolve("tiercel.log");
     }
 
+    void launch(String... arguments) throws IOException {
+        process = builder(arguments).redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile())).start();
+    }
+
     /** Starts a command that serves the API, and waits until it does. */
     void serve(String... arguments) throws IOException {
         int before = log().length();
-        process = builder(arguments)
-                .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
-                .start();
+        launch(arguments);
         await().atMost(PATIENCE).until(() -> {
             boolean alive = process.isAlive();
             var match = URL.matcher(log().substring(before));

@@ -40,10 +40,6 @@ public final class Hypervisors {
         }
     }
 
-    public void cutPower(String host) {
-        hostByGuest.values().removeIf(host::equals);
-    }
-
     /** Goes on at once, unless the step is held. */
     void pass(String step, Life life, String serverId, Runnable resume) {
         List<Waiter> waiters = holds.get(step);

@@ -1,8 +1,7 @@
 package org.tiercel.lab.e2e;
 
-import java.nio.file.Files;
-import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -42,13 +41,20 @@ class LongTest extends OnTheLab {
         // The compute sends its receipt, and waits for the conductor before it changes the task.
         inject("freeze", "thaw", "nova-conductor");
         nova.softReboot(id);
-        await().atMost(Tiercel.PATIENCE).until(() -> tiercel.get("/api/v1/requests/" + requestOf(id)).body().contains("compute_reboot_instance"));
+        await().atMost(Tiercel.PATIENCE)
+                .until(() ->
+                        tiercel.get("/api/v1/requests/" + requestOf(id)).body().contains("compute_reboot_instance"));
         lab.run("kill", "compute-2");
         lab.run("thaw", "nova-conductor");
         lab.run("start", "compute-2");
 
-        assertThat(hooks.awaitOne("finding.opened", "stuck-request", id).body().at("/data/reason").asText()).isEqualTo("owner-restarted");
-        String repair = tiercel.awaitOne("repairs", id, "state", "proposed").path("id").asText();
+        assertThat(hooks.awaitOne("finding.opened", "stuck-request", id)
+                        .body()
+                        .at("/data/reason")
+                        .asText())
+                .isEqualTo("owner-restarted");
+        String repair =
+                tiercel.awaitOne("repairs", id, "state", "proposed").path("id").asText();
         assertThat(door.changes()).isEmpty();
         var approval = tiercel.command("approve", repair);
         assertThat(approval.status()).as(approval.output()).isZero();
@@ -56,7 +62,10 @@ class LongTest extends OnTheLab {
     }
 
     private String requestOf(String serverId) {
-        return nova.call("GET", "/servers/" + serverId + "/os-instance-actions", null).body().at("/instanceActions/0/request_id").asText();
+        return nova.call("GET", "/servers/" + serverId + "/os-instance-actions", null)
+                .body()
+                .at("/instanceActions/0/request_id")
+                .asText();
     }
 
     @Test

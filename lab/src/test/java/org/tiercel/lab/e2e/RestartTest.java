@@ -87,7 +87,7 @@ class RestartTest extends OnTheLab {
         tiercel.run();
 
         // Past the time after which Tiercel goes by the API for what it did not see.
-assertQuietFor(Duration.ofSeconds(90));
+        assertQuietFor(Duration.ofSeconds(90));
         lab.run("release", "reboot");
         awaitState(slow, "ACTIVE");
         awaitNoOpenFinding();

@@ -48,7 +48,9 @@ final class Tiercel implements AutoCloseable {
     }
 
     void launch(String... arguments) throws IOException {
-        process = builder(arguments).redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile())).start();
+        process = builder(arguments)
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
+                .start();
     }
 
     /** Starts a command that serves the API, and waits until it does. */

@@ -22,6 +22,7 @@
     <module>openstack</module>
     <module>oslo</module>
     <module>ingest</module>
+    <module>spy-network</module>
     <module>streams-app</module>
     <module>reconciler</module>
     <module>web</module>

@@ -46,6 +46,11 @@
     </dependency>
     <dependency>
       <groupId>org.tiercel</groupId>
+      <artifactId>spy-network</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.tiercel</groupId>
       <artifactId>alerts</artifactId>
       <version>${project.version}</version>
     </dependency>

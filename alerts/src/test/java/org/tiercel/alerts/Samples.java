@@ -36,6 +36,7 @@ final class Samples {
                 null,
                 null,
                 List.of(),
+                null,
                 at(second),
                 null,
                 null);

@@ -22,8 +22,12 @@ import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.tiercel.core.Command;
 import org.tiercel.core.Event;
+import org.tiercel.core.spy.Happening;
+import org.tiercel.core.spy.Order;
+import org.tiercel.core.spy.Report;
 
 /**
  * Tiercel's one spelling of its records in JSON, for topics, the journal, the HTTP API and webhooks: fields in
@@ -63,10 +67,13 @@ public final class Json {
                 .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
                 .addMixIn(Event.class, Tagged.class)
                 .addMixIn(Command.class, Tagged.class)
+                .addMixIn(Report.class, Tagged.class)
+                .addMixIn(Happening.class, Tagged.class)
+                .addMixIn(Order.Task.class, Tagged.class)
                 .addModule(times)
                 .build();
-        registerCases(mapper, Event.class);
-        registerCases(mapper, Command.class);
+        Stream.of(Event.class, Command.class, Report.class, Happening.class, Order.Task.class)
+                .forEach(type -> registerCases(mapper, type));
         return mapper;
     }
 

@@ -10,6 +10,8 @@ import org.tiercel.core.FindingChange;
 import org.tiercel.core.Layer;
 import org.tiercel.core.RequestTrace;
 import org.tiercel.core.repair.RepairRecord;
+import org.tiercel.core.spy.Order;
+import org.tiercel.core.spy.Report;
 
 /**
  * One of Tiercel's topics. Each has one partition: a claim that something did not happen rests on the order of
@@ -44,7 +46,16 @@ public record Topic<T>(String suffix, Wire<T> wire, String cleanup, Duration ret
     public static final Topic<RequestTrace> REQUESTS =
             new Topic<>("requests", new Wire<>(RequestTrace.class), BOTH, WEEK);
 
-    public static final List<Topic<?>> ALL = List.of(EVENTS, COMMANDS, FINDINGS, REPAIRS, LAYERS, REQUESTS);
+    /** Keyed by host, and sealed with its key. The only topic that a spy may write. */
+    public static final Topic<Report> REPORTS =
+            new Topic<>("reports", new Wire<>(Report.class), DELETE, Duration.ofDays(1));
+
+    /** Keyed by host, and sealed with its key. The only topic that a spy may read. */
+    public static final Topic<Order> ORDERS =
+            new Topic<>("orders", new Wire<>(Order.class), DELETE, Duration.ofHours(1));
+
+    public static final List<Topic<?>> ALL =
+            List.of(EVENTS, COMMANDS, FINDINGS, REPAIRS, LAYERS, REQUESTS, REPORTS, ORDERS);
 
     Map<String, String> config() {
         // Kafka deletes and compacts only segments that are closed.

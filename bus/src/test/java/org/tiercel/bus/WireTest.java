@@ -14,16 +14,22 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.tiercel.core.Command;
 import org.tiercel.core.Event;
 import org.tiercel.core.ServiceId;
+import org.tiercel.core.Silence;
 import org.tiercel.core.Subject;
 import org.tiercel.core.cloud.ComputeService;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.cloud.Snapshot;
+import org.tiercel.core.spy.Happening;
+import org.tiercel.core.spy.Outcome;
+import org.tiercel.core.spy.Report;
+import org.tiercel.core.spy.Watched;
 
 class WireTest {
     private static final Instant AT = Instant.parse("2026-12-25T10:15:02.114Z");
     private static final ServiceId C1 = ServiceId.compute("c1");
     private static final Event.ServerRef WEB = new Event.ServerRef("s", "wéb \"1\"\n", "p");
+    private static final Watched CRASHED = new Watched("x", "p", Watched.Condition.CRASHED, "d", true);
     private static final Wire<Event> EVENTS = Topic.EVENTS.wire();
     private static final Wire<Command> COMMANDS = Topic.COMMANDS.wire();
 
@@ -42,6 +48,13 @@ class WireTest {
             {"is":"tick","at":"$AT","sources":["b"]}
             {"is":"inspect","at":"$AT","server_id":"s"}
             {"is":"ping","at":"$AT","service":$C1}
+            {"is":"reach","at":"$AT","target":"c1","addresses":["a:1"],"peers":["c2"]}
+            {"is":"spied","at":"$AT","late":false,"report":{"is":"beat","host":"c1","run":"r","uptime":5,"every":1000,"epoch":7,"addresses":["a:1"],"log":"l","logged":3,"layers":[{"layer":"x","process":"p","condition":"crashed","detail":"d","restartable":true}],"guests":1,"guest_ids":["s"]}}
+            {"is":"spied","at":"$AT","late":true,"report":{"is":"batch","host":"c1","run":"r","uptime":5,"log":"l","more":true,"entries":[{"number":1,"age":2,"what":{"is":"layerchanged","now":{"layer":"x","process":"p","condition":"crashed","detail":"d","restartable":true}}},{"number":2,"age":2,"what":{"is":"workerdied","layer":"x","detail":"d"}},{"number":3,"age":2,"what":{"is":"gueststarted","server_id":"s"}},{"number":4,"age":2,"what":{"is":"guestexited","server_id":"s","how":"stopped","detail":"d"}},{"number":5,"age":2,"what":{"is":"orderrefused","why":"deposed","detail":"d","count":1}},{"number":6,"age":2,"what":{"is":"dropped","count":9}},{"number":7,"age":2,"what":{"is":"leaving"}}]}}
+            {"is":"peered","at":"$AT","asked_at":"$AT","peer":"c2","target":"c1","outcome":{"result":"host-only","detail":"d"}}
+            {"is":"forged","at":"$AT","claimed_host":"c1","count":2}
+            {"is":"fenced","at":"$AT","host":"c1","off":true,"detail":"d"}
+            {"is":"silenced","at":"$AT","version":4,"silences":[{"id":"s-1","host":"c1","layer":null,"reason":"r","created_at":"$AT","ends_at":"$AT"}]}
             """.replace("$AT", "2026-12-25T10:15:02.114Z")
             .replace("$WEB", "{\"id\":\"s\",\"name\":\"wéb \\\"1\\\"\\n\",\"project_id\":\"p\"}")
             .replace("$C1", "{\"binary\":\"nova-compute\",\"place\":\"c1\"}");
@@ -64,7 +77,37 @@ class WireTest {
             new Event.Sight(AT, new Subject(Subject.Type.BUS, "b", "n"), AT, "x"),
             new Event.Tick(AT, List.of("b")),
             new Command.Inspect(AT, "s"),
-            new Command.Ping(AT, C1));
+            new Command.Ping(AT, C1),
+            new Command.Reach(AT, "c1", List.of("a:1"), List.of("c2")),
+            new Event.Spied(
+                    AT,
+                    new Report.Beat("c1", "r", 5, 1000, 7, List.of("a:1"), "l", 3, List.of(CRASHED), 1, List.of("s")),
+                    false),
+            new Event.Spied(
+                    AT,
+                    new Report.Batch(
+                            "c1",
+                            "r",
+                            5,
+                            "l",
+                            List.of(
+                                    new Report.Entry(1, 2, new Happening.LayerChanged(CRASHED)),
+                                    new Report.Entry(2, 2, new Happening.WorkerDied("x", "d")),
+                                    new Report.Entry(3, 2, new Happening.GuestStarted("s")),
+                                    new Report.Entry(
+                                            4, 2, new Happening.GuestExited("s", Watched.Condition.STOPPED, "d")),
+                                    new Report.Entry(
+                                            5,
+                                            2,
+                                            new Happening.OrderRefused(Happening.OrderRefused.Why.DEPOSED, "d", 1)),
+                                    new Report.Entry(6, 2, new Happening.Dropped(9)),
+                                    new Report.Entry(7, 2, new Happening.Leaving())),
+                            true),
+                    true),
+            new Event.Peered(AT, AT, "c2", "c1", new Outcome(Outcome.Result.HOST_ONLY, "d")),
+            new Event.Forged(AT, "c1", 2),
+            new Event.Fenced(AT, "c1", true, "d"),
+            new Event.Silenced(AT, 4, List.of(new Silence("s-1", "c1", null, "r", AT, AT))));
 
     private static Stream<Class<?>> cases(Class<?> type) {
         return type.isSealed() ? Stream.of(type.getPermittedSubclasses()).flatMap(WireTest::cases) : Stream.of(type);

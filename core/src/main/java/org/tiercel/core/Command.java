@@ -1,6 +1,7 @@
 package org.tiercel.core;
 
 import java.time.Instant;
+import java.util.List;
 
 /** What the detectors ask of ingest. A command is a hint: one that gets lost is asked again. */
 public sealed interface Command {
@@ -11,4 +12,7 @@ public sealed interface Command {
 
     /** Ping this service ahead of its turn. */
     record Ping(Instant at, ServiceId service) implements Command {}
+
+    /** Have each of the peers' spies probe the target host. */
+    record Reach(Instant at, String target, List<String> addresses, List<String> peers) implements Command {}
 }

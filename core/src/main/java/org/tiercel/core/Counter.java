@@ -9,6 +9,8 @@ public enum Counter {
     EVENTS("Events that Kafka has acknowledged."),
     BUS_CONNECTIONS("Attempts to connect to a broker: ok or failed.", "outcome"),
     PROBES("Probes of services, by outcome.", "outcome"),
+    SPY_REPORTS("Reports of spies: live, late or forged.", "outcome"),
+    SPY_ORDERS("Commands to spies that have ended, by result.", "result"),
     API_CALLS("Calls to OpenStack's APIs: ok or failed.", "service", "outcome"),
     FINDINGS_OPENED("Findings opened.", "kind"),
     REPAIRS_ENDED("Repairs that reached an end.", "kind", "state"),

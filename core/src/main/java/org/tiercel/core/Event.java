@@ -5,6 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.cloud.ComputeService;
 import org.tiercel.core.cloud.Snapshot;
+import org.tiercel.core.spy.Report;
 
 /**
  * A fact about the cloud, small and free of secrets.
@@ -124,6 +125,39 @@ public sealed interface Event {
             Subject source,
             Instant since,
             @Nullable String problem) implements Event {}
+
+    /**
+     * A genuine heartbeat or batch of a spy.
+     *
+     * @param at when Tiercel read it
+     * @param late whether it had waited in Kafka, as while Tiercel was away; a late heartbeat is never passed on
+     */
+    record Spied(Instant at, Report report, boolean late) implements Event {}
+
+    /**
+     * One spy's attempt to reach another host.
+     *
+     * @param askedAt before the attempt
+     */
+    record Peered(Instant at, Instant askedAt, String peer, String target, org.tiercel.core.spy.Outcome outcome)
+            implements Event {}
+
+    /** Reports came that no spy's key had sealed. The host that the last one named is a stranger's text. */
+    record Forged(Instant at, String claimedHost, int count) implements Event {}
+
+    /**
+     * The end of an attempt to fence a host.
+     *
+     * @param off whether a status call, begun at {@code at}, showed its power off
+     */
+    record Fenced(Instant at, String host, boolean off, String detail) implements Event {}
+
+    /**
+     * All the silences that stand.
+     *
+     * @param version grows with each change, so that an old list that comes late changes nothing
+     */
+    record Silenced(Instant at, long version, List<Silence> silences) implements Event {}
 
     /**
      * Time passes. It travels with the other events, so a consumer that lags sees no deadline pass early.

@@ -11,6 +11,9 @@ public record Evidence(Instant at, Source source, String text) {
         PING,
         QUEUE,
         API,
+        SPY,
+        PEER,
+        FENCE,
         TIERCEL
     }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param step where the request stopped
  * @param owner the id of the service that has the request, or should have it
  * @param affected the servers, or the services, that a failed layer took with it
+ * @param causedBy the finding of the failed layer that took this request with it
  */
 public record Finding(
         String id,
@@ -30,6 +31,7 @@ public record Finding(
         @Nullable String owner,
         @Nullable String projectId,
         List<Subject> affected,
+        @Nullable String causedBy,
         Instant openedAt,
         @Nullable Instant resolvedAt,
         @Nullable String resolution) {
@@ -39,7 +41,8 @@ public record Finding(
         LOST_CAST,
         SLOW_REQUEST,
         FAILED_LAYER,
-        BLIND_SPOT
+        BLIND_SPOT,
+        REFUSED_MESSAGE
     }
 
     public enum State {
@@ -56,13 +59,26 @@ public record Finding(
     public enum Reason {
         OWNER_DOWN(Kind.STUCK_REQUEST),
         OWNER_RESTARTED(Kind.STUCK_REQUEST),
+        OWNER_EXITED(Kind.STUCK_REQUEST),
+        OWNER_FENCED(Kind.STUCK_REQUEST),
         NEVER_RECEIVED(Kind.LOST_CAST),
         OVERDUE(Kind.SLOW_REQUEST),
         SERVICE_DOWN(Kind.FAILED_LAYER),
         SERVICE_DEAF(Kind.FAILED_LAYER),
         SERVICE_SILENT(Kind.FAILED_LAYER),
+        PROCESS_EXITED(Kind.FAILED_LAYER),
+        PROCESS_WEDGED(Kind.FAILED_LAYER),
+        GUEST_EXITED(Kind.FAILED_LAYER),
+        HOST_UNREACHABLE(Kind.FAILED_LAYER),
+        FENCE_FAILED(Kind.FAILED_LAYER),
+        HOST_FENCED(Kind.FAILED_LAYER),
         MASS_FAILURE(Kind.FAILED_LAYER),
-        CANNOT_SEE(Kind.BLIND_SPOT);
+        CANNOT_SEE(Kind.BLIND_SPOT),
+        SPY_SILENT(Kind.BLIND_SPOT),
+        HOST_CUT_OFF(Kind.BLIND_SPOT),
+        SPY_DROPPED_EVENTS(Kind.BLIND_SPOT),
+        COMMAND_REFUSED(Kind.REFUSED_MESSAGE),
+        REPORT_FORGED(Kind.REFUSED_MESSAGE);
 
         private final Kind kind;
 
@@ -97,6 +113,7 @@ public record Finding(
                 owner,
                 projectId,
                 affected,
+                causedBy,
                 openedAt,
                 at,
                 how);

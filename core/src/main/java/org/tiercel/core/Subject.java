@@ -5,6 +5,9 @@ public record Subject(Type type, String id, String name) {
     public enum Type {
         SERVER,
         SERVICE,
+        GUEST,
+        HOST,
+        SPY,
         BUS,
         CLOUD
     }

@@ -85,7 +85,8 @@ final class NovaJson {
                 text(row, "host"),
                 state.equals("up"),
                 text(row, "status").equals("disabled"),
-                flag(row, "forced_down"));
+                flag(row, "forced_down"),
+                row.path("disabled_reason").asText("").startsWith(ComputeService.TIERCELS_REASON));
     }
 
     /** The marker of the next page, if there is one. */

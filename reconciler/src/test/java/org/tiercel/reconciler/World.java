@@ -176,6 +176,7 @@ final class World implements Situation, AutoCloseable {
                 owner,
                 FakeNova.OWNER,
                 List.of(),
+                null,
                 now,
                 null,
                 null);

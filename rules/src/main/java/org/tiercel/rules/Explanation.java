@@ -36,6 +36,7 @@ record Explanation(Finding.Reason reason, String summary, String cause, String a
                 owner == null ? null : owner.id(),
                 place == null ? null : place.projectId(),
                 affected,
+                null,
                 openedAt,
                 null,
                 null);

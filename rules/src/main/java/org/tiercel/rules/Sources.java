@@ -16,6 +16,12 @@ public final class Sources {
     /** An answer about a server that took longer confirms no lost or stuck request. */
     public static final Duration LONGEST_READ = Patience.FRESH_READING;
 
+    /**
+     * The spies' reports. Its sight is "since" the last time that Tiercel could not read them, paused, or saw its clock
+     * jump.
+     */
+    public static final String SPIES = "spies";
+
     private static final String PINGS = "pings ";
 
     private Sources() {}
@@ -26,6 +32,6 @@ public final class Sources {
     }
 
     static boolean isBus(String source) {
-        return !source.equals(API) && !source.equals(SERVERS) && !source.startsWith(PINGS);
+        return !source.equals(API) && !source.equals(SERVERS) && !source.equals(SPIES) && !source.startsWith(PINGS);
     }
 }

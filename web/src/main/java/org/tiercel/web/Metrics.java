@@ -21,6 +21,7 @@ import org.tiercel.core.Finding;
 import org.tiercel.core.Meters;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairKind;
+import org.tiercel.core.spy.Outcome;
 
 /** Keeps the counters, and writes them for Prometheus. Safe for many threads. */
 public final class Metrics implements Meters {
@@ -45,6 +46,8 @@ public final class Metrics implements Meters {
             case MESSAGES -> each(List.of("used", "ignored", "malformed", "oversized"));
             case BUS_CONNECTIONS -> each(List.of("ok", "failed"));
             case PROBES -> each(words(Event.Probe.Outcome.values()));
+            case SPY_REPORTS -> each(List.of("live", "late", "forged"));
+            case SPY_ORDERS -> each(words(Outcome.Result.values()));
             case API_CALLS -> pairs(List.of("identity", "compute", "placement"), List.of("ok", "failed"));
             case FINDINGS_OPENED -> each(words(Finding.Kind.values()));
             case REPAIRS_ENDED ->

@@ -55,6 +55,7 @@ final class FakeService implements Overview, Steering {
                 "nova-compute:c1",
                 null,
                 List.of(subject),
+                null,
                 START.plusSeconds(second),
                 null,
                 null);

@@ -63,6 +63,7 @@ final class FakeService implements Overview, Steering {
                 "nova-compute:c1",
                 null,
                 List.of(),
+                null,
                 at,
                 null,
                 null);

@@ -8,5 +8,12 @@ public enum RepairKind {
     FINISH_DELETE,
     FAIL_BUILD,
     /** Never automatic, whatever its mode. */
-    DELETE_BUILD_REQUEST
+    DELETE_BUILD_REQUEST,
+    RESTART_SERVICE,
+    DISABLE_COMPUTE,
+    ENABLE_COMPUTE,
+    /** Cuts the host's power, and then forces its compute down. */
+    FENCE_HOST,
+    EVACUATE,
+    READMIT_HOST
 }

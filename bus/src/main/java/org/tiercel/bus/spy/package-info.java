@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.bus.spy;
+
+import org.jspecify.annotations.NullMarked;

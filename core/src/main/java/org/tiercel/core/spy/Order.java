@@ -1,0 +1,23 @@
+package org.tiercel.core.spy;
+
+import java.util.List;
+
+/**
+ * A command to one run of one spy.
+ *
+ * @param id random
+ * @param epoch of the leader's lease; a later leader has a higher one
+ * @param expires the spy's {@link Report#uptime} after which it must refuse, so that no two clocks need agree
+ */
+public record Order(String id, String host, String run, long epoch, long expires, Task task) {
+    public sealed interface Task {}
+
+    /** Tells the spy the epoch, and asks nothing else. */
+    public record Greet() implements Task {}
+
+    /** Asks whether another host can be reached from this one. */
+    public record Reach(String target, List<String> addresses) implements Task {}
+
+    /** @param process the spy refuses if the layer has had another since */
+    public record Restart(String layer, String process) implements Task {}
+}

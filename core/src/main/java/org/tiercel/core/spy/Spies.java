@@ -1,0 +1,13 @@
+package org.tiercel.core.spy;
+
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** The reconciler's line to the spies. Safe for many threads. */
+public interface Spies {
+    /** The host's last heartbeat, if that came live and no more than a few beats ago. */
+    Optional<Report.Beat> heard(String host);
+
+    /** Sends the order once. The future always completes normally, and within two minutes. */
+    CompletableFuture<Outcome> restart(String host, String layer, String process, long epoch);
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.spy.watch;
+
+import org.jspecify.annotations.NullMarked;

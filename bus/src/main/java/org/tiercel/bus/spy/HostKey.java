@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.Optional;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -18,6 +19,9 @@ import org.tiercel.core.spy.Report;
  * the stored form of the record. The HMAC covers the direction too, so a report can never pass for an order.
  */
 public final class HostKey {
+    /** Of a secret, in bytes. */
+    static final int LENGTH = 32;
+
     private static final String ALGORITHM = "HmacSHA256";
     private static final int SEAL = 32;
     private static final Wire<Report> REPORT = new Wire<>(Report.class);
@@ -37,6 +41,11 @@ public final class HostKey {
 
     public byte[] secret() {
         return secret.clone();
+    }
+
+    /** For the host's login at the broker. The key cannot be worked out from it. */
+    public String password() {
+        return HexFormat.of().formatHex(hmac(secret, "login", new byte[0]));
     }
 
     public byte[] seal(Report report) {

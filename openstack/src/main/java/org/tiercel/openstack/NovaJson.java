@@ -1,16 +1,22 @@
 package org.tiercel.openstack;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.cloud.CloudException.Outcome;
 import org.tiercel.core.cloud.ComputeService;
+import org.tiercel.core.cloud.Migration;
+import org.tiercel.core.cloud.Resident;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
 
@@ -20,6 +26,11 @@ import org.tiercel.core.cloud.ServerAction;
  */
 final class NovaJson {
     private static final String HOST = "OS-EXT-SRV-ATTR:host";
+
+    @FunctionalInterface
+    interface Row<T> {
+        T read(NovaJson answer, JsonNode row) throws CloudException;
+    }
 
     private final Reply reply;
     private final Duration skew;
@@ -62,6 +73,33 @@ final class NovaJson {
                 textOrNull(row, HOST),
                 flag(row, "locked"),
                 time(row, "created"));
+    }
+
+    Resident resident(JsonNode row) throws CloudException {
+        if (isUnknown(row)) {
+            throw new CloudException(Outcome.UNKNOWN, "Nova does not know the state of a server: its cell may be down");
+        }
+        Server server = server(row);
+        // Nova shows an empty text for the image of a server that boots from a volume.
+        boolean onVolume =
+                field(row, "image", node -> node.isObject() || node.isTextual()).isTextual();
+        int ephemeral = field(row.path("flavor"), "ephemeral", JsonNode::isInt).asInt();
+        var hints = field(row, "metadata", JsonNode::isObject)
+                .propertyStream()
+                .filter(item -> item.getKey().startsWith(Resident.HINT))
+                .collect(Collectors.toUnmodifiableMap(
+                        Map.Entry::getKey, item -> item.getValue().asText()));
+        return new Resident(server, !onVolume || ephemeral > 0, hints);
+    }
+
+    Migration migration(JsonNode row) throws CloudException {
+        return new Migration(
+                text(row, "uuid"),
+                text(row, "instance_uuid"),
+                requireNonNullElse(textOrNull(row, "migration_type"), "migration"),
+                text(row, "status"),
+                textOrNull(row, "source_compute"),
+                textOrNull(row, "dest_compute"));
     }
 
     ServerAction action(JsonNode row) throws CloudException {

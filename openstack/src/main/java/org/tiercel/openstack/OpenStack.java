@@ -15,12 +15,15 @@ import org.tiercel.core.cloud.Cloud;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.cloud.CloudException.Outcome;
 import org.tiercel.core.cloud.ComputeService;
+import org.tiercel.core.cloud.Hosts;
+import org.tiercel.core.cloud.Migration;
+import org.tiercel.core.cloud.Resident;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.cloud.Snapshot;
 
 /** A real cloud, through the REST APIs of Keystone, Nova and Placement. */
-public final class OpenStack implements Cloud {
+public final class OpenStack implements Cloud, Hosts {
     private static final Set<String> STARTS_NO_TASK = Set.of("lock", "unlock", "resetState");
     /** A thousand servers, each with the 64 kB of user data that Nova allows. */
     private static final int SERVER_PAGE_LIMIT = 96 << 20;
@@ -135,6 +138,15 @@ public final class OpenStack implements Cloud {
     /** Throws for a compute whose cell is down: it exists, but nobody knows its state. */
     @Override
     public Optional<ComputeService> compute(String host) throws CloudException {
+        return service(host, NovaJson::compute);
+    }
+
+    @Override
+    public Optional<String> serviceId(String host) throws CloudException {
+        return service(host, (answer, row) -> answer.text(row, "id"));
+    }
+
+    private <T> Optional<T> service(String host, NovaJson.Row<T> reader) throws CloudException {
         NovaJson answer = read(get(Service.COMPUTE, "/os-services?binary=nova-compute&host=" + Urls.escape(host)));
         List<JsonNode> rows = answer.list(answer.root(), "services")
                 .valueStream()
@@ -146,7 +158,73 @@ public final class OpenStack implements Cloud {
         if (rows.stream().anyMatch(NovaJson::isUnknown)) {
             throw unsure("Nova does not know the state of compute " + host + ": its cell may be down");
         }
-        return rows.isEmpty() ? Optional.empty() : Optional.of(answer.compute(rows.get(0)));
+        return rows.isEmpty() ? Optional.empty() : Optional.of(reader.read(answer, rows.get(0)));
+    }
+
+    @Override
+    public List<Resident> residents(String host) throws CloudException {
+        var pages = new Pages("/servers/detail?all_tenants=1&host=" + Urls.escape(host), "servers_links");
+        // Nova drops, without a word, a filter that the caller may not use.
+        return all(pages, "servers", NovaJson::resident).stream()
+                .filter(resident -> host.equals(resident.server().host()))
+                .toList();
+    }
+
+    @Override
+    public Optional<Resident> resident(String serverId) throws CloudException {
+        Reply shown = get(Service.COMPUTE, "/servers/" + segment(serverId));
+        if (shown.saysNotFound()) {
+            return absent();
+        }
+        NovaJson answer = read(shown);
+        return Optional.of(answer.resident(answer.object("server")));
+    }
+
+    @Override
+    public List<Migration> migrationsOfHost(String host) throws CloudException {
+        return migrations("host=" + Urls.escape(host));
+    }
+
+    @Override
+    public List<Migration> migrationsOfServer(String serverId) throws CloudException {
+        return migrations("instance_uuid=" + segment(serverId));
+    }
+
+    private List<Migration> migrations(String filter) throws CloudException {
+        return all(new Pages("/os-migrations?" + filter, "migrations_links"), "migrations", NovaJson::migration);
+    }
+
+    private <T> List<T> all(Pages pages, String key, NovaJson.Row<T> reader) throws CloudException {
+        var rows = new ArrayList<T>();
+        while (pages.hasNext()) {
+            Call call = session.endpoint(Service.COMPUTE).call("GET", pages.path(), null);
+            NovaJson page = read(session.exchange(call.upTo(SERVER_PAGE_LIMIT)));
+            for (JsonNode row : page.list(page.root(), key)) {
+                rows.add(reader.read(page, row));
+            }
+            pages.advance(page);
+        }
+        return List.copyOf(rows);
+    }
+
+    /** A provider is named after its hypervisor, which may be the host's name with or without a domain. */
+    @Override
+    public boolean isShunned(String host) throws CloudException {
+        Call call = session.endpoint(Service.PLACEMENT)
+                .call("GET", "/resource_providers?required=COMPUTE_STATUS_DISABLED", null)
+                .with("OpenStack-API-Version", "placement 1.18");
+        Reply reply = session.exchange(call);
+        if (reply.status() == 400 || reply.status() == 406) {
+            return false; // Before Train there is no such trait.
+        }
+        NovaJson answer = read(reply);
+        for (JsonNode provider : answer.list(answer.root(), "resource_providers")) {
+            String name = answer.text(provider, "name");
+            if ((name + ".").startsWith(host + ".") || host.startsWith(name + ".")) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override
@@ -174,7 +252,7 @@ public final class OpenStack implements Cloud {
     }
 
     /** Nova tells a mere member that another project's server does not exist, so a 404 counts only for an admin. */
-    private Optional<Snapshot> absent() throws CloudException {
+    private <T> Optional<T> absent() throws CloudException {
         if (!session.token().isAdmin()) {
             // The cloud's policy may have another name for that role.
             session.require(get(Service.COMPUTE, "/servers?all_tenants=1&limit=1"));

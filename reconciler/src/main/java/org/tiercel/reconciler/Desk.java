@@ -100,11 +100,17 @@ final class Desk implements Steering {
     }
 
     private <T> T ask(Callable<T> question) throws Refusal {
-        if (!journal.isAvailable()) {
+        return ask(journal.isAvailable(), question);
+    }
+
+    static <T> T ask(boolean available, Callable<T> question) throws Refusal {
+        if (!available) {
             throw new Refusal(Refusal.Why.UNAVAILABLE, "ZooKeeper, which holds the repairs, cannot be reached");
         }
         try {
             return question.call();
+        } catch (Refusal e) {
+            throw e;
         } catch (Exception e) {
             throw new Refusal(Refusal.Why.UNAVAILABLE, "ZooKeeper failed: " + Words.cause(e));
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.util.Map;
 import org.tiercel.core.Operation;
+import org.tiercel.core.repair.Recovery;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 
@@ -19,7 +20,8 @@ public record Policy(
         Map<RepairKind, RepairMode> modes,
         int perMinute,
         Duration maxIntentAge,
-        Map<Operation, Duration> verifyWithin) {
+        Map<Operation, Duration> verifyWithin,
+        Recovery recovery) {
 
     RepairMode mode(RepairKind kind) {
         return requireNonNull(modes.get(kind));

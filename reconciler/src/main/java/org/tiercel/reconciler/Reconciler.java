@@ -9,11 +9,15 @@ import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.retry.RetryNTimes;
 import org.tiercel.bus.Outlet;
+import org.tiercel.core.Event;
 import org.tiercel.core.Meters;
 import org.tiercel.core.Worker;
 import org.tiercel.core.cloud.Cloud;
+import org.tiercel.core.cloud.Hosts;
 import org.tiercel.core.repair.RepairRecord;
+import org.tiercel.core.repair.Silencing;
 import org.tiercel.core.repair.Steering;
+import org.tiercel.core.spy.Spies;
 
 /** Carries out repairs while it holds the lease, and lets an operator steer them whether it does or not. */
 public final class Reconciler implements AutoCloseable {
@@ -25,6 +29,9 @@ public final class Reconciler implements AutoCloseable {
     private final CuratorFramework zookeeper;
     private final Journal journal;
     private final Lease lease;
+    private final Epoch epoch;
+    private final Silences silences;
+    private final Worker repeating;
     private final Worker watching;
     private final Worker leading;
     private final Worker announcing;
@@ -38,9 +45,12 @@ public final class Reconciler implements AutoCloseable {
     public Reconciler(
             Address address,
             Cloud cloud,
+            Hosts hosts,
+            Spies spies,
             Situation situation,
             Policy policy,
             Outlet<RepairRecord> outlet,
+            Outlet<Event> events,
             Meters meters) {
         zookeeper = CuratorFrameworkFactory.builder()
                 .connectString(address.connectString())
@@ -59,14 +69,29 @@ public final class Reconciler implements AutoCloseable {
                 () -> absence.note(zookeeper.getZookeeperClient().isConnected()));
         journal = new Journal(zookeeper);
         lease = new Lease(zookeeper, address.node());
-        leading = Worker.start(
-                "repairing", ROUND, new Leader(journal, lease::held, cloud, situation, policy, CLOCK)::round);
+        epoch = new Epoch(zookeeper, lease::held, CLOCK);
+        silences = new Silences(zookeeper, journal::isAvailable, events, CLOCK);
+        var leader = new Leader(journal, lease::held, cloud, situation, policy, CLOCK);
+        leading = Worker.start("repairing", ROUND, () -> {
+            epoch.round();
+            leader.round();
+        });
+        repeating = Worker.start("repeating the silences", ROUND, () -> silences.repeat(lease.held()));
         announcing =
                 Worker.start("announcing repairs", ROUND, new Announcer(journal, lease::held, outlet, meters)::round);
     }
 
     public Steering steering() {
         return new Desk(journal, CLOCK);
+    }
+
+    public Silencing silencing() {
+        return silences;
+    }
+
+    /** Higher in each term of the lease than in any before; 0 when not leading. */
+    public long epoch() {
+        return epoch.number();
     }
 
     public boolean isLeader() {
@@ -82,6 +107,7 @@ public final class Reconciler implements AutoCloseable {
         watching.close();
         leading.close();
         announcing.close();
+        repeating.close();
         lease.close();
         journal.close();
         zookeeper.close();

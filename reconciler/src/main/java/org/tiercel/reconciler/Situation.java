@@ -3,6 +3,7 @@ package org.tiercel.reconciler;
 import java.util.List;
 import java.util.Optional;
 import org.tiercel.core.Finding;
+import org.tiercel.core.Layer;
 
 /** What the rest of Tiercel knows. */
 public interface Situation {
@@ -11,4 +12,7 @@ public interface Situation {
 
     /** Whether Tiercel sees the cloud, and its findings are up to date. */
     boolean isWatching();
+
+    /** @param id as {@link Layer#id(String, String)} makes it */
+    Optional<Layer> layer(String id);
 }

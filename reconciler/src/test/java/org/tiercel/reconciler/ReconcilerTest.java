@@ -28,7 +28,8 @@ class ReconcilerTest {
 
     private Reconciler start(String node) {
         var address = new Reconciler.Address(World.SERVER.getConnectString(), world.root, node);
-        return new Reconciler(address, world.nova, world, world.policy(), world.outlet, Meters.NONE);
+        return new Reconciler(
+                address, world.nova, null, null, world, world.policy(), world.outlet, events -> {}, Meters.NONE);
     }
 
     @Test
@@ -68,9 +69,12 @@ class ReconcilerTest {
                 var reconciler = new Reconciler(
                         new Reconciler.Address(server.getConnectString(), world.root, "only"),
                         world.nova,
+                        null,
+                        null,
                         world,
                         world.policy(),
                         world.outlet,
+                        events -> {},
                         Meters.NONE)) {
             Vm first = world.suffer(LOST_STOP);
             await().during(Duration.ofSeconds(4)).until(() -> !reconciler.isConnected() && first.calls.isEmpty());

@@ -25,12 +25,14 @@ import org.apache.zookeeper.CreateMode;
 import org.tiercel.bus.Outlet;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.Layer;
 import org.tiercel.core.Meters;
 import org.tiercel.core.Operation;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
 import org.tiercel.core.cloud.Act;
+import org.tiercel.core.repair.Recovery;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 import org.tiercel.core.repair.RepairRecord;
@@ -99,7 +101,7 @@ final class World implements Situation, AutoCloseable {
 
     Policy policy() {
         var within = Stream.of(Operation.values()).collect(Collectors.toMap(each -> each, each -> VERIFY_WITHIN));
-        return new Policy(modes, perMinute, MAX_INTENT_AGE, within);
+        return new Policy(modes, perMinute, MAX_INTENT_AGE, within, Recovery.DEFAULT);
     }
 
     /** A new process takes over. The old leader goes on believing that it holds the lease. */
@@ -234,6 +236,11 @@ final class World implements Situation, AutoCloseable {
     @Override
     public Optional<List<Finding>> openFindings() {
         return findingsRead ? Optional.of(List.copyOf(open)) : Optional.empty();
+    }
+
+    @Override
+    public Optional<Layer> layer(String id) {
+        return Optional.empty();
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -37,6 +38,9 @@ import org.tiercel.core.Overview;
 import org.tiercel.core.RequestTrace;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairRecord;
+import org.tiercel.core.spy.Outcome;
+import org.tiercel.core.spy.Report;
+import org.tiercel.core.spy.Spies;
 import org.tiercel.ingest.Ingest;
 import org.tiercel.openstack.CloudConfig;
 import org.tiercel.oslo.Broker;
@@ -95,9 +99,23 @@ public final class Service implements Overview, Situation {
         var reconciler = parts.add(new Reconciler(
                 new Reconciler.Address(zookeeper, Wiring.namespace(settings.zookeeper(), cloudName), node),
                 cloud,
+                cloud,
+                new Spies() {
+                    @Override
+                    public Optional<Report.Beat> heard(String host) {
+                        return Optional.empty();
+                    }
+
+                    @Override
+                    public CompletableFuture<Outcome> restart(String host, String layer, String process, long epoch) {
+                        return CompletableFuture.completedFuture(
+                                new Outcome(Outcome.Result.REFUSED, "no spy is heard"));
+                    }
+                },
                 this,
                 wiring.policy(),
                 publisher.to(Topic.REPAIRS, RepairRecord::id),
+                publisher.to(Topic.EVENTS),
                 metrics));
         leads = reconciler::isLeader;
         port = parts.add(ApiServer.start(settings.listen(), this, reconciler.steering(), metrics))
@@ -192,6 +210,11 @@ public final class Service implements Overview, Situation {
     @Override
     public Collection<Finding> findings() {
         return board.findings();
+    }
+
+    @Override
+    public Optional<Layer> layer(String id) {
+        return board.layers().stream().filter(layer -> layer.id().equals(id)).findFirst();
     }
 
     @Override

@@ -12,6 +12,7 @@ import org.tiercel.app.settings.Settings;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Budget;
 import org.tiercel.core.Meters;
+import org.tiercel.core.repair.Recovery;
 import org.tiercel.ingest.BusOptions;
 import org.tiercel.openstack.CloudConfig;
 import org.tiercel.openstack.OpenStack;
@@ -68,7 +69,8 @@ public record Wiring(Settings settings) {
                 repairs.modes(),
                 repairs.perMinute(),
                 repairs.maxIntentAge(),
-                settings.detection().slowAfter());
+                settings.detection().slowAfter(),
+                Recovery.DEFAULT);
     }
 
     List<Webhooks.Target> webhooks(DataFolder data) throws IOException {

@@ -10,6 +10,8 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
@@ -17,11 +19,12 @@ import org.tiercel.core.Overview;
 import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairRecord;
+import org.tiercel.core.repair.Silencing;
 import org.tiercel.core.repair.Steering;
+import org.tiercel.core.spy.LocalDoor;
 
 /** The routes, and what each answers. {@code openapi.yaml} describes them. */
 final class Api {
-    private static final Duration PATIENCE = Duration.ofSeconds(15);
     /** Well inside Prometheus's default of 10 s for a scrape. */
     private static final Duration GLANCE = Duration.ofSeconds(2);
 
@@ -31,12 +34,24 @@ final class Api {
     private static final Paging<Layer> LAYERS = Paging.byId("layers", Layer::id);
 
     private final Overview overview;
-    private final SteeringCalls steering;
+    private final Steering steering;
+    private final Silencing silencing;
+    private final Supplier<Optional<LocalDoor>> door;
+    private final SteeringCalls calls;
     private final Metrics metrics;
 
-    Api(Overview overview, SteeringCalls steering, Metrics metrics) {
+    Api(
+            Overview overview,
+            Steering steering,
+            Silencing silencing,
+            Supplier<Optional<LocalDoor>> door,
+            SteeringCalls calls,
+            Metrics metrics) {
         this.overview = overview;
         this.steering = steering;
+        this.silencing = silencing;
+        this.door = door;
+        this.calls = calls;
         this.metrics = metrics;
     }
 
@@ -44,16 +59,21 @@ final class Api {
         return List.of(
                 Route.get("/", request -> index()),
                 Route.get("/api/v1/status", request -> status().map(Reply::json)),
-                Route.get("/api/v1/findings", this::findings, "state", "kind", "subject", "limit", "cursor"),
+                Route.get(
+                        "/api/v1/findings", this::findings, "state", "kind", "subject", "caused_by", "limit", "cursor"),
                 Route.get("/api/v1/findings/{id}", this::finding),
                 Route.get("/api/v1/repairs", this::repairs, "state", "finding", "limit", "cursor"),
                 Route.get("/api/v1/repairs/{id}", this::repair),
-                Route.post("/api/v1/repairs/{id}/approve", request -> steer(it -> it.approve(request.id()))),
-                Route.post("/api/v1/repairs/{id}/reject", request -> steer(it -> it.reject(request.id()))),
-                Route.post("/api/v1/pause", request -> steer(Steering::pause)),
-                Route.post("/api/v1/resume", request -> steer(Steering::resume)),
+                Route.post("/api/v1/repairs/{id}/approve", request -> steer(() -> steering.approve(request.id()))),
+                Route.post("/api/v1/repairs/{id}/reject", request -> steer(() -> steering.reject(request.id()))),
+                Route.post("/api/v1/pause", request -> steer(steering::pause)),
+                Route.post("/api/v1/resume", request -> steer(steering::resume)),
                 Route.get("/api/v1/requests/{id}", this::traces),
-                Route.get("/api/v1/layers", this::layers, "state", "limit", "cursor"),
+                Route.get("/api/v1/layers", this::layers, "host", "name", "state", "limit", "cursor"),
+                Route.get("/api/v1/silences", request -> steer(() -> new Page<>(silencing.silences(), null))),
+                Route.post("/api/v1/silences", this::silence),
+                Route.delete("/api/v1/silences/{id}", request -> steer(() -> silencing.end(request.id()))),
+                Route.get("/api/v1/spy-door", this::door),
                 Route.get("/api/v1/openapi.yaml", request -> openApi()),
                 Route.get("/metrics", request -> status().map(metrics::scrape)),
                 Route.get("/-/healthy", request -> json(Map.of("status", "healthy"))),
@@ -63,14 +83,16 @@ final class Api {
     private Future<Reply> index() {
         String lines = routes().stream()
                 .skip(1)
-                .map(route -> "%-4s %s\n".formatted(route.method(), route.path()))
+                .map(route -> "%-6s %s\n".formatted(route.method(), route.path()))
                 .collect(Collectors.joining());
         return succeededFuture(Reply.text(
                 "text/plain; charset=utf-8", "Tiercel " + overview.status().version() + "\n\n" + lines));
     }
 
     private Future<StatusReport> status() {
-        return steering.call(GLANCE, it -> StatusReport.of(overview, it.control(), it.repairs()))
+        return calls.call(
+                        GLANCE,
+                        () -> StatusReport.of(overview, steering.control(), steering.repairs(), silencing.silences()))
                 .otherwise(failure -> StatusReport.withoutSteering(overview, Words.cause(failure)));
     }
 
@@ -78,9 +100,11 @@ final class Api {
         var states = request.choice("state", Finding.State.class);
         var kinds = request.choice("kind", Finding.Kind.class);
         var subject = request.text("subject");
+        var cause = request.text("caused_by");
         return json(FINDINGS.select(request)
                 .apply(overview.findings().stream()
                         .filter(finding -> states.contains(finding.state()) && kinds.contains(finding.kind()))
+                        .filter(finding -> cause.isEmpty() || cause.get().equals(finding.causedBy()))
                         .filter(finding -> subject.isEmpty() || names(subject.get(), finding.subject()))));
     }
 
@@ -99,13 +123,13 @@ final class Api {
         var states = request.choice("state", RepairRecord.State.class);
         var finding = request.text("finding");
         var page = REPAIRS.select(request);
-        return steer(it -> page.apply(it.repairs().stream()
+        return steer(() -> page.apply(steering.repairs().stream()
                 .filter(repair -> states.contains(repair.state()))
                 .filter(repair -> finding.isEmpty() || finding.get().equals(repair.findingId()))));
     }
 
     private Future<Reply> repair(Request request) {
-        return steer(it -> it.repairs().stream()
+        return steer(() -> steering.repairs().stream()
                 .filter(repair -> repair.id().equals(request.id()))
                 .findAny()
                 .orElseThrow(() -> unknown("repair", request)));
@@ -121,8 +145,27 @@ final class Api {
 
     private Future<Reply> layers(Request request) {
         var states = request.choice("state", Layer.State.class);
+        var host = request.text("host");
+        var name = request.text("name");
         return json(LAYERS.select(request)
-                .apply(overview.layers().stream().filter(layer -> states.contains(layer.state()))));
+                .apply(overview.layers().stream()
+                        .filter(layer -> states.contains(layer.state()))
+                        .filter(layer -> host.isEmpty() || host.get().equals(layer.host()))
+                        .filter(layer -> name.isEmpty() || name.get().equals(layer.name()))));
+    }
+
+    private Future<Reply> silence(Request request) {
+        var asked = SilenceBody.read(request.body());
+        return calls.call(() -> silencing.silence(asked.host(), asked.layer(), asked.length(), asked.reason()))
+                .map(silence -> Reply.json(201, silence));
+    }
+
+    private Future<Reply> door(Request request) {
+        if (!request.isFromThisMachine()) {
+            throw new ApiError(
+                    403, "the door is only for a spy on Tiercel's own machine. Enrol any other with 'tiercel enrol'");
+        }
+        return json(door.get().orElseThrow(() -> new ApiError(503, "Tiercel cannot take reports from spies yet")));
     }
 
     private Future<Reply> ready() {
@@ -143,7 +186,7 @@ final class Api {
     }
 
     private Future<Reply> steer(SteeringCalls.Call<Object> call) {
-        return steering.call(PATIENCE, call).map(Reply::json);
+        return calls.call(call).map(Reply::json);
     }
 
     private static Future<Reply> json(Object value) {

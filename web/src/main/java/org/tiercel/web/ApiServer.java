@@ -11,14 +11,19 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.tiercel.core.HostPort;
 import org.tiercel.core.Overview;
 import org.tiercel.core.Words;
+import org.tiercel.core.repair.Silencing;
 import org.tiercel.core.repair.Steering;
+import org.tiercel.core.spy.LocalDoor;
 
 /** Serves the HTTP API and the metrics, on loopback. */
 public final class ApiServer implements AutoCloseable {
@@ -27,11 +32,16 @@ public final class ApiServer implements AutoCloseable {
     private static final Duration START_OR_STOP = Duration.ofSeconds(30);
 
     private final Vertx vertx;
-    private final SteeringCalls steering;
+    private final SteeringCalls calls;
     private final List<Route> routes;
     private final HttpServer server;
 
-    private ApiServer(Overview overview, Steering steering, Metrics metrics) {
+    private ApiServer(
+            Overview overview,
+            Steering steering,
+            Silencing silencing,
+            Supplier<Optional<LocalDoor>> door,
+            Metrics metrics) {
         vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(1)
                 .setWorkerPoolSize(1)
@@ -39,8 +49,8 @@ public final class ApiServer implements AutoCloseable {
                 .setUseDaemonThread(true)
                 .setFileSystemOptions(
                         new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false)));
-        this.steering = new SteeringCalls(vertx, steering);
-        routes = new Api(overview, this.steering, metrics).routes();
+        calls = new SteeringCalls(vertx);
+        routes = new Api(overview, steering, silencing, door, calls, metrics).routes();
         server = vertx.createHttpServer(new HttpServerOptions()
                         .setHttp2ClearTextEnabled(false) // HTTP/2 has no Host header for SiteGuard to check.
                         .setMaxInitialLineLength(Dispatcher.SIZE_LIMIT)
@@ -51,14 +61,24 @@ public final class ApiServer implements AutoCloseable {
                 .exceptionHandler(failure -> LOG.debug("A connection to the API broke", failure));
     }
 
-    /** Returns once it listens. Port 0 takes any that is free. */
-    public static ApiServer start(InetSocketAddress address, Overview overview, Steering steering, Metrics metrics)
+    /**
+     * Returns once it listens. Port 0 takes any that is free.
+     *
+     * @param door must not block; empty while spies cannot report yet
+     */
+    public static ApiServer start(
+            InetSocketAddress address,
+            Overview overview,
+            Steering steering,
+            Silencing silencing,
+            Supplier<Optional<LocalDoor>> door,
+            Metrics metrics)
             throws IOException {
-        String refusal = "cannot listen on " + address.getHostString() + ":" + address.getPort() + ": ";
+        String refusal = "cannot listen on " + HostPort.of(address.getHostString(), address.getPort()) + ": ";
         if (address.isUnresolved() || !address.getAddress().isLoopbackAddress()) {
             throw new IOException(refusal + "the API has no authentication, so it listens only on loopback");
         }
-        var api = new ApiServer(overview, steering, metrics);
+        var api = new ApiServer(overview, steering, silencing, door, metrics);
         try {
             finish(api.server.listen(SocketAddress.inetSocketAddress(address)));
             return api;
@@ -87,7 +107,7 @@ public final class ApiServer implements AutoCloseable {
         } catch (IOException e) {
             LOG.warn("The API did not stop cleanly: {}", Words.cause(e));
         } finally {
-            steering.close();
+            calls.close();
         }
     }
 

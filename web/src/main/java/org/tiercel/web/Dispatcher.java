@@ -8,13 +8,14 @@ import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.core.Words;
 
 /** Takes each request to its route, and turns every way of failing into a JSON error. */
 final class Dispatcher {
-    /** Bytes, for each of the request line, the headers and the body. No route reads a body. */
+    /** Bytes, for each of the request line, the headers and the body. */
     static final int SIZE_LIMIT = 8192;
 
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
@@ -28,20 +29,29 @@ final class Dispatcher {
             SiteGuard.check(context.request());
             context.next();
         });
-        for (Route route : routes) {
-            router.route(route.path().replace("{id}", ":id")).handler(context -> serve(route, context));
-        }
+        routes.stream()
+                .collect(Collectors.groupingBy(Route::path))
+                .forEach((path, ofPath) -> router.route(path.replace("{id}", ":id"))
+                        .handler(context -> serve(choose(ofPath, context), context)));
         router.route().failureHandler(Dispatcher::explain);
         router.errorHandler(400, context -> malformed().sendTo(context.response()));
         router.errorHandler(404, context -> noRoute().sendTo(context.response()));
         return router;
     }
 
-    private static void serve(Route route, RoutingContext context) {
-        if (!route.takes(context.request().method())) {
-            context.response().putHeader("Allow", route.method().name());
-            throw new ApiError(405, route.path() + " takes only " + route.method());
+    private static Route choose(List<Route> ofPath, RoutingContext context) {
+        for (Route route : ofPath) {
+            if (route.takes(context.request().method())) {
+                return route;
+            }
         }
+        List<String> methods =
+                ofPath.stream().map(route -> route.method().name()).toList();
+        context.response().putHeader("Allow", String.join(", ", methods));
+        throw new ApiError(405, ofPath.get(0).path() + " takes only " + String.join(" and ", methods));
+    }
+
+    private static void serve(Route route, RoutingContext context) {
         route.handler()
                 .apply(new Request(context, route.parameters()))
                 .onSuccess(reply -> reply.sendTo(context.response()))

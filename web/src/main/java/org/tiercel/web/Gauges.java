@@ -15,6 +15,8 @@ final class Gauges {
         var gauges = new ArrayList<GaugeMetricFamily>();
         gauges.add(counts("tiercel_findings_open", "Findings that are open.", "kind", status.openFindings()));
         gauges.add(counts("tiercel_layers", "Layers that are watched.", "state", status.layers()));
+        gauges.add(counts("tiercel_hosts", "Hosts that have a spy.", "state", status.hosts()));
+        gauges.add(counts("tiercel_spies", "Spies that have reported.", "state", status.spies()));
         gauges.add(flag("tiercel_ready", "Whether a fault that happened now would be seen.", status.ready()));
         gauges.add(flag("tiercel_leader", "Whether this process holds the reconciler's lease.", status.leader()));
         gauges.add(flag(
@@ -32,6 +34,10 @@ final class Gauges {
                     "tiercel_braked",
                     "Whether a mass failure has stopped automatic repairs.",
                     status.brakedBy() != null));
+        }
+        var silences = status.silences();
+        if (silences != null) {
+            gauges.add(new GaugeMetricFamily("tiercel_silences", "Silences that stand.", silences));
         }
         return gauges;
     }

@@ -16,11 +16,11 @@ import org.tiercel.core.Words;
 
 /** The parameters of a request. A misspelt filter is refused, since ignoring it would give a wrong list. */
 final class Request {
-    private final Map<String, String> path;
+    private final RoutingContext context;
     private final Map<String, String> query = new HashMap<>();
 
     Request(RoutingContext context, List<String> known) {
-        path = context.pathParams();
+        this.context = context;
         decode(requireNonNullElse(context.request().query(), "")).forEach((name, values) -> {
             if (!known.contains(name)) {
                 throw new ApiError(
@@ -52,7 +52,15 @@ final class Request {
 
     /** The {@code {id}} in the route's path. */
     String id() {
-        return requireNonNull(path.get("id"));
+        return requireNonNull(context.pathParam("id"));
+    }
+
+    byte[] body() {
+        return context.body().isEmpty() ? new byte[0] : context.body().buffer().getBytes();
+    }
+
+    boolean isFromThisMachine() {
+        return SiteGuard.isLocal(context.request());
     }
 
     Optional<String> text(String name) {

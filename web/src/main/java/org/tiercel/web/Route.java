@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * One path, and the one method that it takes.
+ * One method on one path.
  *
  * @param path as OpenAPI writes it
  * @param parameters the names that its query may have
@@ -18,6 +18,10 @@ record Route(HttpMethod method, String path, List<String> parameters, Function<R
 
     static Route post(String path, Function<Request, Future<Reply>> handler) {
         return new Route(HttpMethod.POST, path, List.of(), handler);
+    }
+
+    static Route delete(String path, Function<Request, Future<Reply>> handler) {
+        return new Route(HttpMethod.DELETE, path, List.of(), handler);
     }
 
     boolean takes(HttpMethod asked) {

@@ -4,6 +4,7 @@ import io.netty.util.NetUtil;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import java.net.InetAddress;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /**
@@ -12,6 +13,7 @@ import java.util.regex.Pattern;
  */
 final class SiteGuard {
     private static final Pattern HOST = Pattern.compile("(\\[[^\\]]+\\]|[^:]+)(:[0-9]{1,5})?");
+    private static final List<String> PROXY_MARKS = List.of("Forwarded", "X-Forwarded-For", "X-Real-IP", "Via");
 
     private SiteGuard() {}
 
@@ -31,6 +33,13 @@ final class SiteGuard {
                 || (site != null && !site.equals("same-origin") && !site.equals("none"))) {
             throw new ApiError(403, "a page of another site may not steer Tiercel");
         }
+    }
+
+    /** A reverse proxy connects from loopback too, for callers who may be anywhere. */
+    static boolean isLocal(HttpServerRequest request) {
+        InetAddress peer = NetUtil.createInetAddressFromIpAddressString(
+                request.remoteAddress().hostAddress());
+        return peer != null && peer.isLoopbackAddress() && PROXY_MARKS.stream().noneMatch(request.headers()::contains);
     }
 
     /** Never asks the DNS, which is what the other site controls. */

@@ -1,6 +1,7 @@
 package org.tiercel.web;
 
 import java.time.Instant;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
 import org.tiercel.core.Overview;
+import org.tiercel.core.Silence;
 import org.tiercel.core.repair.Control;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
@@ -19,7 +21,8 @@ import org.tiercel.core.repair.RepairRecord;
 /**
  * The service at a glance. Each count has every key, with zeros.
  *
- * @param steeringProblem why the reconciler could not be asked; {@code paused} and {@code repairs} are then null
+ * @param steeringProblem why the reconciler could not be asked; {@code paused}, {@code repairs} and {@code silences} are then null
+ * @param layers all of them, hosts and spies included
  */
 public record StatusReport(
         String version,
@@ -34,26 +37,32 @@ public record StatusReport(
         @Nullable String steeringProblem,
         Map<Finding.Kind, Integer> openFindings,
         Map<Layer.State, Integer> layers,
-        @Nullable Map<RepairRecord.State, Integer> repairs) {
+        Map<Layer.State, Integer> hosts,
+        Map<Layer.State, Integer> spies,
+        @Nullable Map<RepairRecord.State, Integer> repairs,
+        @Nullable Integer silences) {
 
-    static StatusReport of(Overview overview, Control control, List<RepairRecord> repairs) {
+    static StatusReport of(Overview overview, Control control, List<RepairRecord> repairs, List<Silence> silences) {
         return of(
                 overview,
                 control,
                 tally(RepairRecord.State.class, repairs.stream().map(RepairRecord::state)),
+                silences.size(),
                 null);
     }
 
     static StatusReport withoutSteering(Overview overview, String problem) {
-        return of(overview, null, null, problem);
+        return of(overview, null, null, null, problem);
     }
 
     private static StatusReport of(
             Overview overview,
             @Nullable Control control,
             @Nullable Map<RepairRecord.State, Integer> repairs,
+            @Nullable Integer silences,
             @Nullable String problem) {
         var status = overview.status();
+        var layers = overview.layers();
         return new StatusReport(
                 status.version(),
                 status.cloud(),
@@ -68,8 +77,17 @@ public record StatusReport(
                 tally(
                         Finding.Kind.class,
                         overview.findings().stream().filter(Finding::isOpen).map(Finding::kind)),
-                tally(Layer.State.class, overview.layers().stream().map(Layer::state)),
-                repairs);
+                tally(Layer.State.class, layers.stream().map(Layer::state)),
+                tally(layers, Layer.HOST),
+                tally(layers, Layer.SPY),
+                repairs,
+                silences);
+    }
+
+    private static Map<Layer.State, Integer> tally(Collection<Layer> layers, String name) {
+        return tally(
+                Layer.State.class,
+                layers.stream().filter(layer -> layer.name().equals(name)).map(Layer::state));
     }
 
     private static <E extends Enum<E>> Map<E, Integer> tally(Class<E> type, Stream<E> values) {

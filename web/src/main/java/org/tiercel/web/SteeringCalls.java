@@ -11,18 +11,18 @@ import java.util.concurrent.TimeUnit;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.Steering;
 
-/** Calls {@link Steering}, which blocks, on a few threads of its own. Every refusal becomes an {@link ApiError}. */
+/** Calls the reconciler, which blocks, on a few threads of its own. Every refusal becomes an {@link ApiError}. */
 final class SteeringCalls implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(15);
     private static final int THREADS = 4;
     private static final int WAITING = 256;
 
     @FunctionalInterface
     interface Call<T> {
-        T on(Steering steering) throws Steering.Refusal;
+        T run() throws Steering.Refusal;
     }
 
     private final Vertx vertx;
-    private final Steering steering;
     private final ThreadPoolExecutor pool =
             new ThreadPoolExecutor(THREADS, THREADS, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(WAITING), job -> {
                 var thread = new Thread(job, "api-steering");
@@ -30,9 +30,12 @@ final class SteeringCalls implements AutoCloseable {
                 return thread;
             });
 
-    SteeringCalls(Vertx vertx, Steering steering) {
+    SteeringCalls(Vertx vertx) {
         this.vertx = vertx;
-        this.steering = steering;
+    }
+
+    <T> Future<T> call(Call<T> call) {
+        return call(PATIENCE, call);
     }
 
     <T> Future<T> call(Duration deadline, Call<T> call) {
@@ -55,7 +58,7 @@ final class SteeringCalls implements AutoCloseable {
             return; // Its caller has been told that it failed, so an approval must not begin now.
         }
         try {
-            answer.complete(call.on(steering));
+            answer.complete(call.run());
         } catch (Steering.Refusal refusal) {
             int status = switch (refusal.why()) {
                 case NOT_FOUND -> 404;

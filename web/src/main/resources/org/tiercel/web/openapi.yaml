@@ -35,6 +35,7 @@ paths:
         - {name: state, in: query, schema: {$ref: "#/components/schemas/FindingState"}}
         - {name: kind, in: query, schema: {$ref: "#/components/schemas/FindingKind"}}
         - {name: subject, in: query, description: The subject's id or whole name., schema: {type: string}}
+        - {name: caused_by, in: query, description: The id of the finding whose effects to list., schema: {type: string}}
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
       responses:
@@ -125,6 +126,8 @@ paths:
       operationId: listLayers
       summary: The layers that Tiercel watches, by id
       parameters:
+        - {name: host, in: query, schema: {type: string}}
+        - {name: name, in: query, description: "Such as host, spy or nova-compute.", schema: {type: string}}
         - {name: state, in: query, schema: {$ref: "#/components/schemas/LayerState"}}
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
@@ -132,6 +135,44 @@ paths:
         "200":
           description: One page.
           content: {application/json: {schema: {$ref: "#/components/schemas/LayerList"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/silences:
+    get:
+      operationId: listSilences
+      summary: The silences that stand, the soonest to end first
+      responses:
+        "200":
+          description: All of them, in one page.
+          content: {application/json: {schema: {$ref: "#/components/schemas/SilenceList"}}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: createSilence
+      summary: Raise and repair nothing for a host, or one layer of it, for a time
+      description: Answers once the silence holds, so that maintenance may begin at once.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewSilence"}}}
+      responses:
+        "201": {$ref: "#/components/responses/Silence"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/silences/{id}:
+    delete:
+      operationId: endSilence
+      summary: End a silence early
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200": {$ref: "#/components/responses/Silence"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/spy-door:
+    get:
+      operationId: getSpyDoor
+      summary: Where a spy on Tiercel's own machine reports
+      description: 403 for a caller who comes through a proxy. 503 until spies can report.
+      responses:
+        "200":
+          description: It holds no secret.
+          content: {application/json: {schema: {$ref: "#/components/schemas/SpyDoor"}}}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/openapi.yaml:
     get:
@@ -185,20 +226,28 @@ components:
     Control:
       description: Whether repairs may now start.
       content: {application/json: {schema: {$ref: "#/components/schemas/Control"}}}
+    Silence:
+      description: The silence.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Silence"}}}
     Fine:
       description: It is so.
       content: {application/json: {schema: {type: object, required: [status], properties: {status: {type: string}}}}}
     Error:
       description: >-
-        400: a bad or unknown query parameter. 403: a foreign Host or Origin. 404: no such route or id.
+        400: a bad query parameter or body. 403: a foreign Host or Origin. 404: no such route or id.
         405: another method. 409: the repair's state does not allow it. 413, 414, 431: the request is too large.
         503: the reconciler cannot be asked.
       content: {application/json: {schema: {type: object, required: [error], properties: {error: {type: string}}}}}
 
   schemas:
-    FindingKind: {type: string, enum: [stuck-request, lost-cast, slow-request, failed-layer, blind-spot]}
+    FindingKind:
+      type: string
+      enum: [stuck-request, lost-cast, slow-request, failed-layer, blind-spot, refused-message]
     FindingState: {type: string, enum: [open, resolved]}
-    LayerState: {type: string, enum: [up, suspect]}
+    LayerState:
+      description: Silence gives only `suspect`. `down` is the word of a kernel or of a power controller.
+      type: string
+      enum: [up, suspect, down]
     RepairState: {type: string, enum: [proposed, running, verified, skipped, failed, rejected]}
     RepairMode: {type: string, enum: ["off", propose, auto]}
     Time: {type: string, format: date-time, description: "In UTC, with milliseconds, by Tiercel's clock."}
@@ -207,7 +256,7 @@ components:
       type: object
       required: [type, id, name]
       properties:
-        type: {type: string, enum: [server, service, bus, cloud]}
+        type: {type: string, enum: [server, service, guest, host, spy, bus, cloud]}
         id: {type: string}
         name: {type: string}
 
@@ -216,13 +265,13 @@ components:
       required: [at, source, text]
       properties:
         at: {$ref: "#/components/schemas/Time"}
-        source: {type: string, enum: [notification, cast, receipt, ping, queue, api, tiercel]}
+        source: {type: string, enum: [notification, cast, receipt, ping, queue, api, spy, peer, fence, tiercel]}
         text: {type: string}
 
     Finding:
       type: object
       required: [id, kind, state, severity, subject, summary, cause, reason, advice, evidence, request_id, operation,
-                 step, owner, project_id, affected, opened_at, resolved_at, resolution]
+                 step, owner, project_id, affected, caused_by, opened_at, resolved_at, resolution]
       properties:
         id: {type: string}
         kind: {$ref: "#/components/schemas/FindingKind"}
@@ -234,8 +283,10 @@ components:
         reason:
           description: The cause, as a word for programs.
           type: string
-          enum: [owner-down, owner-restarted, never-received, overdue, service-down, service-deaf, service-silent,
-                 mass-failure, cannot-see]
+          enum: [owner-down, owner-restarted, owner-exited, owner-fenced, never-received, overdue, service-down,
+                 service-deaf, service-silent, process-exited, process-wedged, guest-exited, host-unreachable,
+                 fence-failed, host-fenced, mass-failure, cannot-see, spy-silent, host-cut-off, spy-dropped-events,
+                 command-refused, report-forged]
         advice: {type: string, description: What a person can do about it.}
         evidence: {type: array, items: {$ref: "#/components/schemas/Evidence"}}
         request_id: {type: string, nullable: true}
@@ -247,6 +298,7 @@ components:
           description: What a failed layer took with it.
           type: array
           items: {$ref: "#/components/schemas/Subject"}
+        caused_by: {type: string, nullable: true, description: The finding of the failed layer that caused this one.}
         opened_at: {$ref: "#/components/schemas/Time"}
         resolved_at: {type: string, format: date-time, nullable: true}
         resolution: {type: string, nullable: true, description: How it ended.}
@@ -259,7 +311,8 @@ components:
         finding_id: {type: string}
         kind:
           type: string
-          enum: [finish-stop, finish-start, finish-reboot, finish-delete, fail-build, delete-build-request]
+          enum: [finish-stop, finish-start, finish-reboot, finish-delete, fail-build, delete-build-request,
+                 restart-service, disable-compute, enable-compute, fence-host, evacuate, readmit-host]
         subject: {$ref: "#/components/schemas/Subject"}
         state: {$ref: "#/components/schemas/RepairState"}
         summary: {type: string, description: What it does.}
@@ -316,10 +369,41 @@ components:
         detail: {type: string}
         since: {$ref: "#/components/schemas/Time"}
 
+    NewSilence:
+      type: object
+      description: Give one of `for` and `duration`.
+      required: [host]
+      additionalProperties: false
+      properties:
+        host: {type: string, maxLength: 255, description: As Nova and the host's spy spell it.}
+        layer: {type: string, maxLength: 255, nullable: true, description: A layer's name; none for the whole host.}
+        for: {type: string, example: 1h30m, description: From 100ms to 30d.}
+        duration: {type: string, description: Another name for `for`.}
+        reason: {type: string, maxLength: 200, nullable: true}
+
+    Silence:
+      type: object
+      required: [id, host, layer, reason, created_at, ends_at]
+      properties:
+        id: {type: string}
+        host: {type: string}
+        layer: {type: string, nullable: true, description: Null for the whole host.}
+        reason: {type: string}
+        created_at: {$ref: "#/components/schemas/Time"}
+        ends_at: {$ref: "#/components/schemas/Time"}
+
+    SpyDoor:
+      type: object
+      required: [bootstrap_servers, prefix, trust_dir]
+      properties:
+        bootstrap_servers: {type: string}
+        prefix: {type: string, description: Begins the name of each topic.}
+        trust_dir: {type: string, description: "The folder of keys, which the spy must be able to read."}
+
     Status:
       type: object
       required: [version, cloud, started_at, ready, waiting_for, leader, modes, paused, braked_by, steering_problem,
-                 open_findings, layers, repairs]
+                 open_findings, layers, hosts, spies, repairs, silences]
       properties:
         version: {type: string}
         cloud: {type: string}
@@ -334,12 +418,15 @@ components:
         paused: {type: boolean, nullable: true}
         braked_by: {type: string, nullable: true, description: The finding that stopped automatic repairs.}
         steering_problem:
-          description: Why the reconciler could not be asked. `paused`, `braked_by` and `repairs` are then null.
+          description: Why the reconciler could not be asked. `paused`, `braked_by`, `repairs` and `silences` are then null.
           type: string
           nullable: true
         open_findings: {type: object, additionalProperties: {type: integer}, description: Counts by kind.}
         layers: {type: object, additionalProperties: {type: integer}, description: Counts by state.}
+        hosts: {type: object, additionalProperties: {type: integer}, description: The layers named `host` by state.}
+        spies: {type: object, additionalProperties: {type: integer}, description: The layers named `spy` by state.}
         repairs: {type: object, nullable: true, additionalProperties: {type: integer}, description: Counts by state.}
+        silences: {type: integer, nullable: true, description: How many stand.}
 
     Cursor: {type: string, nullable: true, description: The `cursor` of the next page; null on the last.}
     FindingList:
@@ -359,6 +446,12 @@ components:
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/Trace"}}
+        next: {$ref: "#/components/schemas/Cursor"}
+    SilenceList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Silence"}}
         next: {$ref: "#/components/schemas/Cursor"}
     LayerList:
       type: object

@@ -1,27 +1,33 @@
 package org.tiercel.web;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
 import org.tiercel.core.Operation;
 import org.tiercel.core.Overview;
 import org.tiercel.core.RequestTrace;
+import org.tiercel.core.Silence;
 import org.tiercel.core.Subject;
 import org.tiercel.core.cloud.Act;
 import org.tiercel.core.repair.Control;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 import org.tiercel.core.repair.RepairRecord;
+import org.tiercel.core.repair.Silencing;
 import org.tiercel.core.repair.Steering;
+import org.tiercel.core.spy.LocalDoor;
 
 /** An overview and a reconciler whose contents a test sets. */
-final class FakeService implements Overview, Steering {
+final class FakeService implements Overview, Steering, Silencing {
     static final Instant START = Instant.parse("2026-12-25T10:15:00Z");
     static final Subject WEB = new Subject(Subject.Type.SERVER, "9f0c", "web 3; a&b");
     static final List<Evidence> EVIDENCE = List.of(new Evidence(START, Evidence.Source.CAST, "stop_instance"));
@@ -29,6 +35,8 @@ final class FakeService implements Overview, Steering {
     final List<Finding> findings = new CopyOnWriteArrayList<>();
     final List<RepairRecord> repairs = new CopyOnWriteArrayList<>();
     final List<Layer> layers = new CopyOnWriteArrayList<>();
+    final List<Silence> silences = new CopyOnWriteArrayList<>();
+    volatile Optional<LocalDoor> door = Optional.empty();
     volatile List<String> waitingFor = List.of();
     volatile Control control = new Control(false, null);
     volatile Hook beforeSteering = () -> {};
@@ -162,5 +170,28 @@ final class FakeService implements Overview, Steering {
         beforeSteering.run();
         control = new Control(false, null);
         return control;
+    }
+
+    @Override
+    public List<Silence> silences() throws Refusal {
+        control();
+        return List.copyOf(silences);
+    }
+
+    @Override
+    public Silence silence(String host, @Nullable String layer, Duration length, String reason) throws Refusal {
+        var silence = new Silence("s-" + (silences().size() + 1), host, layer, reason, START, START.plus(length));
+        silences.add(silence);
+        return silence;
+    }
+
+    @Override
+    public Silence end(String silenceId) throws Refusal {
+        Silence silence = silences().stream()
+                .filter(it -> it.id().equals(silenceId))
+                .findAny()
+                .orElseThrow(() -> new Refusal(Refusal.Why.NOT_FOUND, "no silence " + silenceId));
+        silences.remove(silence);
+        return silence;
     }
 }

@@ -78,17 +78,16 @@ class GuardsTest extends ServedApi {
     void namesAPortThatIsInUseAndFreesItsOwn() throws IOException {
         var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), server.port());
 
-        assertThatThrownBy(() -> ApiServer.start(address, service, service, metrics))
+        assertThatThrownBy(() -> start(address))
                 .isInstanceOf(IOException.class)
                 .hasMessageStartingWith("cannot listen on localhost:" + server.port() + ": the port is in use.");
         server.close();
-        server = ApiServer.start(address, service, service, metrics);
-        assertThat(get("/").body()).contains("Tiercel 1.2.3", "POST /api/v1/pause");
+        server = start(address);
+        assertThat(get("/").body()).contains("Tiercel 1.2.3", "POST   /api/v1/pause");
     }
 
     @Test
     void listensOnlyOnLoopback() {
-        assertThatThrownBy(() -> ApiServer.start(new InetSocketAddress(0), service, service, metrics))
-                .hasMessageContaining("only on loopback");
+        assertThatThrownBy(() -> start(new InetSocketAddress(0))).hasMessageContaining("only on loopback");
     }
 }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -23,6 +24,7 @@ import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
 import org.tiercel.core.Operation;
 import org.tiercel.core.RequestTrace;
+import org.tiercel.core.Silence;
 import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
 import org.tiercel.core.cloud.Act;
@@ -30,6 +32,7 @@ import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.repair.Steering;
+import org.tiercel.core.spy.LocalDoor;
 
 /** The OpenAPI file and the manual describe the server that exists. */
 class OpenApiTest extends ServedApi {
@@ -43,6 +46,8 @@ class OpenApiTest extends ServedApi {
                 .resolved(FakeService.START, "done"));
         service.repairs.add(FakeService.repair("r-1", "f-1", RepairRecord.State.PROPOSED));
         service.layers.add(new Layer("l-1", "nova-conductor", null, Layer.State.UP, "answers", FakeService.START));
+        service.silences.add(new Silence("s-0", "c1", "libvirt", "upgrade", FakeService.START, FakeService.START));
+        service.door = Optional.of(new LocalDoor("127.0.0.1:9092", "tiercel", "/data/trust"));
     }
 
     @Test
@@ -67,7 +72,7 @@ class OpenApiTest extends ServedApi {
 
     @Test
     void describesEveryAnswer() throws IOException {
-        assertThat(checkEveryRoute()).containsOnly(200);
+        assertThat(checkEveryRoute()).containsOnly(200, 201);
     }
 
     @Test
@@ -130,10 +135,15 @@ class OpenApiTest extends ServedApi {
             String target = route.path()
                     .replace("findings/{id}", "findings/f-1")
                     .replace("repairs/{id}", "repairs/r-1")
+                    .replace("silences/{id}", "silences/s-0")
                     .replace("{id}", "req-1");
-            Answer answer = send(route.method().name(), target, "Host: localhost");
-            JsonNode responses =
-                    document.get("paths").get(route.path()).elements().next().get("responses");
+            Answer answer = route.method().name().equals("POST")
+                    ? post(target, "{\"host\": \"c1\", \"for\": \"1h\"}")
+                    : send(route.method().name(), target, "Host: localhost");
+            JsonNode responses = document.get("paths")
+                    .get(route.path())
+                    .get(route.method().name().toLowerCase(Locale.ROOT))
+                    .get("responses");
             String status = String.valueOf(answer.status());
             JsonNode content = resolve(responses.get(responses.has(status) ? status : "default"))
                     .get("content");

@@ -9,6 +9,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.tiercel.bus.Json;
@@ -39,7 +41,11 @@ abstract class ServedApi {
 
     @BeforeEach
     void serve() throws IOException {
-        server = ApiServer.start(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), service, service, metrics);
+        server = start(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+    }
+
+    ApiServer start(InetSocketAddress address) throws IOException {
+        return ApiServer.start(address, service, service, service, () -> service.door, metrics);
     }
 
     @AfterEach
@@ -53,6 +59,15 @@ abstract class ServedApi {
 
     Answer post(String target) throws IOException {
         return send("POST", target, "Host: localhost");
+    }
+
+    Answer post(String target, String body, String... headers) throws IOException {
+        return exchange("POST %s HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n%sContent-Length: %d\r\n\r\n%s"
+                .formatted(
+                        target,
+                        Stream.of(headers).map(header -> header + "\r\n").collect(Collectors.joining()),
+                        body.getBytes(UTF_8).length,
+                        body));
     }
 
     Answer send(String method, String target, String... headers) throws IOException {

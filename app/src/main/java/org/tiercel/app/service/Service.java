@@ -118,7 +118,13 @@ public final class Service implements Overview, Situation {
                 publisher.to(Topic.EVENTS),
                 metrics));
         leads = reconciler::isLeader;
-        port = parts.add(ApiServer.start(settings.listen(), this, reconciler.steering(), metrics))
+        port = parts.add(ApiServer.start(
+                        settings.listen(),
+                        this,
+                        reconciler.steering(),
+                        reconciler.silencing(),
+                        Optional::empty,
+                        metrics))
                 .port();
 
         createTopics(kafka);

@@ -5,14 +5,19 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.BadInput;
+import org.tiercel.core.HostPort;
 import org.tiercel.core.Words;
+import org.tiercel.core.repair.FenceDevice;
+import org.tiercel.core.repair.Recovery;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 import org.tiercel.oslo.TransportUrl;
@@ -58,9 +63,12 @@ public final class CheckConfigCommand implements Callable<Integer> {
         }
         Path file = positional == null ? config.file() : positional;
         try {
-            summary(file, SettingsReader.readWithCloud(file, environment))
-                    .forEach(line -> commandLine.getOut().println(Words.printable(line)));
+            var checked = SettingsReader.readWithCloud(file, environment);
+            summary(file, checked).forEach(line -> commandLine.getOut().println(Words.printable(line)));
             commandLine.getOut().flush();
+            RepairWarnings.of(checked.settings().repairs(), environment)
+                    .forEach(warning -> commandLine.getErr().println("warning: " + Words.printable(warning)));
+            commandLine.getErr().flush();
             return ExitCode.OK;
         } catch (BadInput e) {
             commandLine.getErr().println(e.getMessage());
@@ -76,19 +84,51 @@ public final class CheckConfigCommand implements Callable<Integer> {
         for (String url : bus.urls()) {
             brokers.add(TransportUrl.parse(url).name());
         }
-        String host = settings.listen().getHostString();
+        Recovery recovery = settings.repairs().recovery();
         return List.of(
                 file + " is valid.",
                 "  cloud      " + checked.cloud(),
                 "  bus        " + String.join(", ", brokers) + ", topic " + bus.topic()
                         + (bus.sharedTopic() ? ", shared" : "") + (bus.listenOnly() ? ", listen only" : ""),
                 "  repairs    " + modes(settings.repairs().modes()),
+                "  restarts   " + restarts(recovery),
+                "  fencing    " + fencing(recovery.fences().values()),
+                "  evacuation " + recovery.evacuations() + " at once; shared storage on "
+                        + storage(recovery.sharedStorage()),
                 "  webhooks   " + settings.webhooks().size(),
-                "  http       " + (host.contains(":") ? "[" + host + "]" : host) + ":"
-                        + settings.listen().getPort(),
+                "  http       "
+                        + HostPort.of(
+                                settings.listen().getHostString(),
+                                settings.listen().getPort()),
                 "  data       " + settings.dataDir(),
                 "  kafka      " + requireNonNullElse(settings.kafka(), "embedded"),
                 "  zookeeper  " + requireNonNullElse(settings.zookeeper(), "embedded"));
+    }
+
+    private static String restarts(Recovery recovery) {
+        return "at most %d in %s, backing off from %s; once wedged for %s"
+                .formatted(
+                        recovery.restarts(),
+                        Words.of(recovery.restartWindow()),
+                        Words.of(recovery.backOff()),
+                        Words.of(recovery.wedgedFor()));
+    }
+
+    private static String fencing(Collection<FenceDevice> devices) {
+        var hosts = new TreeMap<String, Integer>();
+        devices.forEach(device -> hosts.merge(device.agent(), 1, Integer::sum));
+        return hosts.isEmpty()
+                ? "none"
+                : hosts.entrySet().stream()
+                        .map(entry -> Words.count(entry.getValue(), "host") + " by " + entry.getKey())
+                        .collect(Collectors.joining(", "));
+    }
+
+    private static String storage(List<String> globs) {
+        if (globs.isEmpty()) {
+            return "no host";
+        }
+        return globs.contains("*") ? "every host" : String.join(", ", globs);
     }
 
     private static String modes(Map<RepairKind, RepairMode> modes) {

@@ -1,6 +1,7 @@
 package org.tiercel.app.settings;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,6 +29,12 @@ final class Section {
     @FunctionalInterface
     interface Parser<T> {
         T parse(String text) throws BadInput;
+    }
+
+    /** Throws with the rest of a sentence that begins with the mapping's key. */
+    @FunctionalInterface
+    interface Rule {
+        void check(String key, String value) throws BadInput;
     }
 
     /** After a slip of punctuation, part of a password can stand where a key should. Only these are repeated. */
@@ -73,6 +80,57 @@ final class Section {
         return sections;
     }
 
+    /** A mapping whose keys are the operator's own names, in the case in which they were written. */
+    Map<String, Section> named(String key, Parser<String> name) {
+        Section names = section(key);
+        var sections = new LinkedHashMap<String, Section>();
+        for (NodeTuple entry : names.takeAll()) {
+            try {
+                String given = name.parse(YamlTree.key(entry));
+                sections.put(given, names.child(names.prefix + given, entry.getValueNode()));
+            } catch (BadInput e) {
+                problems.add(YamlTree.line(entry.getKeyNode()), prefix + key + " " + e.getMessage());
+            }
+        }
+        return sections;
+    }
+
+    /** A mapping for another program to read: its keys and values exactly as they were written. */
+    Map<String, String> verbatim(String key, Rule rule) {
+        var values = new LinkedHashMap<String, String>();
+        for (NodeTuple entry : section(key).takeAll()) {
+            try {
+                String value = asWritten(entry.getValueNode());
+                rule.check(YamlTree.key(entry), value);
+                values.put(YamlTree.key(entry), value);
+            } catch (BadInput e) {
+                problems.add(YamlTree.line(entry.getKeyNode()), prefix + key + " " + e.getMessage());
+            }
+        }
+        return values;
+    }
+
+    /** Does not name the key: in braces, what follows a comma in a password reads as a key with no value. */
+    private static String asWritten(Node node) throws BadInput {
+        if (!(node instanceof ScalarNode scalar)) {
+            throw new BadInput("has an entry that is not a single value. Put quotes around a value with symbols.");
+        }
+        if (YamlTree.needsQuotes(node)) {
+            throw new BadInput(
+                    "has a value that starts with a symbol that YAML reads as markup. Put quotes around it.");
+        }
+        if (scalar.isPlain() && scalar.getValue().isEmpty()) {
+            throw new BadInput(
+                    "has an entry with no value. Put a space after each colon, and quotes around a value with symbols.");
+        }
+        return scalar.getValue();
+    }
+
+    private Collection<NodeTuple> takeAll() {
+        asked.addAll(entries.keySet());
+        return entries.values();
+    }
+
     <T> Optional<T> value(String key, Parser<T> parser) {
         Node node = node(key);
         return node == null ? Optional.empty() : parse(prefix + key, node, parser);
@@ -91,6 +149,10 @@ final class Section {
             parse(item(key, i), list.getValue().get(i), parser).ifPresent(values::add);
         }
         return List.copyOf(values);
+    }
+
+    boolean isEmpty() {
+        return entries.isEmpty();
     }
 
     boolean has(String key) {
@@ -134,8 +196,9 @@ final class Section {
         } else if (everyPath.contains(prefix + key)) {
             problem(key, "must be nested: write each part of the name on its own line, indented under the last.");
         } else {
+            String ending = "." + key;
             String advice = everyPath.stream()
-                    .filter(path -> path.equals(key) || path.endsWith("." + key))
+                    .filter(path -> path.equals(key) || path.endsWith(ending))
                     .findFirst()
                     .or(() -> Spelling.closest(key, asked).map(prefix::concat))
                     .map(path -> "Did you mean " + path + "?")

@@ -9,6 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Operation;
 import org.tiercel.core.Words;
+import org.tiercel.core.repair.Recovery;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 
@@ -68,7 +69,7 @@ public record Settings(
     public record Detection(Map<Operation, Duration> slowAfter, int buildSlots, int massRequests, int massServices) {}
 
     /** @param modes has every kind */
-    public record Repairs(Map<RepairKind, RepairMode> modes, int perMinute, Duration maxIntentAge) {}
+    public record Repairs(Map<RepairKind, RepairMode> modes, int perMinute, Duration maxIntentAge, Recovery recovery) {}
 
     /** @param secret {@code whsec_…}; null signs with the secret in the data folder */
     public record Webhook(URI url, @Nullable String secret) {

@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Operation;
 import org.tiercel.core.Words;
-import org.tiercel.core.repair.RepairKind;
-import org.tiercel.core.repair.RepairMode;
 import org.tiercel.openstack.CloudConfig;
 import org.tiercel.openstack.yaml.TextFile;
 import org.tiercel.openstack.yaml.YamlTree;
@@ -103,7 +101,7 @@ public final class SettingsReader {
                 kafka(root.section("kafka")),
                 root.section("zookeeper").value("connect", Addresses::zookeeper).orElse(null),
                 detection(root.section("detection"), repairs.section("brake")),
-                repairs(repairs),
+                RepairSettings.read(root, repairs, baseDir),
                 webhooks(root.sections("webhooks")));
         root.refuseUnknownKeys();
         return settings;
@@ -182,28 +180,6 @@ public final class SettingsReader {
                 detection.value("build-slots", Values::count).orElse(1),
                 brake.value("requests", Values::count).orElse(20),
                 brake.value("services", Values::count).orElse(5));
-    }
-
-    private static Settings.Repairs repairs(Section repairs) {
-        RepairMode usual = repairs.value("default", Values::mode).orElse(RepairMode.PROPOSE);
-        var modes = new EnumMap<RepairKind, RepairMode>(RepairKind.class);
-        for (RepairKind kind : RepairKind.values()) {
-            Optional<RepairMode> given = repairs.value(Words.of(kind), Values::mode);
-            RepairMode mode = given.orElse(usual);
-            if (kind == RepairKind.DELETE_BUILD_REQUEST && mode == RepairMode.AUTO) {
-                if (given.isPresent()) {
-                    repairs.problem(
-                            Words.of(kind),
-                            "cannot be auto: it deletes a server that nobody asked to delete. Use propose or off.");
-                }
-                mode = RepairMode.PROPOSE;
-            }
-            modes.put(kind, mode);
-        }
-        return new Settings.Repairs(
-                Collections.unmodifiableMap(modes),
-                repairs.value("per-minute", Values::count).orElse(10),
-                repairs.value("max-intent-age", Values::duration).orElse(ofMinutes(15)));
     }
 
     private static List<Settings.Webhook> webhooks(List<Section> sections) {

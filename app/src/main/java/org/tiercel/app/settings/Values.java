@@ -4,13 +4,11 @@ import java.math.BigDecimal;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.tiercel.core.BadInput;
+import org.tiercel.core.Durations;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairMode;
 import org.tiercel.openstack.yaml.YamlTree;
@@ -18,10 +16,7 @@ import org.tiercel.openstack.yaml.YamlTree;
 /** Parsers of numbers, durations, choices and paths. Each error finishes a sentence that begins with the key. */
 final class Values {
     private static final int LARGEST_COUNT = 1_000_000;
-    private static final Duration SHORTEST = Duration.ofMillis(100);
     private static final Duration LONGEST = Duration.ofDays(365);
-    private static final Pattern DURATION_PART = Pattern.compile(
-            "(\\d{1,9}(?:\\.\\d{1,3})?) ?(ms|s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?)?|d(?:ays?)?) ?");
 
     private Values() {}
 
@@ -38,24 +33,11 @@ final class Values {
     }
 
     static Duration duration(String text) throws BadInput {
-        if (text.matches("\\d{1,9}")) {
-            throw wrong(text, "needs a unit, as in %ss or %sm.".formatted(text, text));
+        try {
+            return Durations.parse(text, LONGEST);
+        } catch (BadInput e) {
+            throw wrong(text, e.getMessage());
         }
-        Duration total = Duration.ZERO;
-        Matcher part = DURATION_PART.matcher(text.toLowerCase(Locale.ROOT));
-        for (int at = 0; at < part.regionEnd(); at = part.end()) {
-            if (text.length() > 40 || !part.region(at, part.regionEnd()).lookingAt()) {
-                throw wrong(text, "must be a duration such as 500ms, 30s, 5m or 1h30m.");
-            }
-            total = total.plusMillis(new BigDecimal(part.group(1))
-                    .multiply(
-                            BigDecimal.valueOf(unit(part.group(2)).getDuration().toMillis()))
-                    .longValue());
-        }
-        if (total.compareTo(SHORTEST) < 0 || total.compareTo(LONGEST) > 0) {
-            throw wrong(text, "must be from 100ms to 365d.");
-        }
-        return total;
     }
 
     static RepairMode mode(String text) throws BadInput {
@@ -99,14 +81,5 @@ final class Values {
     static BadInput wrong(String text, String rule) {
         boolean showable = text.matches("(?!whsec_)[\\w .,+-]{1,20}");
         return new BadInput(showable ? "is " + text + ", but " + rule : rule);
-    }
-
-    private static ChronoUnit unit(String word) {
-        return switch (word.charAt(0)) {
-            case 's' -> ChronoUnit.SECONDS;
-            case 'm' -> word.equals("ms") ? ChronoUnit.MILLIS : ChronoUnit.MINUTES;
-            case 'h' -> ChronoUnit.HOURS;
-            default -> ChronoUnit.DAYS;
-        };
     }
 }

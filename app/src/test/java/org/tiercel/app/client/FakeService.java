@@ -11,12 +11,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
 import org.tiercel.core.Operation;
 import org.tiercel.core.Overview;
 import org.tiercel.core.RequestTrace;
+import org.tiercel.core.Silence;
 import org.tiercel.core.Subject;
 import org.tiercel.core.cloud.Act;
 import org.tiercel.core.repair.Control;
@@ -25,10 +27,12 @@ import org.tiercel.core.repair.RepairMode;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.repair.RepairRecord.Call;
 import org.tiercel.core.repair.RepairRecord.State;
+import org.tiercel.core.repair.Silencing;
 import org.tiercel.core.repair.Steering;
+import org.tiercel.simulator.nova.Refusal;
 
 /** An overview and a reconciler whose contents a test sets. */
-final class FakeService implements Overview, Steering {
+final class FakeService implements Overview, Steering, Silencing {
     static final Subject WEB = new Subject(Subject.Type.SERVER, "9f0c", "web-3");
 
     /** Ages are rounded down, so this reads "5 h" for an hour. */
@@ -37,6 +41,7 @@ final class FakeService implements Overview, Steering {
     final List<Finding> findings = new CopyOnWriteArrayList<>();
     final List<Layer> layers = new CopyOnWriteArrayList<>();
     final Map<String, RepairRecord> repairs = new ConcurrentHashMap<>();
+    final List<Silence> silences = new CopyOnWriteArrayList<>();
     volatile List<String> waitingFor = List.of();
     volatile Control control = new Control(false, null);
     volatile boolean available = true;
@@ -170,5 +175,29 @@ final class FakeService implements Overview, Steering {
     public Control resume() {
         control = new Control(false, null);
         return control;
+    }
+
+    @Override
+    public List<Silence> silences() throws Refusal {
+        control();
+        return List.copyOf(silences);
+    }
+
+    @Override
+    public Silence silence(String host, @Nullable String layer, Duration length, String reason) throws Refusal {
+        Instant now = Instant.now();
+        var silence = new Silence("s-" + (silences().size() + 1), host, layer, reason, now, now.plus(length));
+        silences.add(silence);
+        return silence;
+    }
+
+    @Override
+    public Silence end(String silenceId) throws Refusal {
+        Silence silence = silences().stream()
+                .filter(it -> it.id().equals(silenceId))
+                .findAny()
+                .orElseThrow(() -> new Refusal(Refusal.Why.NOT_FOUND, "no silence " + silenceId));
+        silences.remove(silence);
+        return silence;
     }
 }

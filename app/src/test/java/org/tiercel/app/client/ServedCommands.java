@@ -6,6 +6,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -28,7 +29,12 @@ abstract class ServedCommands {
     @BeforeEach
     void serve() throws IOException {
         server = ApiServer.start(
-                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), service, service, new Metrics());
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                service,
+                service,
+                service,
+                Optional::empty,
+                new Metrics());
     }
 
     @AfterEach

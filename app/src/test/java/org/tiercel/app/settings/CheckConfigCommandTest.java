@@ -28,7 +28,7 @@ class CheckConfigCommandTest {
                 .contains(
                         "is valid", "lab (user ann", "mq:5672/, topic tiercel", "propose: delete-build-request; auto:")
                 .doesNotContain("hunter2");
-        assertThat(err.toString()).isEmpty();
+        assertThat(err.toString()).startsWith("warning: fencing lists no host").hasLineCount(1);
     }
 
     @Test

@@ -35,6 +35,20 @@ repairs:
   per-minute: 10
   max-intent-age: 15m
   brake: {requests: 20, services: 5}
+  wedged-for: 60s               # before a wedged service is restarted
+  restarts: {limit: 3, window: 1h, back-off: 10s}
+  evacuations: 8                # at once
+
+shared-storage: false           # or true, or the hosts whose disks outlive them: ["compute-*"]
+
+# Without a fence device, a host is never fenced and its servers are never evacuated.
+# fencing:
+#   agent: fence_ipmilan
+#   timeout: 30s
+#   options: {username: admin, password: "secret", lanplus: 1}
+#   hosts:
+#     compute-1: {options: {ip: 192.0.2.11}}
+#     compute-2: {options: {ip: 192.0.2.12}}
 
 # webhooks:
 #   - url: https://alerts.example.org/tiercel

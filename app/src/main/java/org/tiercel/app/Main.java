@@ -4,10 +4,12 @@ import java.io.IOException;
 import org.tiercel.app.client.ApproveCommand;
 import org.tiercel.app.client.ExplainCommand;
 import org.tiercel.app.client.FindingsCommand;
+import org.tiercel.app.client.LayersCommand;
 import org.tiercel.app.client.PauseCommand;
 import org.tiercel.app.client.RejectCommand;
 import org.tiercel.app.client.RepairsCommand;
 import org.tiercel.app.client.ResumeCommand;
+import org.tiercel.app.client.SilenceCommand;
 import org.tiercel.app.client.StatusCommand;
 import org.tiercel.app.demo.DemoCommand;
 import org.tiercel.app.preflight.PreflightCommand;
@@ -36,9 +38,11 @@ import picocli.CommandLine.Command;
             StatusCommand.class,
             FindingsCommand.class,
             ExplainCommand.class,
+            LayersCommand.class,
             RepairsCommand.class,
             ApproveCommand.class,
             RejectCommand.class,
+            SilenceCommand.class,
             PauseCommand.class,
             ResumeCommand.class
         })

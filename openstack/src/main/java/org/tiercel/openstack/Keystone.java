@@ -74,7 +74,7 @@ final class Keystone {
             }
             return token;
         } catch (CloudException e) {
-            throw new CloudException(Outcome.NOT_SENT, e.getMessage());
+            throw e.isLoginRefused() ? e : new CloudException(Outcome.NOT_SENT, e.getMessage());
         } finally {
             renewing.unlock();
         }
@@ -97,8 +97,9 @@ final class Keystone {
         Reply reply = retrier.exchange(new Call(
                 Service.IDENTITY, "POST", url, Map.of(), config.credentials().request(), false, Call.USUAL_LIMIT));
         if (reply.status() == 401) {
-            throw refusal("%s does not accept %s. Check the secret, the domains, and that the user has a role there"
-                    .formatted(reply.call().target(), config.who()));
+            throw CloudException.refusedLogin(
+                    "%s does not accept %s. Check the secret, the domains, and that the user has a role there"
+                            .formatted(reply.call().target(), config.who()));
         }
         if (reply.status() >= 500) {
             throw refusal("Keystone is down: " + reply);
@@ -121,7 +122,8 @@ final class Keystone {
             throw refusal(reply + " without a token. Check auth_url");
         }
         if (!body.has("project")) {
-            throw refusal("Keystone gave " + config.who() + " a token for no project. Set project_name or project_id");
+            throw CloudException.refusedLogin(
+                    "Keystone gave " + config.who() + " a token for no project. Set project_name or project_id");
         }
         // Its life is measured on Keystone's clock alone, which may differ from ours.
         Instant issued =

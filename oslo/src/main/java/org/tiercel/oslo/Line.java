@@ -96,8 +96,11 @@ final class Line {
     /** Has no cause attached, so that its message is the whole story wherever it is printed. */
     IOException failure(String purpose, Exception cause) {
         String why = cutBecause;
-        return new IOException(Words.printable(
-                "RabbitMQ at " + address + ": cannot " + purpose + ": " + (why == null ? explain(cause) : why)));
+        String message = Words.printable(
+                "RabbitMQ at " + address + ": cannot " + purpose + ": " + (why == null ? explain(cause) : why));
+        return cause instanceof AuthenticationFailureException
+                ? new LoginRefusedException(message)
+                : new IOException(message);
     }
 
     void cut() {

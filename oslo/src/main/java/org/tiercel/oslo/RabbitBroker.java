@@ -55,6 +55,7 @@ public final class RabbitBroker implements Broker {
     public Session open() throws IOException {
         var tls = url.tls() ? Tls.trusting(url.caFile() != null ? url.caFile() : options.caFile()) : null;
         var failures = new ArrayList<String>();
+        boolean refused = false;
         for (var host : url.hosts()) {
             var line = new Line(host.address(), patience);
             try {
@@ -66,9 +67,11 @@ public final class RabbitBroker implements Broker {
             } catch (IOException e) {
                 line.cut();
                 failures.add(Words.cause(e));
+                refused |= e instanceof LoginRefusedException;
             }
         }
-        throw new IOException(String.join("; ", failures));
+        String message = String.join("; ", failures);
+        throw refused ? new LoginRefusedException(message) : new IOException(message);
     }
 
     private Connection logIn(TransportUrl.Host host, Socket socket) throws IOException, TimeoutException {

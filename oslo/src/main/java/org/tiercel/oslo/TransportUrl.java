@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.BadInput;
+import org.tiercel.core.HostPort;
 import org.tiercel.core.Words;
 
 /**
@@ -48,7 +49,7 @@ public record TransportUrl(
     public record Host(String name, int port, String user, String password) {
         /** {@code host:port}. */
         public String address() {
-            return (name.contains(":") ? "[" + name + "]" : name) + ":" + port;
+            return HostPort.of(name, port);
         }
 
         @Override

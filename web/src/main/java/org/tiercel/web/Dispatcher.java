@@ -24,6 +24,11 @@ final class Dispatcher {
 
     static Router router(Vertx vertx, List<Route> routes) {
         var router = Router.router(vertx);
+        router.route().handler(context -> {
+            // A body is JSON, whatever it is called. curl calls it a form, whose decoder would trip over a %.
+            context.request().headers().remove("Content-Type");
+            context.next();
+        });
         router.route().handler(BodyHandler.create(false).setBodyLimit(SIZE_LIMIT));
         router.route().handler(context -> {
             SiteGuard.check(context.request());

@@ -9,6 +9,7 @@ import static org.tiercel.web.FakeService.repair;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -22,6 +23,7 @@ import org.tiercel.core.Subject;
 import org.tiercel.core.repair.Control;
 import org.tiercel.core.repair.RepairRecord.State;
 import org.tiercel.core.repair.Steering;
+import org.tiercel.core.spy.LocalDoor;
 
 class ApiTest extends ServedApi {
     private static final Subject COMPUTE = new Subject(Subject.Type.SERVICE, "nova-compute:c1", "nova-compute on c1");
@@ -122,10 +124,46 @@ class ApiTest extends ServedApi {
             {"version": "1.2.3", "cloud": "lab", "started_at": "2026-12-25T10:15:00.000Z", "ready": true,
              "waiting_for": [], "leader": true, "modes": {"finish-stop": "off"},
              "paused": true, "braked_by": "f-2", "steering_problem": null,
-             "open_findings": {"stuck-request": 0, "lost-cast": 1, "slow-request": 0, "failed-layer": 1, "blind-spot": 0},
-             "layers": {"up": 1, "suspect": 1},
+             "open_findings": {"stuck-request": 0, "lost-cast": 1, "slow-request": 0, "failed-layer": 1, "blind-spot": 0,
+                               "refused-message": 0},
+             "layers": {"up": 1, "suspect": 1, "down": 0},
+             "hosts": {"up": 0, "suspect": 0, "down": 0}, "spies": {"up": 0, "suspect": 0, "down": 0}, "silences": 0,
              "repairs": {"proposed": 1, "running": 0, "verified": 1, "skipped": 0, "failed": 0, "rejected": 0}}
             """));
+    }
+
+    @Test
+    void filtersAndCountsLayersOfHosts() throws IOException {
+        service.layers.clear();
+        for (String id : List.of("host:c1", "spy:c1", "host:c2", "spy:c2")) {
+            String[] parts = id.split(":", -1);
+            var state = id.equals("host:c2") ? Layer.State.DOWN : Layer.State.UP;
+            service.layers.add(new Layer(id, parts[0], parts[1], state, "", FakeService.START));
+        }
+
+        assertThat(get("/api/v1/layers?host=c1").ids()).containsExactly("host:c1", "spy:c1");
+        assertThat(get("/api/v1/layers?name=spy").ids()).containsExactly("spy:c1", "spy:c2");
+        assertThat(get("/api/v1/layers?state=down").ids()).containsExactly("host:c2");
+        assertThat(get("/api/v1/layers?host=c2&name=host&state=up").ids()).isEmpty();
+        assertThat(get("/metrics").body().lines())
+                .contains(
+                        "tiercel_layers{state=\"up\",} 3.0",
+                        "tiercel_hosts{state=\"down\",} 1.0",
+                        "tiercel_spies{state=\"up\",} 2.0",
+                        "tiercel_spy_reports_total{outcome=\"forged\",} 0.0");
+    }
+
+    @Test
+    void showsTheSpyDoorOnceThereIsOneAndNeverThroughAProxy() throws IOException {
+        assertThat(get("/api/v1/spy-door").status()).isEqualTo(503);
+        var door = new LocalDoor("127.0.0.1:9092", "tiercel", "/data/trust");
+        service.door = Optional.of(door);
+
+        assertThat(Json.MAPPER.treeToValue(get("/api/v1/spy-door").json(), LocalDoor.class))
+                .isEqualTo(door);
+        assertThat(send("GET", "/api/v1/spy-door", "Host: localhost", "x-forwarded-for: 192.0.2.1")
+                        .status())
+                .isEqualTo(403);
     }
 
     @Test

@@ -15,6 +15,7 @@ import org.tiercel.app.client.ClientError.Why;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
 import org.tiercel.core.RequestTrace;
+import org.tiercel.core.Silence;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.Control;
 import org.tiercel.core.repair.RepairRecord;
@@ -83,6 +84,19 @@ final class ApiClient {
 
     RepairRecord reject(RepairRecord repair) throws ClientError, InterruptedException {
         return connection.exchange("POST", "/repairs/" + encode(repair.id()) + "/reject", new TypeReference<>() {});
+    }
+
+    List<Silence> silences() throws ClientError, InterruptedException {
+        return list("/silences", Map.of(), new TypeReference<>() {});
+    }
+
+    /** @param fields those of the API's body */
+    Silence silence(Map<String, String> fields) throws ClientError, InterruptedException {
+        return connection.post("/silences", fields, new TypeReference<>() {});
+    }
+
+    Silence end(Silence silence) throws ClientError, InterruptedException {
+        return connection.exchange("DELETE", "/silences/" + encode(silence.id()), new TypeReference<>() {});
     }
 
     Control pause() throws ClientError, InterruptedException {

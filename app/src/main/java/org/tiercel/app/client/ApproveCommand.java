@@ -8,11 +8,10 @@ import java.io.PrintWriter;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import org.tiercel.app.Exit;
 import org.tiercel.app.client.ClientError.Why;
-import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
-import org.tiercel.core.cloud.Act;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.repair.RepairRecord.State;
 import picocli.CommandLine.Command;
@@ -32,7 +31,8 @@ public final class ApproveCommand extends ClientCommand {
 
     @Option(
             names = {"-y", "--yes"},
-            description = "Do not ask before a repair that deletes a server.")
+            description =
+                    "Do not ask before a repair that deletes or evacuates a server, cuts power or restarts a service.")
     private boolean yes;
 
     @Option(names = "--no-wait", description = "Return once the repair is approved.")
@@ -69,8 +69,9 @@ public final class ApproveCommand extends ClientCommand {
         RepairText.print(commentary(), repair, Instant.now());
         commentary().println();
         commentary().flush();
-        if (!yes && repair.calls().stream().anyMatch(call -> call.act() == Act.DELETE)) {
-            confirm(repair.subject());
+        Optional<String> harm = RepairText.harm(repair);
+        if (!yes && harm.isPresent()) {
+            confirm(harm.get());
         }
         RepairRecord approved = api.approve(repair);
         if (noWait) {
@@ -89,8 +90,8 @@ public final class ApproveCommand extends ClientCommand {
         return json ? err() : out();
     }
 
-    private void confirm(Subject server) throws ClientError {
-        err().print(Words.printable("This DELETES the server " + Phrases.named(server) + ". Go on? [y/N] "));
+    private void confirm(String harm) throws ClientError {
+        err().print(Words.printable(harm + " Go on? [y/N] "));
         err().flush();
         String answer;
         try {
@@ -101,7 +102,7 @@ public final class ApproveCommand extends ClientCommand {
         if (answer == null) {
             err().println();
             throw new ClientError(
-                    Why.WRONG_USE, "no answer came, so nothing was approved. Add --yes to approve a deletion unasked.");
+                    Why.WRONG_USE, "no answer came, so nothing was approved. Add --yes to approve it unasked.");
         }
         if (!answer.strip().matches("(?i)y|yes")) {
             throw new ClientError(Why.WRONG_USE, "the answer was not yes, so nothing was approved");

@@ -74,6 +74,10 @@ abstract class ClientCommand implements Callable<Integer> {
         out().println(Words.printable(line));
     }
 
+    final void warn(String line) {
+        err().println("warning: " + Words.printable(line));
+    }
+
     final void printJson(Object value) {
         out().println(JsonText.of(value));
     }
@@ -90,7 +94,9 @@ abstract class ClientCommand implements Callable<Integer> {
     final void suggestDecision(RepairRecord repair) {
         if (RepairText.awaitsApproval(repair)) {
             suggest("approve " + repair.id(), "carry out this repair");
-            suggest("reject " + repair.id(), "leave the server as it is");
+            suggest(
+                    "reject " + repair.id(),
+                    "leave the " + Words.of(repair.subject().type()) + " as it is");
         } else if (RepairText.canGoOn(repair)) {
             suggest("approve " + repair.id(), "read the cloud again, and let the repair go on");
         }

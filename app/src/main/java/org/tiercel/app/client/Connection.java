@@ -50,11 +50,26 @@ final class Connection {
     }
 
     <T> T exchange(String method, String path, TypeReference<T> type) throws ClientError, InterruptedException {
-        HttpResponse<byte[]> response = send(method, path);
+        return read(send(request(path).method(method, HttpRequest.BodyPublishers.noBody())), type);
+    }
+
+    <T> T post(String path, Object body, TypeReference<T> type) throws ClientError, InterruptedException {
+        return read(
+                send(request(path)
+                        .header("Content-Type", "application/json")
+                        .POST(HttpRequest.BodyPublishers.ofByteArray(Json.bytes(body)))),
+                type);
+    }
+
+    private HttpRequest.Builder request(String path) {
+        return HttpRequest.newBuilder(URI.create(base + "/api/v1" + path));
+    }
+
+    private <T> T read(HttpResponse<byte[]> response, TypeReference<T> type) throws ClientError {
         int status = response.statusCode();
         try {
             JsonNode body = Json.MAPPER.readTree(response.body());
-            if (status == 200 && body.isObject()) {
+            if (status / 100 == 2 && body.isObject()) {
                 return Json.MAPPER
                         .readerFor(type)
                         .with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
@@ -77,11 +92,8 @@ final class Connection {
                         .formatted(base, status));
     }
 
-    private HttpResponse<byte[]> send(String method, String path) throws ClientError, InterruptedException {
-        var request = HttpRequest.newBuilder(URI.create(base + "/api/v1" + path))
-                .method(method, HttpRequest.BodyPublishers.noBody())
-                .build();
-        var exchange = client.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());
+    private HttpResponse<byte[]> send(HttpRequest.Builder request) throws ClientError, InterruptedException {
+        var exchange = client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray());
         try {
             return exchange.get(DEADLINE.toSeconds(), TimeUnit.SECONDS);
         } catch (TimeoutException e) {

@@ -3,6 +3,7 @@ package org.tiercel.app.client;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.tiercel.app.Exit;
 import org.tiercel.app.client.ClientError.Why;
 import org.tiercel.core.Finding;
@@ -17,7 +18,9 @@ import picocli.CommandLine.Parameters;
         mixinStandardHelpOptions = true,
         description = "Show the cause, the evidence and the repair of one problem.")
 public final class ExplainCommand extends ClientCommand {
-    @Parameters(paramLabel = "ID", description = "A finding, a repair, a request (req-...), or a server's id or name.")
+    @Parameters(
+            paramLabel = "ID",
+            description = "A finding, a repair, a request (req-...), or the id or name of a server, host or layer.")
     private String id = "";
 
     @Override
@@ -31,7 +34,7 @@ public final class ExplainCommand extends ClientCommand {
         }
         throw new ClientError(
                 Why.NOT_FOUND,
-                "'%s' is no finding, repair or request, nor a server with a finding. 'tiercel findings --all' lists the findings."
+                "'%s' is no finding, repair or request, nor a server, host or layer with a finding. 'tiercel findings --all' lists the findings."
                         .formatted(Words.shorten(id, 80)));
     }
 
@@ -82,17 +85,18 @@ public final class ExplainCommand extends ClientCommand {
         if (repair.isPresent() && json) {
             printJson(repair.get());
         } else if (repair.isPresent()) {
-            api.finding(repair.get().findingId()).ifPresent(finding -> {
-                FindingText.print(out(), finding, Instant.now());
+            var finding = api.finding(repair.get().findingId());
+            if (finding.isPresent()) {
+                printFinding(api, finding.get());
                 say("");
-            });
+            }
             printRepair(repair.get());
         }
         return repair.isPresent();
     }
 
     /** The newest that is open, or else the newest, in full; the others by a line each. */
-    private boolean explainAll(ApiClient api, List<Finding> findings) throws InterruptedException {
+    private boolean explainAll(ApiClient api, List<Finding> findings) throws ClientError, InterruptedException {
         if (findings.isEmpty()) {
             return false;
         }
@@ -104,13 +108,27 @@ public final class ExplainCommand extends ClientCommand {
         printWithRepairs(api, first);
         var others = findings.stream().filter(finding -> !finding.equals(first)).toList();
         if (!others.isEmpty()) {
-            FindingsCommand.table(others).printSection(out(), "Other findings for " + Words.printable(id));
+            FindingTable.of(others).printSection(out(), "Other findings for " + Words.printable(id));
         }
         return true;
     }
 
-    private void printWithRepairs(ApiClient api, Finding finding) throws InterruptedException {
+    private void printFinding(ApiClient api, Finding finding) throws ClientError, InterruptedException {
         FindingText.print(out(), finding, Instant.now());
+        String causeId = finding.causedBy();
+        Optional<Finding> cause = causeId == null ? Optional.empty() : api.finding(causeId);
+        if (cause.isPresent()) {
+            FindingTable.of(List.of(cause.get())).printSection(out(), "Its cause");
+            suggest("explain " + cause.get().id(), "the failure behind this one");
+        }
+        List<Finding> effects = api.findings(Map.of("caused_by", finding.id()));
+        if (!effects.isEmpty()) {
+            FindingTable.ofEffects(effects).printSection(out(), "Its effects");
+        }
+    }
+
+    private void printWithRepairs(ApiClient api, Finding finding) throws ClientError, InterruptedException {
+        printFinding(api, finding);
         try {
             for (var repair : api.repairs(Map.of("finding", finding.id()))) {
                 say("");

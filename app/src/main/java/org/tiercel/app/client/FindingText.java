@@ -29,6 +29,7 @@ public final class FindingText {
         Instant resolvedAt = finding.resolvedAt();
         Table.indented()
                 .field("Cause", finding.cause())
+                .field("Caused by", finding.causedBy())
                 .field("Advice", finding.isOpen() ? finding.advice() : null)
                 .field("Outcome", finding.resolution())
                 .field(

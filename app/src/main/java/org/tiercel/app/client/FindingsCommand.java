@@ -1,13 +1,11 @@
 package org.tiercel.app.client;
 
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.app.Exit;
 import org.tiercel.core.Finding;
-import org.tiercel.core.Words;
 import org.tiercel.web.StatusReport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -15,7 +13,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "findings",
         mixinStandardHelpOptions = true,
-        description = "List what is wrong, newest first.",
+        description = "List what is wrong, newest first, with each effect under its cause.",
         footer = "%nExits with 1 if a finding in the list is open.")
 public final class FindingsCommand extends ClientCommand {
     @Option(names = "--all", description = "List resolved findings too.")
@@ -34,13 +32,14 @@ public final class FindingsCommand extends ClientCommand {
             filters.put("kind", kind);
         }
         List<Finding> findings = api.findings(filters);
-        Optional<Finding> open = findings.stream().filter(Finding::isOpen).findFirst();
+        Optional<Finding> open =
+                FindingTable.inOrder(findings).stream().filter(Finding::isOpen).findFirst();
         if (json) {
             printJsonList(findings);
         } else if (findings.isEmpty()) {
             sayNone(api.status());
         } else {
-            table(findings).print(out());
+            FindingTable.of(findings).print(out());
             suggest("explain " + open.orElse(findings.get(0)).id(), "its cause, evidence and repair");
         }
         return open.isPresent() ? Exit.PROBLEMS : Exit.SUCCESS;
@@ -54,19 +53,5 @@ public final class FindingsCommand extends ClientCommand {
         } else if (!all) {
             suggest("findings --all", "include resolved ones");
         }
-    }
-
-    static Table table(List<Finding> findings) {
-        Instant now = Instant.now();
-        var table = Table.headed("ID", "AGE", "STATUS", "KIND", "SUMMARY");
-        for (Finding finding : findings) {
-            table.row(
-                    finding.id(),
-                    Phrases.age(finding.openedAt(), now),
-                    finding.isOpen() ? Words.of(finding.severity()) : Words.of(finding.state()),
-                    Words.of(finding.kind()),
-                    finding.summary());
-        }
-        return table;
     }
 }

@@ -4,8 +4,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.Collection;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.app.settings.Spelling;
+import org.tiercel.core.Layer;
+import org.tiercel.core.Silence;
 import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
 
@@ -29,8 +33,29 @@ final class Phrases {
     }
 
     static String label(Subject subject) {
-        String type = Words.of(subject.type());
-        return type.substring(0, 1).toUpperCase(Locale.ROOT) + type.substring(1);
+        return label(subject.type());
+    }
+
+    static String label(Enum<?> constant) {
+        String word = Words.of(constant);
+        return word.substring(0, 1).toUpperCase(Locale.ROOT) + word.substring(1);
+    }
+
+    static String named(Layer layer) {
+        return layer.host() == null
+                ? layer.name()
+                : layer.name() + (layer.name().equals(Layer.HOST) ? " " : " on ") + layer.host();
+    }
+
+    static String named(Silence silence) {
+        return silence.layer() == null ? silence.host() : silence.layer() + " on " + silence.host();
+    }
+
+    /** Empty, or a sentence with a space before it. */
+    static String hint(String typed, Collection<String> known) {
+        return Spelling.closest(Words.shorten(typed, 80), known)
+                .map(meant -> " Did you mean " + meant + "?")
+                .orElse("");
     }
 
     static String named(Subject subject) {

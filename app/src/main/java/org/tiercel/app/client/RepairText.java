@@ -2,7 +2,9 @@ package org.tiercel.app.client;
 
 import java.io.PrintWriter;
 import java.time.Instant;
+import java.util.Optional;
 import org.tiercel.core.Words;
+import org.tiercel.core.cloud.Act;
 import org.tiercel.core.repair.RepairRecord;
 
 /** A repair, with its exact calls. */
@@ -36,6 +38,30 @@ final class RepairText {
         return repair.state() == RepairRecord.State.PROPOSED && !awaitsApproval(repair)
                 ? "approved"
                 : Words.of(repair.state());
+    }
+
+    /** What a person must know before approving a repair that cannot be undone. */
+    static Optional<String> harm(RepairRecord repair) {
+        String subject = Phrases.named(repair.subject());
+        if (repair.calls().stream().anyMatch(call -> call.act() == Act.DELETE)) {
+            return Optional.of("This DELETES the server " + subject + ".");
+        }
+        return switch (repair.kind()) {
+            case FENCE_HOST -> Optional.of("This CUTS THE POWER of " + subject + ", and of every guest on it.");
+            case EVACUATE ->
+                Optional.of("This EVACUATES " + subject
+                        + ". A disk that is neither a volume nor on shared storage is LOST.");
+            case RESTART_SERVICE -> Optional.of("This RESTARTS " + subject + ". Any work that it has under way fails.");
+            case FINISH_STOP,
+                    FINISH_START,
+                    FINISH_REBOOT,
+                    FINISH_DELETE,
+                    FAIL_BUILD,
+                    DELETE_BUILD_REQUEST,
+                    DISABLE_COMPUTE,
+                    ENABLE_COMPUTE,
+                    READMIT_HOST -> Optional.empty();
+        };
     }
 
     static boolean canGoOn(RepairRecord repair) {

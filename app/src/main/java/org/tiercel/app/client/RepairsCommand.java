@@ -35,7 +35,7 @@ public final class RepairsCommand extends ClientCommand {
 
     private void print(List<RepairRecord> repairs) {
         Instant now = Instant.now();
-        var table = Table.headed("ID", "AGE", "STATE", "KIND", "SERVER", "NOTE");
+        var table = Table.headed("ID", "AGE", "STATE", "KIND", "SUBJECT", "NOTE");
         for (var repair : repairs) {
             table.row(
                     repair.id(),

@@ -1,5 +1,7 @@
 package org.tiercel.app.client;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -10,6 +12,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.tiercel.app.Exit;
 import org.tiercel.core.Layer;
+import org.tiercel.core.Silence;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
@@ -23,7 +26,7 @@ import picocli.CommandLine.Command;
         description = "Say whether Tiercel is watching, and whether anything is wrong.",
         footer = "%nExits with 1 if it is not ready, or a finding is open.")
 public final class StatusCommand extends ClientCommand {
-    private static final int MOST_SUSPECTS = 5;
+    private static final int MOST_SHOWN = 5;
 
     @Override
     int run(ApiClient api) throws ClientError, InterruptedException {
@@ -34,14 +37,27 @@ public final class StatusCommand extends ClientCommand {
         if (json) {
             printJson(status);
         } else {
-            boolean suspects = status.layers().getOrDefault(Layer.State.SUSPECT, 0) > 0;
-            print(status, open, suspects ? api.layers(Map.of("state", "suspect")) : List.of());
+            List<Layer> troubled = troubled(api, status);
+            print(status, open, troubled, requireNonNullElse(status.silences(), 0) > 0 ? api.silences() : List.of());
+            if (!troubled.isEmpty()) {
+                suggest("layers", "see each host's layers");
+            }
             suggestNext(status, open);
         }
         return status.ready() && open == 0 ? Exit.SUCCESS : Exit.PROBLEMS;
     }
 
-    private void print(StatusReport status, int open, List<Layer> suspects) {
+    private static List<Layer> troubled(ApiClient api, StatusReport status) throws ClientError, InterruptedException {
+        var troubled = new ArrayList<Layer>();
+        for (Layer.State state : List.of(Layer.State.DOWN, Layer.State.SUSPECT)) {
+            if (status.layers().getOrDefault(state, 0) > 0) {
+                troubled.addAll(api.layers(Map.of("state", Words.of(state))));
+            }
+        }
+        return troubled;
+    }
+
+    private void print(StatusReport status, int open, List<Layer> troubled, List<Silence> silences) {
         Instant now = Instant.now();
         say(
                 status.ready()
@@ -51,16 +67,27 @@ public final class StatusCommand extends ClientCommand {
         status.waitingFor().forEach(cause -> table.field("Waiting", cause));
         table.field("Findings", open == 0 ? "none open" : open + " open: " + counts(status.openFindings(), ""));
         table.field("Layers", counts(status.layers(), "none seen yet"));
-        suspects.stream()
-                .limit(MOST_SUSPECTS)
+        table.field("Hosts", counts(status.hosts(), ""));
+        table.field("Spies", counts(status.spies(), ""));
+        troubled.stream()
+                .limit(MOST_SHOWN)
                 .forEach(layer -> table.field(
-                        "Suspect",
-                        "%s%s, for %s: %s"
+                        Phrases.label(layer.state()),
+                        "%s, for %s: %s"
+                                .formatted(Phrases.named(layer), Phrases.age(layer.since(), now), layer.detail())));
+        silences.stream()
+                .limit(MOST_SHOWN)
+                .forEach(silence -> table.field(
+                        "Silenced",
+                        "%s, for another %s%s"
                                 .formatted(
-                                        layer.name(),
-                                        layer.host() == null ? "" : " on " + layer.host(),
-                                        Phrases.age(layer.since(), now),
-                                        layer.detail())));
+                                        Phrases.named(silence),
+                                        Phrases.age(now, silence.endsAt()),
+                                        silence.reason().isEmpty() ? "" : ": " + silence.reason())));
+        if (silences.size() > MOST_SHOWN) {
+            table.field(
+                    "Silenced", "and " + (silences.size() - MOST_SHOWN) + " more; 'tiercel silence' lists them all");
+        }
         var repairs = status.repairs();
         table.field("Repairs", repairs == null ? "unknown: " + status.steeringProblem() : counts(repairs, "none"));
         if (isPaused(status)) {

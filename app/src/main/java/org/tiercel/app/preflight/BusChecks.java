@@ -13,12 +13,12 @@ import org.tiercel.core.ServiceId;
 import org.tiercel.core.Words;
 import org.tiercel.ingest.BusOptions;
 import org.tiercel.oslo.Broker;
+import org.tiercel.oslo.LoginRefusedException;
 import org.tiercel.oslo.Ping;
 
 /** Tries on one bus what Tiercel will do there, through a queue of its own, so that a running Tiercel is not disturbed. */
 record BusChecks(Broker broker, BusOptions options, Consumer<Check> report) {
     private static final String QUEUE = "tiercel.preflight";
-    private static final String LOGIN_REFUSED = "refused the user name or password";
     private static final Duration PING_TIMEOUT = Duration.ofSeconds(5);
 
     /** @return those of the computes that have a queue here; empty where the bus could not be used */
@@ -27,8 +27,10 @@ record BusChecks(Broker broker, BusOptions options, Consumer<Check> report) {
         try {
             session = broker.open();
         } catch (IOException e) {
-            String cause = String.valueOf(e.getMessage());
-            report(cause.contains(LOGIN_REFUSED) ? Result.FAILED : Result.UNREACHABLE, "bus", cause);
+            report(
+                    e instanceof LoginRefusedException ? Result.FAILED : Result.UNREACHABLE,
+                    "bus",
+                    String.valueOf(e.getMessage()));
             return Optional.empty();
         }
         try (session) {

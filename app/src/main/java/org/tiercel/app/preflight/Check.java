@@ -1,6 +1,7 @@
 package org.tiercel.app.preflight;
 
 import java.util.List;
+import java.util.stream.Collectors;
 import org.tiercel.app.Exit;
 
 /**
@@ -9,6 +10,8 @@ import org.tiercel.app.Exit;
  * @param remedy lines for a person to act on
  */
 record Check(Result result, String name, String detail, List<String> remedy) {
+    private static final int NAMES_SHOWN = 5;
+
     /** From best to worst. */
     enum Result {
         OK(Exit.SUCCESS),
@@ -21,6 +24,12 @@ record Check(Result result, String name, String detail, List<String> remedy) {
         Result(int exitStatus) {
             this.exitStatus = exitStatus;
         }
+    }
+
+    /** The first few of a list that may be as long as the cloud is large. */
+    static String some(List<String> names) {
+        return names.stream().limit(NAMES_SHOWN).collect(Collectors.joining(", "))
+                + (names.size() > NAMES_SHOWN ? " and " + (names.size() - NAMES_SHOWN) + " more" : "");
     }
 
     static Check of(Result result, String name, String detail, String... remedy) {

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.tiercel.app.preflight.Check.Result;
 import org.tiercel.core.Words;
 import org.tiercel.core.cloud.CloudException;
@@ -16,32 +15,30 @@ import org.tiercel.openstack.OpenStack;
 record CloudChecks(OpenStack cloud, Consumer<Check> report) {
     private static final String NOBODY = "00000000-0000-0000-0000-000000000000";
 
-    private static final Pattern LOGIN_REFUSED = Pattern.compile(" does not accept | a token for no project");
-
     private interface Question {
         String ask() throws CloudException;
     }
 
-    /** @return the hosts of the computes that Nova calls up */
-    List<String> run() {
-        var hosts = new ArrayList<String>();
+    /** @return the computes that Nova knows; none where they could not be read */
+    List<ComputeService> run() {
+        var computes = new ArrayList<ComputeService>();
         if (!check("identity", () -> cloud.describe("identity"))) {
-            return hosts;
+            return computes;
         }
-        if (check("compute", () -> cloud.describe("compute")) && check("services", () -> computes(hosts))) {
+        if (check("compute", () -> cloud.describe("compute")) && check("services", () -> computes(computes))) {
             check("servers", this::servers);
         }
         check("placement", () -> {
             cloud.hasAllocation(NOBODY);
             return cloud.describe("placement");
         });
-        return hosts;
+        return computes;
     }
 
-    private String computes(List<String> up) throws CloudException {
-        var computes = cloud.computes();
-        computes.stream().filter(ComputeService::up).map(ComputeService::host).forEach(up::add);
-        return Words.count(computes.size(), "compute") + ", " + up.size() + " up";
+    private String computes(List<ComputeService> found) throws CloudException {
+        found.addAll(cloud.computes());
+        return Words.count(found.size(), "compute") + ", "
+                + found.stream().filter(ComputeService::up).count() + " up";
     }
 
     private String servers() throws CloudException {
@@ -68,10 +65,7 @@ record CloudChecks(OpenStack cloud, Consumer<Check> report) {
             report.accept(Check.of(Result.OK, name, question.ask()));
             return true;
         } catch (CloudException e) {
-            // A call for which Keystone gave no token was not sent, so only the words tell a wrong password from an
-            // outage.
-            boolean refused = e.outcome() == CloudException.Outcome.REFUSED
-                    || LOGIN_REFUSED.matcher(e.getMessage()).find();
+            boolean refused = e.outcome() == CloudException.Outcome.REFUSED || e.isLoginRefused();
             report.accept(Check.of(refused ? Result.FAILED : Result.UNREACHABLE, name, e.getMessage()));
             return false;
         }

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.app.JsonText;
 import org.tiercel.app.preflight.Check.Result;
@@ -22,6 +21,7 @@ import org.tiercel.app.settings.SettingsReader;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Meters;
 import org.tiercel.core.Words;
+import org.tiercel.core.cloud.ComputeService;
 import org.tiercel.openstack.CloudConfig;
 import org.tiercel.oslo.Broker;
 import org.tiercel.oslo.TransportUrl;
@@ -35,10 +35,9 @@ import picocli.CommandLine.Spec;
         name = "preflight",
         description =
                 "Check that the cloud gives Tiercel what it needs, and print the broker policy that bounds its queues.",
-        footer = "%nChanges no server. Exits with 1 if a check fails, and with 3 if something cannot be reached.")
+        footer =
+                "%nChanges no server, and asks fence devices only for their status. Exits with 1 if a check fails, and with 3 if something cannot be reached.")
 public final class PreflightCommand implements Callable<Integer> {
-    private static final int HOSTS_SHOWN = 5;
-
     @Mixin
     ConfigOption config = new ConfigOption();
 
@@ -84,7 +83,15 @@ public final class PreflightCommand implements Callable<Integer> {
                 out.flush();
             }
         };
-        checkBuses(wiring, new CloudChecks(wiring.cloud(login, Meters.NONE), report).run(), report);
+        List<ComputeService> computes = new CloudChecks(wiring.cloud(login, Meters.NONE), report).run();
+        checkBuses(
+                wiring,
+                computes.stream()
+                        .filter(ComputeService::up)
+                        .map(ComputeService::host)
+                        .toList(),
+                report);
+        new RecoveryChecks(settings.repairs().recovery(), computes, report).run();
         var policies = new LinkedHashSet<String>();
         for (String url : settings.bus().urls()) {
             policies.add(BrokerPolicy.command(TransportUrl.parse(url).virtualHost(), wiring.busOptions()));
@@ -113,7 +120,7 @@ public final class PreflightCommand implements Callable<Integer> {
         if (!allUsable || computes.isEmpty()) {
             return;
         }
-        String some = unseen.stream().limit(HOSTS_SHOWN).collect(Collectors.joining(", "));
+        String some = Check.some(unseen);
         report.accept(
                 unseen.isEmpty()
                         ? Check.of(Result.OK, "computes", "each compute that is up has its queue on a bus")

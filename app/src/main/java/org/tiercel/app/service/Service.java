@@ -32,6 +32,7 @@ import org.tiercel.core.BadInput;
 import org.tiercel.core.Counter;
 import org.tiercel.core.Finding;
 import org.tiercel.core.FindingChange;
+import org.tiercel.core.HostPort;
 import org.tiercel.core.Ids;
 import org.tiercel.core.Layer;
 import org.tiercel.core.Overview;
@@ -188,8 +189,7 @@ public final class Service implements Overview, Situation {
     }
 
     public URI url() {
-        String host = settings.listen().getHostString();
-        return URI.create("http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port);
+        return URI.create("http://" + HostPort.of(settings.listen().getHostString(), port));
     }
 
     /** Waits for as long as it takes: the parts say what holds them up, and keep trying. */

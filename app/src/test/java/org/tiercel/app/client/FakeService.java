@@ -49,15 +49,19 @@ final class FakeService implements Overview, Steering, Silencing {
     final BlockingQueue<State> course = new LinkedBlockingQueue<>();
 
     static Finding finding(String id, Subject subject, Instant at) {
+        return finding(id, subject, at, Finding.Reason.NEVER_RECEIVED, null);
+    }
+
+    static Finding finding(String id, Subject subject, Instant at, Finding.Reason reason, @Nullable String causedBy) {
         return new Finding(
                 id,
-                Finding.Kind.LOST_CAST,
+                reason.kind(),
                 Finding.State.OPEN,
                 Finding.Severity.CRITICAL,
                 subject,
                 subject.name() + " is stuck in powering-off",
                 "the cast never arrived",
-                Finding.Reason.NEVER_RECEIVED,
+                reason,
                 "stop it again",
                 List.of(
                         new Evidence(at.minusMillis(1500), Evidence.Source.CAST, "stop_instance to c1"),
@@ -68,13 +72,21 @@ final class FakeService implements Overview, Steering, Silencing {
                 "nova-compute:c1",
                 null,
                 List.of(),
-                null,
+                causedBy,
                 at,
                 null,
                 null);
     }
 
+    void layer(String name, @Nullable String host, Layer.State state, String detail) {
+        layers.add(new Layer(Layer.id(name, String.valueOf(host)), name, host, state, detail, earlier));
+    }
+
     void propose(String id, Subject subject, Act... acts) {
+        propose(id, RepairKind.FINISH_STOP, subject, acts);
+    }
+
+    void propose(String id, RepairKind kind, Subject subject, Act... acts) {
         var calls = Stream.of(acts)
                 .map(act -> new Call(act, act.describe(subject.id()), Call.Stage.PLANNED, null, null))
                 .toList();
@@ -83,7 +95,7 @@ final class FakeService implements Overview, Steering, Silencing {
                 new RepairRecord(
                         id,
                         "f-1",
-                        RepairKind.FINISH_STOP,
+                        kind,
                         subject,
                         State.PROPOSED,
                         "mend " + subject.name(),

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
 import org.tiercel.core.Subject;
 import org.tiercel.core.cloud.Act;
@@ -65,6 +66,7 @@ class ReadingCommandsTest extends ServedCommands {
               Service   1.2.3, up for 5 h, holds the repair lease
 
             Next
+              tiercel layers --url URL    # see each host's layers
               tiercel findings --url URL  # see what is wrong
               tiercel repairs --url URL   # see what is proposed
               tiercel resume --url URL    # let repairs run again
@@ -110,6 +112,30 @@ class ReadingCommandsTest extends ServedCommands {
     }
 
     @Test
+    void showsEffectsUnderTheirCause() {
+        var host = new Subject(Subject.Type.HOST, "c1", "c1");
+        service.findings.add(finding("f-1", host, service.earlier, Finding.Reason.HOST_FENCED, null));
+        service.findings.add(finding("f-2", WEB, service.earlier.plusSeconds(1), Finding.Reason.OWNER_FENCED, "f-0"));
+        service.findings.add(finding("f-3", WEB, service.earlier.plusSeconds(2), Finding.Reason.OWNER_FENCED, "f-1"));
+        service.findings.add(finding("f-4", WEB, service.earlier.plusSeconds(3), Finding.Reason.OWNER_FENCED, "f-4"));
+
+        assertThat(run(new FindingsCommand()).out().lines().skip(1).limit(4))
+                .satisfiesExactly(
+                        line -> assertThat(line).startsWith("f-2 ").endsWith("(caused by f-0)"),
+                        line -> assertThat(line).startsWith("f-1 "),
+                        line -> assertThat(line).startsWith("  f-3 ").doesNotContain("caused by"),
+                        line -> assertThat(line).startsWith("f-4 "));
+        assertThat(run(new ExplainCommand(), "c1").out())
+                .containsSubsequence("Host  ", "Its effects", "f-3")
+                .doesNotContain("f-2");
+        assertThat(run(new ExplainCommand(), "f-3").out())
+                .containsSubsequence("Caused by  f-1", "Its cause", "failed-layer", "tiercel explain f-1");
+        assertThat(run(new ExplainCommand(), "f-2").out())
+                .contains("Caused by  f-0")
+                .doesNotContain("Its cause");
+    }
+
+    @Test
     void followsPages() throws IOException {
         service.findings.addAll(IntStream.range(0, 1100)
                 .mapToObj(n -> finding("f-" + n, WEB, service.earlier))
@@ -125,8 +151,8 @@ class ReadingCommandsTest extends ServedCommands {
         lostStop(WEB);
 
         assertThat(run(new RepairsCommand()).out()).startsWith("""
-            ID   AGE  STATE     KIND         SERVER  NOTE
-            r-1  5 h  proposed  finish-stop  web-3   waits for approval
+            ID   AGE  STATE     KIND         SUBJECT  NOTE
+            r-1  5 h  proposed  finish-stop  web-3    waits for approval
             """).contains("tiercel approve r-1");
         assertThat(run(new RepairsCommand(), "--state", "failed").out()).isEqualTo("No failed repairs.\n");
     }

@@ -11,9 +11,11 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
 import org.tiercel.core.cloud.Act;
 import org.tiercel.core.repair.Control;
+import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.repair.RepairRecord.State;
 
@@ -63,6 +65,24 @@ class SteeringCommandsTest extends ServedCommands {
         assertThat(run.err()).startsWith("This DELETES the server web-3 (9f0c).");
         assertThat(run.status()).isEqualTo(status);
         assertThat(service.repairs.get("r-2").approvedAt() != null).isEqualTo(status == 0);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "FENCE_HOST, This CUTS THE POWER of c1",
+        "EVACUATE, This EVACUATES c1",
+        "RESTART_SERVICE, This RESTARTS c1"
+    })
+    void asksBeforeWhatCannotBeUndone(RepairKind kind, String question) {
+        service.propose("r-3", kind, new Subject(Subject.Type.HOST, "c1", "c1"));
+
+        Run refused = approve("n\n", "r-3", "--no-wait");
+
+        assertThat(refused.err()).startsWith(question);
+        assertThat(refused.status()).isEqualTo(2);
+        assertThat(service.repairs.get("r-3").approvedAt()).isNull();
+        assertThat(approve("y\n", "r-3", "--no-wait").status()).isZero();
+        assertThat(service.repairs.get("r-3").approvedAt()).isNotNull();
     }
 
     @Test

@@ -23,6 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.tiercel.app.service.Wiring;
 import org.tiercel.bus.Json;
 import org.tiercel.ingest.BusOptions;
+import org.tiercel.oslo.Broker;
+import org.tiercel.oslo.LoginRefusedException;
 import org.tiercel.simulator.SimulatedCloud;
 import picocli.CommandLine;
 
@@ -134,6 +136,33 @@ class PreflightCommandTest {
 
         assertThat(run("")).isEqualTo(1);
         assertThat(lines("failed")).anyMatch(line -> line.contains("services") && line.contains("403"));
+    }
+
+    @Test
+    void aFenceDeviceThatCannotBeAskedFails() throws IOException {
+        assertThat(run("listen-only: true\nfencing: {agent: ./absent, hosts: {c9: {options: {password: hunter2}}}}"))
+                .isEqualTo(1);
+
+        assertThat(lines("failed")).singleElement().asString().contains("fencing", "c9", "could not be run");
+        assertThat(lines("warning")).anyMatch(line -> line.contains("no fence device for 2 computes"));
+    }
+
+    @Test
+    void aRefusedLoginToTheBrokerIsAFailureAndNoOutage() throws IOException {
+        buses = wiring -> List.of(new Broker() {
+            @Override
+            public String name() {
+                return "mq";
+            }
+
+            @Override
+            public Session open() throws IOException {
+                throw new LoginRefusedException("in any words");
+            }
+        });
+
+        assertThat(run("")).isEqualTo(1);
+        assertThat(lines("failed")).singleElement().asString().contains("in any words");
     }
 
     @Test

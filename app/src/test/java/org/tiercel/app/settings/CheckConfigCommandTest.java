@@ -32,6 +32,45 @@ class CheckConfigCommandTest {
     }
 
     @Test
+    void summarisesFencingAndWarnsOfWhatCannotWork() throws Exception {
+        Files.writeString(folder.resolve("fence_here"), "").toFile().setExecutable(true);
+        String file = write("""
+            bus: {urls: 'rabbit://mq/'}
+            repairs: {fence-host: off, enable-compute: off}
+            shared-storage: [a*, b]
+            fencing:
+              agent: fence_here
+              options: {password: hunter2, ip: 192.0.2.7}
+              hosts:
+                a:
+                b: {options: {username: ann}}
+                c: {agent: fence_absent}
+                d: {agent: ./tiercel.yaml}
+            """);
+
+        assertThat(run(file)).isZero();
+        assertThat(out.toString())
+                .contains(
+                        "1 host by fence_absent, 2 hosts by fence_here",
+                        "shared storage on a*, b",
+                        "at most 3 in 60 min");
+        assertThat(err.toString().lines())
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("fence-host is off"),
+                        line -> assertThat(line).contains("stays disabled"),
+                        line -> assertThat(line).contains("fence_absent is neither on PATH"),
+                        line -> assertThat(line).contains("tiercel.yaml is not a file that this user can run"),
+                        line -> assertThat(line).contains("a and b differ only in their login"));
+        assertThat(out.toString() + err).doesNotContain("hunter2", "192.0.2.7");
+    }
+
+    @Test
+    void theDefaultsNeedNoWarning() throws Exception {
+        assertThat(run(write("bus: {urls: 'rabbit://mq/'}"))).isZero();
+        assertThat(err.toString()).isEmpty();
+    }
+
+    @Test
     void listsTheCloudsProblemsWithTheFiles() throws Exception {
         String file = write("cloud: prod\nbus: {urls: 'rabbit://mq/', topik: a}");
 
@@ -62,8 +101,13 @@ class CheckConfigCommandTest {
         Path clouds = Files.writeString(
                 folder.resolve("clouds.yaml"),
                 "clouds: {lab: {auth: {auth_url: 'http://k.example', username: ann, password: hunter2, project_id: p}}}");
-        var environment =
-                Map.of("OS_CLIENT_CONFIG_FILE", clouds.toString(), "OS_CLIENT_SECURE_FILE", clouds.toString());
+        var environment = Map.of(
+                "PATH",
+                folder.toString(),
+                "OS_CLIENT_CONFIG_FILE",
+                clouds.toString(),
+                "OS_CLIENT_SECURE_FILE",
+                clouds.toString());
         return new CommandLine(new CheckConfigCommand(environment))
                 .setOut(new PrintWriter(out))
                 .setErr(new PrintWriter(err))

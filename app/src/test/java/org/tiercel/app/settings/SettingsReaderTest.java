@@ -20,6 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Operation;
+import org.tiercel.core.repair.Recovery;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 
@@ -56,6 +57,7 @@ class SettingsReaderTest {
         assertThat(settings.repairs().modes().values()).containsOnly(RepairMode.PROPOSE);
         assertThat(settings.repairs().perMinute()).isEqualTo(10);
         assertThat(settings.repairs().maxIntentAge()).isEqualTo(ofMinutes(15));
+        assertThat(settings.repairs().recovery()).isEqualTo(Recovery.DEFAULT);
         assertThat(settings)
                 .extracting(Settings::cloud, Settings::kafka, Settings::zookeeper)
                 .containsOnlyNulls();
@@ -239,7 +241,8 @@ class SettingsReaderTest {
 
     @Test
     void theManualDescribesOnlyRealSettings() throws Exception {
-        List<String> names = Pattern.compile("`((?:api|bus|detection|repairs|http|kafka|zookeeper)\\.[a-z.-]+)`")
+        List<String> names = Pattern.compile(
+                        "`((?:api|bus|detection|repairs|fencing|http|kafka|zookeeper)\\.[a-z.-]+)`")
                 .matcher(Files.readString(ROOT.resolve("docs/settings.md")))
                 .results()
                 .map(name -> name.group(1))

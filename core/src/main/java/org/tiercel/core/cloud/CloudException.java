@@ -15,10 +15,25 @@ public final class CloudException extends Exception {
     }
 
     private final Outcome outcome;
+    private final boolean loginRefused;
 
     public CloudException(Outcome outcome, String message) {
+        this(outcome, message, false);
+    }
+
+    private CloudException(Outcome outcome, String message, boolean loginRefused) {
         super(message);
         this.outcome = outcome;
+        this.loginRefused = loginRefused;
+    }
+
+    /** The credentials give no usable token, so the call was not sent, and waiting will not help. */
+    public static CloudException refusedLogin(String message) {
+        return new CloudException(Outcome.NOT_SENT, message, true);
+    }
+
+    public boolean isLoginRefused() {
+        return loginRefused;
     }
 
     public Outcome outcome() {

@@ -17,6 +17,7 @@ import org.tiercel.app.replay.ReplayCommand;
 import org.tiercel.app.service.RunCommand;
 import org.tiercel.app.service.Service;
 import org.tiercel.app.settings.CheckConfigCommand;
+import org.tiercel.app.trust.EnrolCommand;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Words;
 import picocli.CommandLine;
@@ -34,6 +35,7 @@ import picocli.CommandLine.Command;
             CheckConfigCommand.class,
             PreflightCommand.class,
             RunCommand.class,
+            EnrolCommand.class,
             ReplayCommand.class,
             StatusCommand.class,
             FindingsCommand.class,

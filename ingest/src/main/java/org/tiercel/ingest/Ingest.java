@@ -65,10 +65,10 @@ public final class Ingest implements AutoCloseable {
         for (int i = 0; i < READERS; i++) {
             start("reading servers", Duration.ZERO, servers::answerOne);
         }
-        var sources = Stream.of(buses, probers.keySet(), List.of(api, serverLookout))
+        var own = Stream.of(buses, probers.keySet(), List.of(api, serverLookout))
                 .flatMap(Collection::stream)
-                .map(Lookout::id)
-                .toList();
+                .map(Lookout::id);
+        var sources = Stream.concat(own, Stream.of(Sources.SPIES)).toList();
         start("clock", TICK, () -> {
             servers.report(api.clearSince().isPresent());
             for (var probing : probers.entrySet()) {

@@ -30,16 +30,23 @@ import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.EligibleLeaderReplicasVersion;
 import org.apache.kafka.server.common.MetadataVersion;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.tiercel.bus.spy.TrustFolder;
+import org.tiercel.core.BadInput;
 import org.tiercel.core.Words;
 
 /**
- * A Kafka controller and one broker, in this process and on loopback.
+ * A Kafka controller and one broker, in this process. They listen on loopback, and for spies where a door is recorded.
  *
  * <p>The broker must never lose the lead of its partitions while it runs. Kafka skips a transaction's marker for a
  * partition that has no leader, and nothing committed after that transaction can ever be read. So the broker's session
  * never runs out, it stops without handing over, and its last registration is removed before it starts.
  */
 public final class EmbeddedKafka implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(EmbeddedKafka.class);
+
     private enum Node {
         CONTROLLER(0),
         BROKER(1);
@@ -52,16 +59,41 @@ public final class EmbeddedKafka implements AutoCloseable {
     }
 
     private final Path nodes;
+    private final @Nullable SpyListener spies;
     private final Map<Node, String> addresses = new EnumMap<>(Node.class);
     private final Deque<KafkaRaftServer> running = new ArrayDeque<>();
 
-    private EmbeddedKafka(Path nodes) {
+    private EmbeddedKafka(Path nodes, @Nullable SpyListener spies) {
         this.nodes = nodes;
+        this.spies = spies;
     }
 
     /** Returns once it takes requests, with whatever an earlier start left in the folder. */
     public static EmbeddedKafka start(Path folder) throws IOException {
-        var kafka = new EmbeddedKafka(folder.toAbsolutePath().resolve("nodes"));
+        return start(folder, null);
+    }
+
+    /**
+     * The same, and opens the door that the trust folder records, if any.
+     *
+     * @param prefix of the topics that spies use
+     */
+    public static EmbeddedKafka start(Path folder, TrustFolder trust, String prefix) throws BadInput, IOException {
+        var door = trust.door();
+        if (door.isEmpty()) {
+            return start(folder);
+        }
+        var spies = new SpyListener(door.get(), new Admissions(trust), prefix);
+        spies.checkAddress();
+        var kafka = start(folder, spies);
+        LOG.info(
+                "Takes spies on {}, with TLS and a login",
+                Words.printable(door.get().bind()));
+        return kafka;
+    }
+
+    private static EmbeddedKafka start(Path folder, @Nullable SpyListener spies) throws IOException {
+        var kafka = new EmbeddedKafka(folder.toAbsolutePath().resolve("nodes"), spies);
         try {
             if (kafka.nodes.toString().contains(",")) {
                 throw new IOException("Kafka cannot use a path that has a comma in it");
@@ -84,7 +116,7 @@ public final class EmbeddedKafka implements AutoCloseable {
         }
     }
 
-    /** The port is another at each start. */
+    /** On loopback. The port is the last start's if that is free, so that spies on this machine find it again. */
     public String bootstrapServers() {
         return address(Node.BROKER);
     }
@@ -126,10 +158,8 @@ public final class EmbeddedKafka implements AutoCloseable {
         try (var tuning = requireNonNull(EmbeddedKafka.class.getResourceAsStream("kafka.properties"))) {
             config.load(tuning);
         }
-        var loopback = InetAddress.getLoopbackAddress();
-        try (var free = new ServerSocket(0, 1, loopback)) {
-            addresses.put(node, Utils.formatAddress(loopback.getHostAddress(), free.getLocalPort()));
-        }
+        int port = node == Node.BROKER ? brokerPort() : freePort(0);
+        addresses.put(node, Utils.formatAddress(InetAddress.getLoopbackAddress().getHostAddress(), port));
         config.setProperty("process.roles", Words.of(node));
         config.setProperty("node.id", String.valueOf(node.id));
         config.setProperty("log.dirs", nodes.resolve(Words.of(node)).toString());
@@ -140,10 +170,34 @@ public final class EmbeddedKafka implements AutoCloseable {
             // As the only voter it has nobody to wait for.
             config.setProperty("controller.quorum.election.timeout.ms", "50");
         }
+        if (spies != null) {
+            spies.guard(config);
+            if (node == Node.BROKER) {
+                spies.open(config);
+            }
+        }
 
         var server = new KafkaRaftServer(KafkaConfig.fromProps(config, false), Time.SYSTEM);
         running.push(server);
         server.startup();
+    }
+
+    private int brokerPort() throws IOException {
+        Path file = nodes.resolveSibling("port");
+        try {
+            return freePort(Integer.parseInt(Files.readString(file).strip()));
+        } catch (IOException | IllegalArgumentException e) {
+            int port = freePort(0);
+            Files.writeString(file, port + "\n");
+            return port;
+        }
+    }
+
+    /** @param wanted 0 for any */
+    private static int freePort(int wanted) throws IOException {
+        try (var free = new ServerSocket(wanted, 1, InetAddress.getLoopbackAddress())) {
+            return free.getLocalPort();
+        }
     }
 
     private void forgetTheLastBroker() throws ExecutionException, InterruptedException {

@@ -13,9 +13,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,6 +28,8 @@ import org.tiercel.bus.Follower;
 import org.tiercel.bus.Kafka;
 import org.tiercel.bus.Publisher;
 import org.tiercel.bus.Topic;
+import org.tiercel.bus.spy.ReportsTopic;
+import org.tiercel.bus.spy.TrustFolder;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Counter;
 import org.tiercel.core.Finding;
@@ -39,10 +41,9 @@ import org.tiercel.core.Overview;
 import org.tiercel.core.RequestTrace;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairRecord;
-import org.tiercel.core.spy.Outcome;
-import org.tiercel.core.spy.Report;
-import org.tiercel.core.spy.Spies;
+import org.tiercel.core.spy.LocalDoor;
 import org.tiercel.ingest.Ingest;
+import org.tiercel.ingest.SpyRelay;
 import org.tiercel.openstack.CloudConfig;
 import org.tiercel.oslo.Broker;
 import org.tiercel.reconciler.Reconciler;
@@ -61,6 +62,7 @@ public final class Service implements Overview, Situation {
     private final Board board = new Board();
     private final AtomicReference<Supplier<List<String>>> obstacles = new AtomicReference<>(() -> List.of("starting"));
     private volatile BooleanSupplier leads = () -> false;
+    private volatile LongSupplier epoch = () -> 0;
     private volatile int port;
 
     private Service(Settings settings, String cloudName) {
@@ -90,45 +92,41 @@ public final class Service implements Overview, Situation {
         String zookeeper = settings.zookeeper() != null
                 ? settings.zookeeper()
                 : parts.add(EmbeddedZooKeeper.start(data.resolve("zookeeper"))).connectString();
+        var trust = TrustFolder.open(data.resolve(TrustFolder.NAME));
+        String prefix = Wiring.namespace(settings.kafka(), cloudName);
         var kafka = new Kafka(
                 settings.kafka() != null
                         ? settings.kafka()
-                        : parts.add(EmbeddedKafka.start(data.resolve("kafka"))).bootstrapServers(),
-                Wiring.namespace(settings.kafka(), cloudName));
+                        : parts.add(EmbeddedKafka.start(data.resolve("kafka"), trust, prefix))
+                                .bootstrapServers(),
+                prefix);
         var publisher = parts.add(new Publisher(kafka));
         String node = node(data);
+        var relay = parts.add(new SpyRelay(kafka, trust, publisher.to(Topic.EVENTS), () -> epoch.getAsLong(), metrics));
         var reconciler = parts.add(new Reconciler(
                 new Reconciler.Address(zookeeper, Wiring.namespace(settings.zookeeper(), cloudName), node),
                 cloud,
                 cloud,
-                new Spies() {
-                    @Override
-                    public Optional<Report.Beat> heard(String host) {
-                        return Optional.empty();
-                    }
-
-                    @Override
-                    public CompletableFuture<Outcome> restart(String host, String layer, String process, long epoch) {
-                        return CompletableFuture.completedFuture(
-                                new Outcome(Outcome.Result.REFUSED, "no spy is heard"));
-                    }
-                },
+                relay,
                 this,
                 wiring.policy(),
                 publisher.to(Topic.REPAIRS, RepairRecord::id),
                 publisher.to(Topic.EVENTS),
                 metrics));
         leads = reconciler::isLeader;
+        epoch = reconciler::epoch;
+        var door = new LocalDoor(kafka.bootstrapServers(), prefix, trust.path().toString());
         port = parts.add(ApiServer.start(
                         settings.listen(),
                         this,
                         reconciler.steering(),
                         reconciler.silencing(),
-                        Optional::empty,
+                        () -> Optional.of(door),
                         metrics))
                 .port();
 
         createTopics(kafka);
+        ReportsTopic.harden(kafka);
         // First, so that whatever is found from here on is news to a new webhook.
         parts.add(Webhooks.start(kafka, wiring.webhooks(data), metrics));
         var streams = parts.add(new StreamsApp(kafka, wiring.limits(), data.resolve("streams"), node));
@@ -148,10 +146,12 @@ public final class Service implements Overview, Situation {
         var commands = parts.add(new Follower(kafka, Topic.COMMANDS, Follower.From.NOW, (none, command) -> {
             if (command != null) {
                 ingest.obey(command);
+                relay.obey(command);
             }
         }));
         obstacles.set(() -> {
             var reasons = new ArrayList<>(ingest.obstacles());
+            relay.obstacle().ifPresent(reasons::add);
             streams.obstacle().ifPresent(reasons::add);
             if (!board.caughtUp() || !commands.caughtUp() || !repairs.caughtUp()) {
                 reasons.add("Kafka: its topics have not been read up to the present yet");

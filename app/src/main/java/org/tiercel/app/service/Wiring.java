@@ -85,7 +85,7 @@ public record Wiring(Settings settings) {
     }
 
     /** A Kafka or ZooKeeper that is not Tiercel's own may serve several clouds. */
-    static String namespace(@Nullable String external, String cloud) {
+    public static String namespace(@Nullable String external, String cloud) {
         return external == null ? "tiercel" : "tiercel-" + cloud.replaceAll("[^A-Za-z0-9-]", "-");
     }
 }

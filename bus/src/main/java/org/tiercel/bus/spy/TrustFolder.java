@@ -223,15 +223,20 @@ public final class TrustFolder {
                 file.get("address"), file.get("bind"), Pem.certificateIn(file), Pem.privateKey(file.bytes("key"))));
     }
 
-    public void setDoor(Door door) throws BadInput {
-        exclusively(() -> SecretFile.write(
-                path.resolve(DOOR),
-                "Where the embedded broker takes spies, and its TLS key. Keep it secret.",
-                List.of(
-                        Map.entry("address", door.address()),
-                        Map.entry("bind", door.bind()),
-                        Map.entry("certificate", Pem.oneLine(door.certificate())),
-                        Map.entry("key", Pem.oneLine(door.privateKey())))));
+    /** Records the door, and returns it. A key that is recorded already stays, since passes may pin its certificate. */
+    public Door setDoor(Door door) throws BadInput {
+        exclusively(() -> {
+            Door first = door().orElse(door);
+            SecretFile.write(
+                    path.resolve(DOOR),
+                    "Where the embedded broker takes spies, and its TLS key. Keep it secret.",
+                    List.of(
+                            Map.entry("address", door.address()),
+                            Map.entry("bind", door.bind()),
+                            Map.entry("certificate", Pem.oneLine(first.certificate())),
+                            Map.entry("key", Pem.oneLine(first.privateKey()))));
+        });
+        return door().orElseThrow();
     }
 
     private interface Change {

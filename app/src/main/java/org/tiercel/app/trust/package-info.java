@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.app.trust;
+
+import org.jspecify.annotations.NullMarked;

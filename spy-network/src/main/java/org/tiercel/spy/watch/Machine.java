@@ -1,0 +1,31 @@
+package org.tiercel.spy.watch;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Where a watcher finds its host.
+ *
+ * @param cgroups where the control groups are mounted
+ * @param path the folders that hold programs
+ */
+record Machine(Proc proc, Path cgroups, List<Path> path, Set<Exits.Means> means) {
+    static Machine real() throws IOException {
+        String path = requireNonNullElse(System.getenv("PATH"), "/usr/sbin:/usr/bin:/sbin:/bin");
+        return new Machine(
+                new Proc(Path.of("/proc")),
+                Path.of("/sys/fs/cgroup"),
+                Pattern.compile(":")
+                        .splitAsStream(path)
+                        .filter(folder -> !folder.isEmpty())
+                        .map(Path::of)
+                        .toList(),
+                EnumSet.allOf(Exits.Means.class));
+    }
+}

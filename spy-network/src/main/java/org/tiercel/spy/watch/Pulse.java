@@ -1,0 +1,106 @@
+package org.tiercel.spy.watch;
+
+import static java.util.Objects.requireNonNullElse;
+
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.spy.Watched.Condition;
+
+/** Tells whether one living process can run, from how its main thread changes between looks. */
+final class Pulse {
+    record Reading(Condition condition, String detail) {}
+
+    private static final long STOPPED_MILLIS = 900;
+    private static final long STALLED_MILLIS = 3000;
+    private static final long UNINTERRUPTIBLE_MILLIS = 5000;
+    private static final String STATE = "\nState:\t";
+    private static final String SWITCHES = "\nvoluntary_ctxt_switches:\t";
+
+    private final Machine machine;
+    private final Pid pid;
+    private final boolean mayStall;
+    private final Reading running;
+    private long switches = -1;
+    private long quietSince;
+    private boolean sure;
+
+    /** @param mayStall whether a healthy main thread wakes several times a second */
+    Pulse(Machine machine, Pid pid, boolean mayStall) {
+        this.machine = machine;
+        this.pid = pid;
+        this.mayStall = mayStall;
+        running = running(pid);
+    }
+
+    static Reading running(Pid pid) {
+        return new Reading(Condition.RUNNING, "process " + pid.number() + " runs");
+    }
+
+    /** Null while it cannot tell. */
+    @Nullable
+    Reading take() {
+        String status = machine.proc().text(pid.number(), "status");
+        int at = status == null ? -1 : status.indexOf(SWITCHES);
+        if (status == null || at < 0) {
+            return null;
+        }
+        long count = Long.parseLong(status, at + SWITCHES.length(), status.indexOf('\n', at + 1), 10);
+        char state = status.charAt(status.indexOf(STATE) + STATE.length());
+        long now = machine.proc().now();
+        // Every stop and every new sleep is a switch, so a process under strace is never quiet for long.
+        if (count != switches) {
+            sure = switches >= 0;
+            switches = count;
+            quietSince = now;
+        }
+        long quiet = now - quietSince;
+        if (state == 'Z' || state == 'X') {
+            return null;
+        }
+        if (quiet >= STOPPED_MILLIS) {
+            if (state == 'T' || state == 't') {
+                return reading(Condition.FROZEN, state == 'T' ? "is stopped by a signal" : "is stopped by a debugger");
+            }
+            if (state != 'R' && inFrozenGroup()) {
+                return reading(Condition.FROZEN, "is in a frozen control group");
+            }
+        }
+        if (state == 'D' && quiet >= UNINTERRUPTIBLE_MILLIS) {
+            return reading(Condition.FROZEN, "has long been in uninterruptible sleep");
+        }
+        // What an earlier run of the spy said stands until the process has moved or has been watched for long enough.
+        if (!sure && quiet < (state == 'D' ? UNINTERRUPTIBLE_MILLIS : STALLED_MILLIS)) {
+            return null;
+        }
+        return mayStall && quiet >= STALLED_MILLIS
+                ? reading(Condition.STALLED, "lives, but its main thread does not wake")
+                : running;
+    }
+
+    private Reading reading(Condition condition, String what) {
+        return new Reading(condition, "process " + pid.number() + " " + what);
+    }
+
+    private boolean inFrozenGroup() {
+        String groups = requireNonNullElse(machine.proc().text(pid.number(), "cgroup"), "");
+        String first = group(groups, ":freezer:");
+        String second = group("\n" + groups, "\n0::");
+        return (first != null && says("/freezer" + first + "/freezer.state", "FROZEN"))
+                || (second != null && says(unified() + second + "/cgroup.events", "frozen 1"));
+    }
+
+    private String unified() {
+        return machine.cgroups().resolve("unified").toFile().exists() ? "/unified" : "";
+    }
+
+    /** Null for the root, which cannot be frozen. */
+    private static @Nullable String group(String groups, String marker) {
+        int at = groups.indexOf(marker);
+        int end = at < 0 ? -1 : groups.indexOf('\n', at + 1);
+        return end > at + marker.length() + 1 ? groups.substring(at + marker.length(), end) : null;
+    }
+
+    private boolean says(String file, String text) {
+        String content = Proc.read(machine.cgroups() + file);
+        return content != null && content.contains(text);
+    }
+}

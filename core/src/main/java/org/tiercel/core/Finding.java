@@ -95,6 +95,30 @@ public record Finding(
         return state == State.OPEN;
     }
 
+    public Finding causedBy(@Nullable String findingId) {
+        return new Finding(
+                id,
+                kind,
+                state,
+                severity,
+                subject,
+                summary,
+                cause,
+                reason,
+                advice,
+                evidence,
+                requestId,
+                operation,
+                step,
+                owner,
+                projectId,
+                affected,
+                findingId,
+                openedAt,
+                resolvedAt,
+                resolution);
+    }
+
     public Finding resolved(Instant at, String how) {
         return new Finding(
                 id,

@@ -3,8 +3,10 @@ package org.tiercel.rules;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import org.tiercel.core.Event;
+import org.tiercel.core.Finding;
 import org.tiercel.core.ServiceId;
 
 /**
@@ -14,40 +16,73 @@ import org.tiercel.core.ServiceId;
 public final class Detectors {
     private static final Duration SWEEP_EVERY = Duration.ofMinutes(1);
 
+    /** So many rounds may come between two ticks. In a storm of deaths, the rest wait for the next one. */
+    private static final int MOST_HURRIED = 20;
+
     private final Ledger ledger;
     private final List<Effect> effects = new ArrayList<>();
+    private final Timekeeper time;
     private final Findings findings;
     private final Tracks tracks;
     private final Slots slots;
     private final RequestDetector requests;
-    private final LayerDetector layers;
+    private final LayerDetector services;
+    private final ProcessDetector processes;
+    private final GuestDetector guests;
+    private final HostDetector hosts;
+    private final Peers peers;
+    private final Refusals refusals;
+    private final Reports reports;
     private final BlindSpots blindSpots;
     private final MassFailure massFailure;
     private Instant sweptAt = Instant.MIN;
+    private int hurried;
 
     public Detectors(Ledger ledger, Limits limits) {
         this.ledger = ledger;
+        var layers = new Layers(ledger, effects);
+        time = new Timekeeper(ledger);
         findings = new Findings(ledger, effects);
         tracks = new Tracks(ledger, effects);
         slots = new Slots(ledger);
         requests = new RequestDetector(ledger, limits, tracks, findings, effects);
-        layers = new LayerDetector(ledger, findings, effects);
+        services = new LayerDetector(ledger, findings, layers);
+        processes = new ProcessDetector(ledger, findings, layers, effects);
+        guests = new GuestDetector(ledger, findings, effects);
+        peers = new Peers(ledger, findings, effects);
+        hosts = new HostDetector(ledger, limits, findings, layers, peers);
+        refusals = new Refusals(ledger, findings);
+        reports = new Reports(ledger, processes, guests, refusals);
         blindSpots = new BlindSpots(ledger, findings);
         massFailure = new MassFailure(ledger, limits, findings);
     }
 
     /** Should it throw, the effects that the ledger already counts as done come with the next step. */
     public List<Effect> step(Event event) {
+        if (event instanceof Event.Tick tick) {
+            tick(time.tick(tick));
+        } else if (take(event) && hurried++ < MOST_HURRIED) {
+            time.between(event.at()).ifPresent(this::judge);
+        }
+        var due = List.copyOf(effects);
+        effects.clear();
+        return due;
+    }
+
+    /** @return whether it is news that must not wait for the next tick */
+    private boolean take(Event event) {
         slots.see(event);
         if (event instanceof Event.Progress progress) {
             progress(progress);
         } else if (event instanceof Event.Reading reading) {
             tracks.change(reading.serverId(), track -> Following.read(track, reading));
+            guests.read(reading);
+            return requests.isUrgent();
         } else if (event instanceof Event.Heartbeat beat) {
-            layers.mention(beat.service(), beat.bus(), beat.at());
+            services.mention(beat.service(), beat.bus(), beat.at());
             heard(beat.service(), beat.worker(), beat.at());
         } else if (event instanceof Event.Probe probe) {
-            layers.mention(probe.service(), probe.bus(), probe.at());
+            services.mention(probe.service(), probe.bus(), probe.at());
             ledger.probes.put(
                     probe.service().id(),
                     Probing.after(ledger.probes.get(probe.service().id()), probe));
@@ -55,22 +90,34 @@ public final class Detectors {
             register(registration);
         } else if (event instanceof Event.Sight sight) {
             blindSpots.sight(sight);
-        } else if (event instanceof Event.Tick tick) {
-            tick(new Scene(ledger, tick.at(), tick.sources()));
+            return requests.isUrgent() && Sources.isBus(sight.source().id());
+        } else if (event instanceof Event.Spied spied) {
+            return reports.take(spied);
+        } else if (event instanceof Event.Peered peered) {
+            peers.answer(peered);
+        } else if (event instanceof Event.Forged forged) {
+            refusals.forged(forged);
+        } else if (event instanceof Event.Fenced fence) {
+            hosts.fenced(fence, new Scene(ledger, fence.at(), List.of()).ground());
+            return true;
+        } else if (event instanceof Event.Silenced silenced
+                && ledger.silences
+                        .find(Ledger.ONLY)
+                        .filter(known -> known.version() > silenced.version())
+                        .isEmpty()) {
+            ledger.silences.put(Ledger.ONLY, silenced);
         }
-        var due = List.copyOf(effects);
-        effects.clear();
-        return due;
+        return false;
     }
 
     private void progress(Event.Progress event) {
         tracks.change(event.server().id(), track -> Following.follow(track, event));
         if (event instanceof Event.Cast cast) {
-            layers.mention(cast.receiver(), cast.bus(), cast.at());
+            services.mention(cast.receiver(), cast.bus(), cast.at());
             ledger.traffic.put(
                     cast.receiver().id(), ledger.trafficOf(cast.receiver()).cast(cast));
         } else if (event instanceof Event.Receipt receipt) {
-            layers.mention(receipt.service(), null, receipt.at());
+            services.mention(receipt.service(), null, receipt.at());
             heard(receipt.service(), receipt.worker(), receipt.at());
             ledger.traffic.put(
                     receipt.service().id(), ledger.trafficOf(receipt.service()).receipt(receipt));
@@ -83,7 +130,7 @@ public final class Detectors {
 
     private void register(Event.Registration registration) {
         ServiceId service = ServiceId.compute(registration.service().host());
-        layers.mention(service, null, registration.at());
+        services.mention(service, null, registration.at());
         var known = ledger.registrations.get(service.id());
         if (known == null || registration.at().isAfter(known.at())) {
             ledger.registrations.put(service.id(), registration);
@@ -91,18 +138,45 @@ public final class Detectors {
     }
 
     private void tick(Scene scene) {
+        hurried = 0;
         blindSpots.tick(scene);
-        var round = requests.tick(scene, slots.tick(scene.now()));
-        var failures = new ArrayList<>(round.failing());
-        failures.addAll(layers.tick(scene, round.waiting()));
-        // The brake must reach the reconciler before the findings that set it off.
-        massFailure.tick(scene, failures);
-        requests.open(round.confirmed(), scene.now());
-        if (scene.passed(sweptAt, SWEEP_EVERY)) {
+        judge(scene);
+        guests.tick(scene);
+        if (scene.passed(sweptAt, SWEEP_EVERY) || sweptAt.isAfter(scene.now())) {
             sweptAt = scene.now();
             tracks.forgetOld(scene.now());
-            layers.forgetOld(scene);
+            services.forgetOld(scene);
+            hosts.forgetOld(scene).forEach(host -> processes.forget(host, any -> true, scene.now()));
+            refusals.sweep(scene.now());
             findings.repeatOld(scene.now());
         }
+    }
+
+    /** From the lowest layer up, since each accounts for those above it. */
+    private void judge(Scene scene) {
+        var hostRound = hosts.tick(scene);
+        var accounted = new HashSet<ServiceId>();
+        var troubles = new ArrayList<>(hostRound.troubles());
+        troubles.addAll(processes.tick(scene, accounted));
+        var round = requests.tick(scene, slots.tick(scene.now()));
+        var failures = new ArrayList<>(round.failing());
+        failures.addAll(services.tick(scene, round.waiting(), accounted));
+        troubles.stream()
+                .filter(this::isNewFailure)
+                .forEach(trouble -> failures.add(new MassFailure.Failure(
+                        trouble.subject(), trouble.owner(), trouble.why().reason(), scene.now())));
+        // The brake must reach the reconciler before the findings that set it off.
+        massFailure.tick(scene, failures, hostRound.mass());
+        troubles.forEach(trouble ->
+                findings.raise(trouble.subject(), trouble.why(), trouble.affected(round.waiting()), scene.now()));
+        requests.open(round.confirmed(), scene.now());
+    }
+
+    private boolean isNewFailure(Trouble trouble) {
+        Finding.Reason reason = trouble.why().reason();
+        return reason.kind() == Finding.Kind.FAILED_LAYER
+                && findings.open(trouble.subject(), reason)
+                        .filter(open -> Findings.isSameStory(open.reason(), reason))
+                        .isEmpty();
     }
 }

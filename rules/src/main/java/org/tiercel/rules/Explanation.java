@@ -17,7 +17,9 @@ record Explanation(Finding.Reason reason, String summary, String cause, String a
 
     Finding about(String id, Subject subject, @Nullable Place place, List<Subject> affected, Instant openedAt) {
         Finding.Kind kind = reason.kind();
-        boolean mild = kind == Finding.Kind.SLOW_REQUEST || kind == Finding.Kind.BLIND_SPOT;
+        boolean mild = kind == Finding.Kind.SLOW_REQUEST
+                || kind == Finding.Kind.BLIND_SPOT
+                || kind == Finding.Kind.REFUSED_MESSAGE;
         ServiceId owner = place == null ? null : place.position().owner();
         return new Finding(
                 id,

@@ -6,28 +6,31 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Event;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding.Reason;
 import org.tiercel.core.Layer;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
+import org.tiercel.core.spy.Watched;
 
 /** Follows the health of each service, and reports those that are down, deaf or silent. */
 final class LayerDetector {
-    private static final int AFFECTED_SHOWN = 100;
+
     private static final Duration MENTION_STEP = Duration.ofMinutes(1);
 
     private final Ledger ledger;
     private final Findings findings;
-    private final List<Effect> effects;
+    private final Layers layers;
 
-    LayerDetector(Ledger ledger, Findings findings, List<Effect> effects) {
+    LayerDetector(Ledger ledger, Findings findings, Layers layers) {
         this.ledger = ledger;
         this.findings = findings;
-        this.effects = effects;
+        this.layers = layers;
     }
 
     void mention(ServiceId service, @Nullable String bus, Instant at) {
@@ -40,31 +43,33 @@ final class LayerDetector {
         }
     }
 
-    /** @return the services that have just failed */
-    List<MassFailure.Failure> tick(Scene scene, Map<ServiceId, List<Subject>> waiting) {
+    /**
+     * @param accounted the computes of which a spy has said all that there is to say
+     * @return the services that have just failed
+     */
+    List<MassFailure.Failure> tick(Scene scene, Map<ServiceId, List<Subject>> waiting, Set<ServiceId> accounted) {
+        Ground ground = scene.ground();
         var failures = new ArrayList<MassFailure.Failure>();
         for (Ledger.Presence presence : ledger.services.values()) {
             ServiceId service = presence.id();
             var probing = scene.probing(service);
             var down = scene.calledDown(service);
+            if (accounted.contains(service)) {
+                resolve(service, "a layer beneath it accounts for this", scene.now());
+                continue;
+            }
             if (scene.isReplay() || !scene.sees(service) || (probing.isEmpty() && presence.bus() != null)) {
                 continue;
             }
-            Layer layer = show(service, probing, down.isPresent(), scene.now());
-            boolean disabled = ledger.registrations
-                    .find(service.id())
-                    .filter(known -> known.service().disabled())
-                    .isPresent();
+            Layer layer = show(service, probing, down, ground);
+
             boolean listens = probing.filter(Probing::isGood).isPresent();
             boolean works = down.isEmpty()
                     ? listens || probing.isEmpty()
                     : listens && down.get().service().forcedDown();
-            if (disabled || works) {
-                findings.resolve(
-                        Subject.Type.SERVICE,
-                        service.id(),
-                        disabled ? "it was disabled" : "it works again",
-                        scene.now());
+            String over = works ? "it works again" : excuse(service, ground);
+            if (over != null) {
+                resolve(service, over, scene.now());
                 continue;
             }
             Reason reason = listens && isExcused(scene, layer, probing.orElseThrow())
@@ -76,13 +81,46 @@ final class LayerDetector {
                         && probing.filter(Probing::everGood).isPresent()) {
                     failures.add(new MassFailure.Failure(subject, service, reason, scene.now()));
                 }
-                var affected = waiting.getOrDefault(service, List.of()).stream()
-                        .limit(AFFECTED_SHOWN)
-                        .toList();
+                var affected = Trouble.shown(waiting.getOrDefault(service, List.of()).stream());
                 findings.raise(subject, explain(scene, service, reason), affected, scene.now());
             }
         }
         return failures;
+    }
+
+    /** Leaves a finding that rests on a spy's word. */
+    private void resolve(ServiceId service, String how, Instant now) {
+        findings.open(Subject.Type.SERVICE, service.id())
+                .filter(open -> Findings.isSameStory(open.reason(), Reason.SERVICE_DOWN))
+                .ifPresent(open -> findings.resolve(open, how, now));
+    }
+
+    /** Why a service that does not work needs no finding of its own. */
+    private @Nullable String excuse(ServiceId service, Ground ground) {
+        if (ground.isRetired(service)) {
+            return "it was disabled";
+        }
+        if (ground.isSilenced(service)) {
+            return "it was silenced";
+        }
+        if (service.isCompute()) {
+            return ground.process(service)
+                    .filter(process ->
+                            process.seen().condition().lives() && !process.answered() && process.end() != null)
+                    .filter(process -> !ground.scene().passed(process.foundAt(), Patience.HANDOVER))
+                    .map(starting -> "it is starting")
+                    .orElse(null);
+        }
+        var workers = ground.workersOf(service);
+        boolean explained = !workers.isEmpty()
+                && workers.stream()
+                        .allMatch(worker -> worker.is(Watched.Condition.STOPPED)
+                                || ground.isSilenced(
+                                        worker.host(), worker.seen().layer())
+                                || ground.isHostInDoubt(worker.host())
+                                || findings.open(Subject.Type.SERVICE, worker.id())
+                                        .isPresent());
+        return explained ? "a layer beneath it accounts for this" : null;
     }
 
     /** Nova can call a compute down that listens: it has just started, or its reports wait for the conductor. */
@@ -167,20 +205,24 @@ final class LayerDetector {
         };
     }
 
-    private Layer show(ServiceId service, Optional<Probing> probing, boolean down, Instant now) {
-        boolean good = probing.filter(Probing::isGood).isPresent();
-        String heard = probing.map(known -> Words.of(known.last().outcome())).orElse("not-heard");
-        String detail = down ? heard + "; Nova calls it down" : heard;
-        Layer.State state = good && !down ? Layer.State.UP : Layer.State.SUSPECT;
-        Layer old = ledger.layers.get(service.id());
-        Instant since = old != null && old.state() == state ? old.since() : now;
-        var layer = new Layer(
-                service.id(), service.binary(), service.isCompute() ? service.place() : null, state, detail, since);
-        if (!layer.equals(old)) {
-            ledger.layers.put(service.id(), layer);
-            effects.add(new Effect.ShowLayer(service.id(), layer));
-        }
-        return layer;
+    private Layer show(ServiceId service, Optional<Probing> probing, Optional<Event.Registration> down, Ground ground) {
+        var process = ground.process(service);
+        // What its predecessor answered says nothing of a new process.
+        Instant ended = process.map(Incarnation::end).map(Incarnation.End::at).orElse(Instant.MIN);
+        var own = probing.filter(known -> known.last().beganAt().isAfter(ended));
+        boolean good = own.filter(Probing::isGood).isPresent();
+        boolean forced = down.filter(known -> known.service().forcedDown()).isPresent();
+        String heard = own.map(known -> Words.of(known.last().outcome())).orElse("not-heard");
+        String detail = down.isEmpty() ? heard : heard + (forced ? "; it is forced down" : "; Nova calls it down");
+        // Nova's word on a compute that is forced down never changes, so its spy's must do.
+        boolean up = good && (down.isEmpty() || (forced && process.isPresent() && ground.isAttended(service.place())));
+        return layers.show(
+                service.id(),
+                service.binary(),
+                service.isCompute() ? service.place() : null,
+                up ? Layer.State.UP : Layer.State.SUSPECT,
+                detail,
+                ground.scene().now());
     }
 
     /** Nova's list mentions every compute, and probes the other services, so one that nothing mentions was removed. */
@@ -196,15 +238,9 @@ final class LayerDetector {
                             .isPresent();
             if (watched && scene.passed(presence.mentionedAt(), unmentioned)) {
                 findings.resolve(Subject.Type.SERVICE, service.id(), "Nova no longer lists it", scene.now());
-                Stream.of(
-                                ledger.services,
-                                ledger.probes,
-                                ledger.registrations,
-                                ledger.lives,
-                                ledger.traffic,
-                                ledger.layers)
+                Stream.of(ledger.services, ledger.probes, ledger.registrations, ledger.lives, ledger.traffic)
                         .forEach(table -> table.remove(service.id()));
-                effects.add(new Effect.ShowLayer(service.id(), null));
+                layers.forget(service.id());
             }
         }
     }

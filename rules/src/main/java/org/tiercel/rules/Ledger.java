@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Event;
 import org.tiercel.core.Layer;
@@ -26,6 +27,9 @@ public final class Ledger {
     public interface Stored {
         Object read(Class<?> type);
     }
+
+    /** The key of a table that has one row. */
+    static final String ONLY = "only";
 
     private final Listener listener;
     private final Map<String, Table<?>> tables = new HashMap<>();
@@ -57,6 +61,27 @@ public final class Ledger {
     /** By subject id. */
     final Table<MassFailure.Failure> failures = new Table<>("failure", MassFailure.Failure.class);
 
+    /** This and the next five, by host. */
+    final Table<Pulse> pulses = new Table<>("pulse", Pulse.class);
+
+    final Table<Reception> receptions = new Table<>("reception", Reception.class);
+    final Table<Vigil> vigils = new Table<>("vigil", Vigil.class);
+    final Table<Peers.Witnesses> witnesses = new Table<>("witnesses", Peers.Witnesses.class);
+    final Table<Event.Fenced> fences = new Table<>("fence", Event.Fenced.class);
+    final Table<GuestDetector.Guests> guests = new Table<>("guests", GuestDetector.Guests.class);
+
+    /** By host and layer. */
+    final Table<Incarnation> processes = new Table<>("process", Incarnation.class);
+
+    /** Failures to reach a host that seemed well, by host and peer. */
+    final Table<Event.Peered> doubts = new Table<>("doubt", Event.Peered.class);
+
+    /** By server id. */
+    final Table<GuestDetector.Exit> exits = new Table<>("exit", GuestDetector.Exit.class);
+
+    final Table<Event.Silenced> silences = new Table<>("silences", Event.Silenced.class);
+    final Table<Timekeeper.Time> time = new Table<>("time", Timekeeper.Time.class);
+
     /** That a service exists, on which bus if that is known, and about when something last said so. */
     record Presence(ServiceId id, @Nullable String bus, Instant mentionedAt) {}
 
@@ -68,6 +93,18 @@ public final class Ledger {
     public void restore(String key, Stored value) {
         int slash = key.indexOf('/');
         requireNonNull(tables.get(key.substring(0, slash)), key).restore(key.substring(slash + 1), value);
+    }
+
+    static String key(String host, String part) {
+        return host + "/" + part;
+    }
+
+    Reception receptionOf(String host) {
+        return receptions.find(host).orElse(Reception.NONE);
+    }
+
+    List<String> guestsOf(String host) {
+        return guests.find(host).map(GuestDetector.Guests::serverIds).orElse(List.of());
     }
 
     Lives livesOf(ServiceId service) {
@@ -82,7 +119,7 @@ public final class Ledger {
     final class Table<V> {
         private final String name;
         private final Class<V> type;
-        private final Map<String, V> rows = new TreeMap<>();
+        private final TreeMap<String, V> rows = new TreeMap<>();
 
         private Table(String name, Class<V> type) {
             this.name = name;
@@ -113,6 +150,18 @@ public final class Ledger {
             if (rows.remove(key) != null) {
                 listener.changed(name + "/" + key, null);
             }
+        }
+
+        void replaceAll(UnaryOperator<V> change) {
+            new TreeMap<>(rows).forEach((key, value) -> put(key, change.apply(value)));
+        }
+
+        void clear() {
+            List.copyOf(rows.keySet()).forEach(this::remove);
+        }
+
+        List<V> startingWith(String prefix) {
+            return List.copyOf(rows.subMap(prefix, prefix + Character.MAX_VALUE).values());
         }
 
         /** A copy, so the table may change meanwhile. */

@@ -1,5 +1,6 @@
 package org.tiercel.rules;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -21,6 +22,18 @@ record Lives(List<Life> all) {
                 .sorted(Comparator.comparing(Life::first))
                 .toList();
         return new Lives(lives.subList(Math.max(0, lives.size() - KEPT), lives.size()));
+    }
+
+    /** Keeps their order, after Tiercel's clock has gone back. */
+    Lives rewound(Instant now) {
+        if (!wasHeardAfter(now)) {
+            return this;
+        }
+        Duration ahead = Duration.between(now, lastHeard());
+        return new Lives(all.stream()
+                .map(life -> new Life(
+                        life.worker(), life.first().minus(ahead), life.last().minus(ahead)))
+                .toList());
     }
 
     private Optional<Life> find(String worker) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
 import org.tiercel.core.ServiceId;
@@ -12,8 +13,7 @@ import org.tiercel.core.Words;
 
 /** Many failures at once are one failure: names what they have in common. The reconciler brakes on its finding. */
 final class MassFailure {
-    private static final Subject CLOUD = new Subject(Subject.Type.CLOUD, "cloud", "the cloud");
-    private static final int AFFECTED_SHOWN = 100;
+    static final Subject CLOUD = new Subject(Subject.Type.CLOUD, "cloud", "the cloud");
 
     /**
      * @param owner the service that failed, or that had the request
@@ -31,20 +31,25 @@ final class MassFailure {
         this.findings = findings;
     }
 
-    void tick(Scene scene, List<Failure> news) {
+    /** @param silence of many hosts at once, which says more than any count */
+    void tick(Scene scene, List<Failure> news, @Nullable Trouble silence) {
         news.forEach(failure -> ledger.failures.put(failure.subject().id(), failure));
         for (Failure failure : ledger.failures.values()) {
             if (scene.passed(failure.at(), Patience.MASS_WINDOW)) {
                 ledger.failures.remove(failure.subject().id());
             }
         }
-        var requests = recent(Subject.Type.SERVER);
-        var services = recent(Subject.Type.SERVICE);
+        var requests = recent(true);
+        var services = recent(false);
         if (scene.isReplay()) {
             return;
         }
-        if (services.size() >= limits.massServices()) {
-            raise(scene, services, "services have failed");
+        if (silence != null) {
+            findings.raise(CLOUD, silence.why(), silence.layers(), scene.now());
+        } else if (services.size() >= limits.massServices()) {
+            boolean hosts =
+                    services.stream().anyMatch(failure -> failure.subject().type() == Subject.Type.HOST);
+            raise(scene, services, hosts ? "hosts or services have failed" : "services have failed");
         } else if (requests.size() >= limits.massRequests()) {
             raise(scene, requests, "requests have gone nowhere");
         } else {
@@ -52,14 +57,14 @@ final class MassFailure {
         }
     }
 
-    private List<Failure> recent(Subject.Type type) {
+    private List<Failure> recent(boolean requests) {
         return ledger.failures.values().stream()
-                .filter(failure -> failure.subject().type() == type)
+                .filter(failure -> (failure.subject().type() == Subject.Type.SERVER) == requests)
                 .toList();
     }
 
     private void raise(Scene scene, List<Failure> failures, String what) {
-        var shown = failures.stream().limit(AFFECTED_SHOWN).toList();
+        var shown = failures.stream().limit(Trouble.AFFECTED_SHOWN).toList();
         var why = new Explanation(
                 Finding.Reason.MASS_FAILURE,
                 "%d %s within %s".formatted(failures.size(), what, Words.of(Patience.MASS_WINDOW)),

@@ -40,7 +40,23 @@ final class Patience {
     /** Failures this close together count toward a mass failure. */
     static final Duration MASS_WINDOW = Duration.ofMinutes(10);
 
+    /** A spy's report that took longer to come is history, and no news of the present. */
+    static final Duration LIVE = Duration.ofSeconds(2);
+
+    /** For the spies to find Kafka again after it, or Tiercel, was away. */
+    static final Duration SPIES_RETURN = Duration.ofSeconds(10);
+
+    /** Longer than a peer's probe takes to give up. */
+    static final Duration PEER_ROUND = Duration.ofMillis(1500);
+
+    /** For the last of many silent hosts to come back after the others. */
+    static final Duration STRAGGLERS = Duration.ofSeconds(15);
+
     private Patience() {}
+
+    static Instant earlier(Instant one, Instant other) {
+        return one.isBefore(other) ? one : other;
+    }
 
     static boolean passed(Instant since, Duration wait, Instant now) {
         return !now.isBefore(since.plus(wait));

@@ -11,17 +11,23 @@ import org.tiercel.core.Words;
  *
  * @param since when the first probe of the present run began: of good ones, of unbound ones, or of other failures
  * @param everGood whether Tiercel has known the service to work
+ * @param answeredAt when the last ping began that it answered, by either way
  */
-record Probing(Event.Probe last, Instant since, boolean everGood) {
+record Probing(Event.Probe last, Instant since, boolean everGood, Instant answeredAt) {
     static Probing after(@Nullable Probing before, Event.Probe probe) {
+        boolean answered = probe.outcome() == Event.Probe.Outcome.ANSWERED || isUnbound(probe);
         if (before == null) {
-            return new Probing(probe, probe.beganAt(), isGood(probe));
+            return new Probing(probe, probe.beganAt(), isGood(probe), answered ? probe.beganAt() : Instant.EPOCH);
         }
         if (!probe.beganAt().isAfter(before.last.beganAt())) {
             return before;
         }
         boolean sameRun = isGood(probe) == before.isGood() && isUnbound(probe) == isUnbound(before.last);
-        return new Probing(probe, sameRun ? before.since : probe.beganAt(), before.everGood || isGood(probe));
+        return new Probing(
+                probe,
+                sameRun ? before.since : probe.beganAt(),
+                before.everGood || isGood(probe),
+                answered ? probe.beganAt() : before.answeredAt);
     }
 
     private static boolean isGood(Event.Probe probe) {

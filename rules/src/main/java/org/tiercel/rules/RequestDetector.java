@@ -31,6 +31,7 @@ final class RequestDetector {
     private final Tracks tracks;
     private final Findings findings;
     private final List<Effect> effects;
+    private boolean urgent;
 
     /**
      * @param confirmed findings to open
@@ -50,6 +51,7 @@ final class RequestDetector {
     Round tick(Scene scene, Map<ServiceId, Integer> builds) {
         var round = new Round(new ArrayList<>(), new HashMap<>(), new ArrayList<>());
         var pings = new LinkedHashSet<ServiceId>();
+        urgent = false;
         for (Track track : tracks.busy()) {
             var rules = track.current()
                     .map(request -> {
@@ -69,6 +71,18 @@ final class RequestDetector {
             pings.forEach(service -> effects.add(new Effect.Ask(new Command.Ping(scene.now(), service))));
         }
         return round;
+    }
+
+    /** Whether a request whose owner has just died waits only for the API's word, or the bus's. */
+    boolean isUrgent() {
+        return urgent;
+    }
+
+    /** The open finding of the lowest failed layer beneath the service's requests. */
+    private Optional<Finding> failureOf(ServiceId owner) {
+        return findings.open(Subject.Type.HOST, owner.place())
+                .filter(host -> owner.isCompute() && host.kind() == Finding.Kind.FAILED_LAYER)
+                .or(() -> findings.open(Subject.Type.SERVICE, owner.id()));
     }
 
     private void close(Track track, Instant now) {
@@ -99,21 +113,29 @@ final class RequestDetector {
                     close(track, now);
                     return new Case(place, null, now, null);
                 });
-        boolean ownerFailed =
-                owner != null && findings.open(Subject.Type.SERVICE, owner.id()).isPresent();
+        boolean ownerFailed = owner != null && failureOf(owner).isPresent();
         if (owner != null) {
             round.waiting().computeIfAbsent(owner, none -> new ArrayList<>()).add(track.subject());
-            if (reported(id) == Reason.OWNER_DOWN && rules.hasAnswered(owner, inquiry.suspectedAt())) {
+            boolean back = findings.open(Subject.Type.SERVER, id)
+                    .filter(open -> open.reason() == Reason.OWNER_DOWN || RequestRules.isCertain(open.reason()))
+                    .filter(open -> rules.hasAnswered(owner, open.openedAt())
+                            && rules.death().isEmpty())
+                    .isPresent();
+            if (back) {
                 findings.resolve(Subject.Type.SERVER, id, owner + " is back", now);
             }
         }
         Reason reported = reported(id);
         Reason suspected = rules.suspect(ownerFailed);
-        // Being slow is no news of a request that has a finding already.
-        boolean news = suspected != reported && (reported == null || suspected != Reason.OVERDUE);
+        // Being slow is no news of a request that has a finding already, nor is Nova's word on an owner known to be
+        // dead.
+        boolean news = suspected != reported
+                && (reported == null || suspected != Reason.OVERDUE)
+                && !(suspected == Reason.OWNER_DOWN && RequestRules.isCertain(reported));
         inquiry = inquiry.suspecting(news ? suspected : null, now);
         boolean ask;
         if (news && suspected != null) {
+            urgent |= RequestRules.isCertain(suspected) && !scene.passed(inquiry.suspectedAt(), Patience.LIVE);
             ask = lookAgain(rules, suspected, inquiry.suspectedAt().plus(rules.grace(suspected)), round, pings);
         } else {
             ask = isDueForRoutineLook(rules, reported != null);
@@ -149,7 +171,8 @@ final class RequestDetector {
         boolean upToDate = scene.hasMissedNothingSince(
                 rules.position().owner(), rules.track().lastNewsOf(rules.request()));
         boolean recent = !scene.passed(rules.position().since(), limits.maxIntentAge());
-        if (suspected != Reason.OVERDUE && recent && (confirmed || upToDate)) {
+        // However many requests a dead owner had, they are one failure, and its own finding counts it.
+        if (suspected != Reason.OVERDUE && !RequestRules.isCertain(suspected) && recent && (confirmed || upToDate)) {
             ServiceId owner = requireNonNull(rules.position().owner());
             round.failing().add(new MassFailure.Failure(rules.track().subject(), owner, suspected, from));
         }
@@ -187,7 +210,9 @@ final class RequestDetector {
         for (Finding finding : confirmed) {
             String id = finding.subject().id();
             findings.resolve(Subject.Type.SERVER, id, "its cause is now known: see " + finding.id(), now);
-            findings.report(finding, now);
+            var cause =
+                    Optional.ofNullable(finding.owner()).map(ServiceId::parse).flatMap(this::failureOf);
+            findings.report(finding.causedBy(cause.map(Finding::id).orElse(null)), now);
         }
     }
 }

@@ -24,8 +24,12 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
     @Nullable
     Reason suspect(boolean ownerFailed) {
         ServiceId owner = position.owner();
-        if (!scene.sees(owner)) {
+        if (!scene.sees(owner) || scene.ground().isSilenced(owner)) {
             return null;
+        }
+        var death = death();
+        if (death.isPresent()) {
+            return death.get().reason();
         }
         if (owner != null && ownerIsDown(owner)) {
             return Reason.OWNER_DOWN;
@@ -37,6 +41,33 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
             return Reason.NEVER_RECEIVED;
         }
         return !ownerFailed && scene.passed(position.since(), deadline()) ? Reason.OVERDUE : null;
+    }
+
+    /** Only of a compute: one worker's death proves nothing about a request in a shared queue. */
+    Optional<Ground.Death> death() {
+        ServiceId owner = position.owner();
+        if (owner == null || !owner.isCompute()) {
+            return Optional.empty();
+        }
+        return scene.ground()
+                .death(owner, position.since())
+                .filter(death -> position.phase() == Phase.WORKING
+                        // A cast that it had taken, and not begun, is gone too. One that waits in the queue is not.
+                        || (position.phase() == Phase.SENT
+                                && request.has(Mark.Kind.CAST)
+                                && scene.probing(owner)
+                                        .map(Probing::last)
+                                        .filter(probe -> probe.beganAt()
+                                                .isAfter(Patience.later(
+                                                        death.at(),
+                                                        position.since().plus(Patience.SECOND_LOOK))))
+                                        .filter(probe -> probe.consumers() == 0 && probe.waiting() == 0)
+                                        .isPresent()));
+    }
+
+    /** Whether the owner's end is the word of a kernel or a power controller. */
+    static boolean isCertain(@Nullable Reason reason) {
+        return reason == Reason.OWNER_EXITED || reason == Reason.OWNER_FENCED;
     }
 
     /** Only a compute: another worker of a shared queue may have the step. */
@@ -144,6 +175,7 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
         return switch (reason) {
             case OWNER_RESTARTED -> Patience.RESTART;
             case OWNER_DOWN -> Duration.ZERO; // Nova has waited for a minute already.
+            case OWNER_EXITED, OWNER_FENCED -> Duration.ZERO;
             default -> Patience.SECOND_LOOK;
         };
     }
@@ -177,8 +209,19 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
         }
         // A reading that contradicts the suspicion has ended it already.
         return hasBeenRead(reason, since)
-                && scene.bus(position.owner(), bus -> bus.last().at().isAfter(since))
+                && (isStillOnDeadOwner(reason, since)
+                        || scene.bus(position.owner(), bus -> bus.last().at().isAfter(since)))
                 && witnesses(reason).stream().allMatch(witness -> hasAnswered(witness, since));
+    }
+
+    /** A compute gives up its claim before it hands a build back, so then the bus can hold no such news. */
+    private boolean isStillOnDeadOwner(Reason reason, Instant since) {
+        Snapshot snapshot = track.snapshotSince(since);
+        ServiceId owner = position.owner();
+        return isCertain(reason)
+                && snapshot != null
+                && owner != null
+                && owner.place().equals(snapshot.server().host());
     }
 
     private boolean showsNoReceipt(Snapshot snapshot) {

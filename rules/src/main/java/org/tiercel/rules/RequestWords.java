@@ -53,6 +53,8 @@ record RequestWords(RequestRules rules) {
         return switch (reason) {
             case OWNER_DOWN ->
                 "%s had %s, and is gone: Nova calls it down, and its queue has no consumer".formatted(owner, request);
+            case OWNER_EXITED, OWNER_FENCED ->
+                "%s, while it had %s".formatted(rules.death().orElseThrow().cause(), request);
             case OWNER_RESTARTED ->
                 "%s restarted while it had %s, and has not taken it up again".formatted(owner, request);
             case NEVER_RECEIVED -> "%s never got %s, though it has handled later messages".formatted(owner, request);
@@ -88,7 +90,12 @@ record RequestWords(RequestRules rules) {
                             requireNonNullElse(id, rules.track().server().id()),
                             owner == null ? "each Nova service" : owner);
         }
-        if (reason == Reason.OWNER_DOWN) {
+        if (reason == Reason.OWNER_FENCED) {
+            return isBuild()
+                    ? "The build cannot finish. Once the server is in ERROR, its owner can delete it and ask again."
+                    : "Its host is off, so the request cannot finish there. See its repairs.";
+        }
+        if (reason == Reason.OWNER_DOWN || reason == Reason.OWNER_EXITED) {
             return isBuild()
                     ? "Start %s. The build cannot finish; its guest may be running, so it can only be set to ERROR."
                             .formatted(owner)
@@ -109,6 +116,7 @@ record RequestWords(RequestRules rules) {
         ServiceId owner = rules.position().owner();
         if (owner != null) {
             scene.probing(owner).map(Probing::evidence).ifPresent(evidence::add);
+            rules.death().map(Ground.Death::evidence).ifPresent(evidence::add);
             scene.calledDown(owner).map(Scene::evidence).ifPresent(evidence::add);
             if (reason == Reason.OWNER_RESTARTED) {
                 rules.restartedAt(owner)

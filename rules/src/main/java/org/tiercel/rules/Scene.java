@@ -76,6 +76,10 @@ record Scene(Ledger ledger, Instant now, List<String> sources) {
                 .filter(known -> !known.service().up());
     }
 
+    Ground ground() {
+        return new Ground(this);
+    }
+
     boolean passed(Instant since, Duration wait) {
         return Patience.passed(since, wait, now);
     }

@@ -25,6 +25,12 @@ record Sighting(Event.Sight last, Instant troubledAt, Instant wellUntil) {
         return new Sighting(sight, sight.at(), newTrouble ? before.last.at() : before.wellUntil);
     }
 
+    /** After Tiercel's clock has gone back, nothing is known to have been seen without a gap. */
+    Sighting rewound(Instant now) {
+        var sight = new Event.Sight(Patience.earlier(last.at(), now), last.source(), now, last.problem());
+        return new Sighting(sight, Patience.earlier(troubledAt, now), Patience.earlier(wellUntil, now));
+    }
+
     boolean isClear(Instant now) {
         return last.problem() == null && !Patience.passed(last.at(), Patience.FRESH_SIGHT, now);
     }

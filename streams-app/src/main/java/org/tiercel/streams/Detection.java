@@ -115,6 +115,10 @@ final class Detection extends ContextualProcessor<String, Event, String, byte[]>
                 send(record, Topic.REQUESTS, show.key(), show.trace());
             }
         }
+        // Readers see nothing before the transaction ends, and someone waits for a finding or a question.
+        if (effects.stream().anyMatch(effect -> effect instanceof Effect.Report || effect instanceof Effect.Ask)) {
+            context().commit();
+        }
         if (event instanceof Event.Tick) {
             onTick.accept(event.at());
         }

@@ -1,0 +1,164 @@
+package org.tiercel.rules;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Event;
+import org.tiercel.core.Evidence;
+import org.tiercel.core.Finding;
+import org.tiercel.core.ServiceId;
+import org.tiercel.core.Words;
+import org.tiercel.core.spy.Watched;
+
+/** What the spies, the fences and the operator's silences say of the layers beneath a service, at one tick. */
+record Ground(Scene scene) {
+    /** A service's end, known for certain. */
+    record Death(Finding.Reason reason, Instant at, String cause, Evidence evidence) {}
+
+    private Ledger ledger() {
+        return scene.ledger();
+    }
+
+    /** @param layer null for the host itself */
+    boolean isSilenced(String host, @Nullable String layer) {
+        return ledger().silences.find(Ledger.ONLY).stream()
+                .flatMap(known -> known.silences().stream())
+                .anyMatch(silence -> silence.covers(host, layer, scene.now()));
+    }
+
+    boolean isSilenced(@Nullable ServiceId service) {
+        return service != null && service.isCompute() && isSilenced(service.place(), service.binary());
+    }
+
+    /** Whether an operator has disabled the compute. */
+    boolean isRetired(ServiceId service) {
+        return ledger().registrations
+                .find(service.id())
+                .filter(known -> known.service().isRetired())
+                .isPresent();
+    }
+
+    boolean hasLeft(String host) {
+        return ledger().receptionOf(host).leftRun() != null;
+    }
+
+    /** The confirmed fence of a host that has shown no life since. */
+    Optional<Event.Fenced> fence(String host) {
+        return ledger().fences.find(host).filter(fence -> fence.off() && !showedLifeSince(host, fence.at()));
+    }
+
+    boolean showedLifeSince(String host, Instant when) {
+        return ledger().pulses
+                        .find(host)
+                        .filter(pulse -> pulse.heardAt().isAfter(when))
+                        .isPresent()
+                || ledger().vigils
+                        .find(host)
+                        .map(Vigil::alive)
+                        .filter(peer -> peer.askedAt().isAfter(when))
+                        .isPresent()
+                || hasAnsweredSince(ServiceId.compute(host), when);
+    }
+
+    /** A message that the tap shows may be old. An answer to a later ping cannot be. */
+    boolean hasAnsweredSince(ServiceId service, Instant when) {
+        return ledger().probes
+                .find(service.id())
+                .filter(probing -> probing.answeredAt().isAfter(when))
+                .isPresent();
+    }
+
+    /** Whether the spy has given no cause for doubt. */
+    boolean isAttended(String host) {
+        return ledger().pulses.get(host) != null
+                && ledger().vigils.get(host) == null
+                && !hasLeft(host)
+                && fence(host).isEmpty();
+    }
+
+    /** Whether the spy would have told of any change up to a moment ago. */
+    boolean isCurrent(String host) {
+        return isAttended(host)
+                && ledger().pulses
+                        .find(host)
+                        .filter(pulse -> !scene.passed(pulse.heardAt(), pulse.patience()))
+                        .isPresent();
+    }
+
+    /** Whether the host has a finding, or may be about to get one, that accounts for all its layers. */
+    boolean isHostInDoubt(String host) {
+        return fence(host).isPresent()
+                || ledger().vigils
+                        .find(host)
+                        .filter(vigil -> vigil.accountsForLayers(scene.now()))
+                        .isPresent();
+    }
+
+    List<Incarnation> processesOf(String host) {
+        return ledger().processes.startingWith(Ledger.key(host, ""));
+    }
+
+    Optional<Incarnation> process(ServiceId service) {
+        return service.isCompute()
+                ? ledger().processes.find(Ledger.key(service.place(), service.binary()))
+                : Optional.empty();
+    }
+
+    /** Those of a service whose workers share a queue, such as {@code nova-conductor} and {@code nova-conductor-2}. */
+    List<Incarnation> workersOf(ServiceId shared) {
+        return ledger().processes.values().stream()
+                .filter(process -> process.seen().layer().startsWith(shared.binary()))
+                .toList();
+    }
+
+    /** Whether the process has exited, and nothing has been heard in its place. */
+    boolean isGone(Incarnation process) {
+        var end = process.end();
+        return end != null
+                && !process.seen().condition().lives()
+                && !process.is(Watched.Condition.ABSENT)
+                && !hasAnsweredSince(process.service(), end.at());
+    }
+
+    /** How the compute that was at work at {@code busyAt} came to its end, if that is certain and was not planned. */
+    Optional<Death> death(ServiceId compute, Instant busyAt) {
+        String host = compute.place();
+        var fenced = fence(host)
+                .map(fence -> new Death(
+                        Finding.Reason.OWNER_FENCED,
+                        fence.at(),
+                        "%s was fenced at %s".formatted(host, Words.of(fence.at())),
+                        HostWords.evidence(fence)));
+        return fenced.or(() -> process(compute).filter(Incarnation::live).flatMap(process -> {
+            var end = process.end();
+            if (end == null || !end.last().condition().died() || hasAnsweredSince(compute, end.at())) {
+                return Optional.empty();
+            }
+            // The tap can see a process's last message a moment after its exit, but a successor's work is not its own.
+            boolean itsWork = !busyAt.isAfter(end.at())
+                    || (isGone(process) && isCurrent(host) && !Patience.passed(end.at(), Patience.LIVE, busyAt));
+            return itsWork
+                    ? Optional.of(new Death(
+                            Finding.Reason.OWNER_EXITED,
+                            end.at(),
+                            "%s exited at %s".formatted(compute, Words.of(end.at())),
+                            new Evidence(
+                                    end.at(),
+                                    Evidence.Source.SPY,
+                                    compute + ": " + end.last().detail())))
+                    : Optional.empty();
+        }));
+    }
+
+    /**
+     * Whether the bus is shown to work: some other service on it has answered a recent ping. Without that, a ping that
+     * gets no answer may say more of the broker than of its receiver.
+     */
+    boolean busCarriesPings(ServiceId service, Instant since) {
+        String bus = scene.busOf(service);
+        Instant recent = Patience.later(since, scene.now().minus(Patience.RESTART));
+        return ledger().probes.values().stream()
+                .anyMatch(other -> other.last().bus().equals(bus) && other.hasAnsweredSince(recent));
+    }
+}

@@ -1,0 +1,123 @@
+package org.tiercel.rules;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Evidence;
+import org.tiercel.core.Layer;
+import org.tiercel.core.ServiceId;
+import org.tiercel.core.Subject;
+import org.tiercel.core.spy.Watched;
+
+/**
+ * The latest process of a layer that a spy watches.
+ *
+ * @param since when it came into its present condition
+ * @param live whether a report that had not been held up bears this out, so that it is no mere history
+ * @param answered whether this process is known to have answered a ping
+ * @param end that of this process, or else of the one before it
+ * @param told the last process whose death has had a finding
+ * @param note the last that befell one of its workers
+ */
+record Incarnation(
+        String host,
+        Watched seen,
+        Instant since,
+        Instant foundAt,
+        boolean live,
+        boolean answered,
+        @Nullable End end,
+        String told,
+        @Nullable Evidence note) {
+
+    /** @param at no earlier than the exit, and as close to it as is known */
+    record End(Watched last, Instant at) {}
+
+    static Incarnation after(@Nullable Incarnation before, String host, Watched now, Instant at, boolean live) {
+        End end = now.condition().lives() || now.process().isEmpty() ? null : new End(now, at);
+        if (before == null) {
+            return new Incarnation(host, now, at, at, live, false, end, "", null);
+        }
+        if (before.isPast(now)) {
+            return before;
+        }
+        if (!before.seen.process().equals(now.process())) {
+            return new Incarnation(
+                    host, now, at, at, live, false, end == null ? before.ended(at) : end, before.told, null);
+        }
+        Instant since = before.seen.condition() == now.condition() ? before.since : at;
+        End latest = end == null ? before.end : new End(now, since);
+        return new Incarnation(
+                host,
+                now,
+                since,
+                before.foundAt,
+                live || (before.live && since.equals(before.since)),
+                before.answered,
+                latest,
+                before.told,
+                before.note);
+    }
+
+    /** A beat can show a change before the log tells what led to it. */
+    private boolean isPast(Watched news) {
+        boolean same = seen.process().equals(news.process());
+        return same
+                ? !seen.condition().lives() && news.condition().lives()
+                : end != null && end.last().process().equals(news.process());
+    }
+
+    /** A process that is followed by another, with no word of its end, may live on out of the spy's sight. */
+    private @Nullable End ended(Instant at) {
+        return seen.condition().lives()
+                ? new End(
+                        new Watched(seen.layer(), seen.process(), Watched.Condition.ABSENT, "it was replaced", false),
+                        at)
+                : end;
+    }
+
+    String id() {
+        return Layer.id(seen.layer(), host);
+    }
+
+    Subject subject() {
+        return new Subject(Subject.Type.SERVICE, id(), seen.layer() + " on " + host);
+    }
+
+    ServiceId service() {
+        return new ServiceId(seen.layer(), host);
+    }
+
+    boolean is(Watched.Condition condition) {
+        return seen.condition() == condition;
+    }
+
+    Incarnation answering() {
+        return new Incarnation(host, seen, since, foundAt, live, true, end, told, note);
+    }
+
+    Incarnation telling(String process) {
+        return new Incarnation(host, seen, since, foundAt, live, answered, end, process, note);
+    }
+
+    Incarnation noting(Evidence news) {
+        return new Incarnation(host, seen, since, foundAt, live, answered, end, told, news);
+    }
+
+    Incarnation rewound(Instant now) {
+        End ended = end == null ? null : new End(end.last(), Patience.earlier(end.at(), now));
+        return new Incarnation(
+                host,
+                seen,
+                Patience.earlier(since, now),
+                Patience.earlier(foundAt, now),
+                live,
+                answered,
+                ended,
+                told,
+                note);
+    }
+
+    Evidence evidence() {
+        return new Evidence(since, Evidence.Source.SPY, subject().name() + ": " + seen.detail());
+    }
+}

@@ -1,0 +1,283 @@
+package org.tiercel.rules;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Command;
+import org.tiercel.core.Evidence;
+import org.tiercel.core.Finding;
+import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.Ids;
+import org.tiercel.core.Layer;
+import org.tiercel.core.ServiceId;
+import org.tiercel.core.Subject;
+import org.tiercel.core.Words;
+import org.tiercel.core.spy.Watched;
+import org.tiercel.core.spy.Watched.Condition;
+
+/** Follows the processes that spies watch, and reports those that have died or are wedged. */
+final class ProcessDetector {
+    /** A debugger or a checkpoint may stop a process for a moment. */
+    private static final Duration FROZEN = Duration.ofSeconds(2);
+
+    private final Ledger ledger;
+    private final Findings findings;
+    private final Layers layers;
+    private final List<Effect> effects;
+
+    ProcessDetector(Ledger ledger, Findings findings, Layers layers, List<Effect> effects) {
+        this.ledger = ledger;
+        this.findings = findings;
+        this.layers = layers;
+        this.effects = effects;
+    }
+
+    /** @return whether a death has just become certain */
+    boolean see(String host, Watched news, Instant at, boolean live, Instant now) {
+        String key = Ledger.key(host, news.layer());
+        Incarnation before = ledger.processes.get(key);
+        Incarnation after = Incarnation.after(before, host, news, at, live);
+        ledger.processes.put(key, after);
+        if (before != null && !before.seen().process().equals(after.seen().process())) {
+            if (before.seen().condition().died()) {
+                recall(host, before.seen(), before.since(), now);
+            }
+            resolve(
+                    after,
+                    after.is(Condition.ABSENT) ? "its host has restarted" : "another process has taken its place",
+                    now);
+        }
+        return after.live() && after.seen().condition().died() && !after.equals(before);
+    }
+
+    boolean seeAll(String host, List<Watched> all, Instant at) {
+        boolean death = false;
+        for (Watched layer : all) {
+            death |= see(host, layer, at, true, at);
+        }
+        var names = all.stream().map(Watched::layer).collect(Collectors.toSet());
+        forget(host, process -> !names.contains(process.seen().layer()), at);
+        return death;
+    }
+
+    /** Puts on record a death that was over before Tiercel heard of it, and so needs nobody's attention now. */
+    void recall(String host, Watched past, Instant at, Instant now) {
+        String key = Ledger.key(host, past.layer());
+        Incarnation known = ledger.processes.get(key);
+        if (known == null
+                || !past.condition().died()
+                || known.told().equals(past.process())
+                || known.seen().process().equals(past.process())
+                || new Scene(ledger, now, List.of()).ground().isSilenced(host, past.layer())) {
+            return;
+        }
+        ledger.processes.put(key, known.telling(past.process()));
+        var dead = Incarnation.after(null, host, past, at, false);
+        Finding finding = ProcessWords.exited(dead)
+                .about(Ids.of("f", dead.id(), past.process()), dead.subject(), null, List.of(), at);
+        findings.record(finding.resolved(now, "another process had taken its place before Tiercel heard of it"), now);
+    }
+
+    void note(String host, String layer, Evidence news) {
+        String key = Ledger.key(host, layer);
+        ledger.processes.find(key).ifPresent(process -> ledger.processes.put(key, process.noting(news)));
+    }
+
+    void forget(String host, Predicate<Incarnation> test, Instant now) {
+        for (Incarnation process : ledger.processes.startingWith(Ledger.key(host, ""))) {
+            if (test.test(process)) {
+                ledger.processes.remove(Ledger.key(host, process.seen().layer()));
+                resolve(process, "it is no longer watched", now);
+                layers.forget(process.id());
+            }
+        }
+    }
+
+    private boolean isReported(Incarnation process) {
+        return findings.open(Subject.Type.SERVICE, process.id())
+                .filter(open -> open.reason() == Reason.PROCESS_EXITED || open.reason() == Reason.PROCESS_WEDGED)
+                .isPresent();
+    }
+
+    private void resolve(Incarnation process, String how, Instant now) {
+        if (isReported(process)) {
+            findings.resolve(Subject.Type.SERVICE, process.id(), how, now);
+        }
+    }
+
+    /** @param accounted gains each compute of which nothing more is to be said from the bus */
+    List<Trouble> tick(Scene scene, Set<ServiceId> accounted) {
+        var troubles = new ArrayList<Trouble>();
+        for (Incarnation known : ledger.processes.values()) {
+            Ground ground = scene.ground();
+            Incarnation process = !known.answered()
+                            && known.seen().condition().lives()
+                            && ground.hasAnsweredSince(known.service(), known.foundAt())
+                    ? known.answering()
+                    : known;
+            var why = diagnose(process, ground);
+            if (show(process, why, ground)) {
+                accounted.add(process.service());
+            }
+            String excuse = excuse(process, ground);
+            if (why.isPresent() && excuse == null) {
+                troubles.add(new Trouble(process.subject(), why.get(), effectsOf(process, scene), process.service()));
+            } else if (excuse != null) {
+                resolve(process, excuse, scene.now());
+            } else if (!isStillDead(process, ground)) {
+                resolve(process, ProcessWords.recovery(process, ground), scene.now());
+            }
+            if (why.filter(found -> found.reason() == Reason.PROCESS_EXITED).isPresent()) {
+                process = process.telling(process.seen().process());
+            }
+            ledger.processes.put(Ledger.key(process.host(), process.seen().layer()), process);
+            pingIfUnsure(process, why.isPresent(), scene);
+        }
+        return troubles;
+    }
+
+    /** Its spy may have gone since, but nothing says that it runs again. */
+    private static boolean isStillDead(Incarnation process, Ground ground) {
+        return process.seen().condition().died() && ground.isGone(process);
+    }
+
+    private @Nullable String excuse(Incarnation process, Ground ground) {
+        if (ground.isSilenced(process.host(), process.seen().layer())) {
+            return "it was silenced";
+        }
+        if (ground.isRetired(process.service())) {
+            return "it was disabled";
+        }
+        boolean hostFailed = ground.isHostInDoubt(process.host())
+                && (ground.fence(process.host()).isPresent()
+                        || ledger.vigils
+                                .find(process.host())
+                                .filter(vigil -> vigil.verdict() != null
+                                        || vigil.isTogether(ground.scene().now()))
+                                .isPresent());
+        return hostFailed ? "its host has failed, which is the one finding" : null;
+    }
+
+    private Optional<Explanation> diagnose(Incarnation process, Ground ground) {
+        if (!process.live() || !ground.isCurrent(process.host())) {
+            return Optional.empty();
+        }
+        if (isStillDead(process, ground)) {
+            return Optional.of(ProcessWords.exited(process));
+        }
+        return process.seen().condition().lives() && isWedged(process, ground.scene())
+                ? Optional.of(ProcessWords.wedged(process, ground.scene()))
+                : Optional.empty();
+    }
+
+    private boolean isWedged(Incarnation process, Scene scene) {
+        ServiceId service = process.service();
+        if (process.is(Condition.FROZEN)) {
+            return scene.passed(process.since(), FROZEN) && !scene.ground().hasAnsweredSince(service, process.since());
+        }
+        // A compute with many guests takes minutes to start listening, and a restart would only begin that again.
+        if (!service.isCompute()
+                || !process.answered()
+                || !scene.sees(service)
+                || !scene.bus(service, bus -> bus.hasSettled(scene.now()))) {
+            return false;
+        }
+        boolean reported = findings.open(Subject.Type.SERVICE, process.id())
+                .filter(open -> open.reason() == Reason.PROCESS_WEDGED)
+                .isPresent();
+        return scene.probing(service)
+                .filter(probing -> !probing.isGood()
+                        && !probing.isUnbound()
+                        && !scene.passed(probing.last().at(), Patience.SILENCE))
+                .filter(probing -> scene.ground().busCarriesPings(service, reported ? Instant.EPOCH : probing.since()))
+                .filter(probing -> reported
+                        || (probing.last().consumers() > 0
+                                && (process.is(Condition.STALLED)
+                                        || probing.since()
+                                                .isBefore(probing.last().beganAt())))
+                        || (Patience.passed(
+                                        probing.since(),
+                                        Patience.SILENCE,
+                                        probing.last().at())
+                                && scene.bus(service, bus -> bus.hasLongBeenClear(scene.now()))))
+                .isPresent();
+    }
+
+    /** A compute that has stalled, or has just started, is worth a ping ahead of its turn. */
+    private void pingIfUnsure(Incarnation process, boolean reported, Scene scene) {
+        String bus = scene.busOf(process.service());
+        boolean starting = process.is(Condition.RUNNING) && !process.answered();
+        if (bus != null
+                && !reported
+                && (starting || process.is(Condition.STALLED))
+                && !scene.passed(process.since(), Patience.SILENCE)) {
+            effects.add(new Effect.Ask(new Command.Ping(scene.now(), process.service())));
+            if (!starting) {
+                effects.add(new Effect.Ask(new Command.Ping(scene.now(), ServiceId.conductor(bus))));
+            }
+        }
+    }
+
+    /** A shared service that no longer answers, where this was one of its processes. */
+    private List<Subject> effectsOf(Incarnation process, Scene scene) {
+        return process.service().isCompute()
+                ? List.of()
+                : ledger.services.values().stream()
+                        .map(Ledger.Presence::id)
+                        .filter(shared ->
+                                !shared.isCompute() && process.seen().layer().startsWith(shared.binary()))
+                        .filter(shared -> scene.probing(shared)
+                                .filter(probing -> !probing.isGood())
+                                .isPresent())
+                        .map(shared -> new Subject(Subject.Type.SERVICE, shared.id(), shared.toString()))
+                        .toList();
+    }
+
+    /** @return false where it is a compute that seems to run, whose health the bus decides */
+    private boolean show(Incarnation process, Optional<Explanation> why, Ground ground) {
+        String host = process.host();
+        Instant now = ground.scene().now();
+        boolean certain = process.live() && ground.isCurrent(host) && ground.isGone(process);
+        Layer.State state = Layer.State.SUSPECT;
+        String detail = process.seen().detail();
+        boolean decided = true;
+        if (ground.fence(host).isPresent()) {
+            state = Layer.State.DOWN;
+            detail = "its host is fenced";
+        } else if (certain) {
+            state = Layer.State.DOWN;
+        } else if (why.isPresent()) {
+            detail = "wedged: " + why.get().cause();
+        } else if (ground.isGone(process)) {
+            detail = "last known: " + detail;
+            decided = process.is(Condition.STOPPED)
+                    || ground.isHostInDoubt(host)
+                    || !process.service().isCompute()
+                    || isReported(process);
+        } else if (process.service().isCompute()
+                ? ground.isHostInDoubt(host)
+                        && ledger.probes
+                                .find(process.id())
+                                .filter(probing -> probing.isGood() || probing.isUnbound())
+                                .isEmpty()
+                : !ground.isAttended(host)) {
+            detail = "its spy is not heard";
+        } else if (process.service().isCompute()) {
+            decided = false;
+        } else if (process.is(Condition.RUNNING) || process.is(Condition.STALLED)) {
+            state = Layer.State.UP;
+            var note = process.note();
+            detail = note == null ? detail : "%s; at %s, %s".formatted(detail, Words.of(note.at()), note.text());
+        }
+        if (decided || layers.isDown(process.id())) {
+            layers.show(process.seen().layer(), host, state, detail, now);
+        }
+        return decided;
+    }
+}

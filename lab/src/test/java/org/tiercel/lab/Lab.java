@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -58,12 +59,26 @@ public final class Lab {
         return environment.get("LAB_BUS_URL");
     }
 
-    /** The host of each guest that really runs, by its server's id. */
+    /** The host of each guest that really runs, by its server's id. For a server that runs twice, both: {@code a+b}. */
     public Map<String, String> guests() {
         return run("guests")
                 .lines()
                 .map(line -> line.split(" ", -1))
-                .collect(Collectors.toUnmodifiableMap(words -> words[1], words -> words[0]));
+                .collect(Collectors.toUnmodifiableMap(words -> words[1], words -> words[0], (a, b) -> a + "+" + b));
+    }
+
+    /** Empty for a service that is stopped. */
+    public Optional<ProcessHandle> process(String service) {
+        return run("status")
+                .lines()
+                .map(line -> line.split(" +", -1))
+                .filter(words -> words[0].equals(service) && !words[1].equals("stopped"))
+                .findFirst()
+                .flatMap(words -> ProcessHandle.of(Long.parseLong(words[1])));
+    }
+
+    public Path home() {
+        return Path.of(environment.get("LAB_HOME"));
     }
 
     /** A compute whose call to the conductor was lost waits a minute for the answer, holding locks and reports. */

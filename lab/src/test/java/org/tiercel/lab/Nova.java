@@ -126,10 +126,29 @@ public final class Nova {
     }
 
     public boolean computeIsUp(String host) {
+        return compute(host).path("state").asText().equals("up");
+    }
+
+    /** Its row in {@code os-services}. */
+    public JsonNode compute(String host) {
         return accepted(call("GET", "/os-services?binary=nova-compute&host=" + host, null))
-                .at("/services/0/state")
-                .asText()
-                .equals("up");
+                .at("/services/0");
+    }
+
+    /** Enables the compute, and no longer forces it down. */
+    public void readmit(String host) {
+        String path = "/os-services/" + compute(host).path("id").asText();
+        accepted(call("PUT", path, json(Map.of("status", "enabled", "forced_down", false))));
+    }
+
+    public void setMetadata(String id, String key, String value) {
+        accepted(call("POST", "/servers/" + id + "/metadata", json(Map.of("metadata", Map.of(key, value)))));
+    }
+
+    /** The server's rows in {@code os-migrations}, newest first. */
+    public JsonNode evacuations(String id) {
+        return accepted(call("GET", "/os-migrations?migration_type=evacuation&instance_uuid=" + id, null))
+                .path("migrations");
     }
 
     /** Posts to the server's {@code /action}, and returns the status code. */

@@ -37,6 +37,10 @@ final class Hooks implements AutoCloseable {
         return received;
     }
 
+    void forget() {
+        received.clear();
+    }
+
     /** @param kind of the finding or the repair */
     Hook awaitOne(String type, String kind, String subjectId) {
         return await("the webhook %s for %s of %s".formatted(type, kind, subjectId))

@@ -11,6 +11,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -28,11 +29,14 @@ final class NovaDoor implements AutoCloseable {
             "x-openstack-nova-api-version",
             "x-openstack-request-id");
 
+    /** @param at when Nova had answered */
+    record Change(Instant at, String path, String words) {}
+
     private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    private final List<String> changes = new CopyOnWriteArrayList<>();
+    private final List<Change> changes = new CopyOnWriteArrayList<>();
     private final URI nova;
     private volatile Runnable afterChange = () -> {};
 
@@ -62,10 +66,9 @@ final class NovaDoor implements AutoCloseable {
         });
         var response = http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
         if (!method.equals("GET")) {
+            String words = new String(body, UTF_8).replaceAll("\\W+", " ").strip();
             changes.add(
-                    body.length == 0
-                            ? method
-                            : new String(body, UTF_8).replaceAll("\\W+", " ").strip());
+                    new Change(Instant.now(), exchange.getRequestURI().getPath(), body.length == 0 ? method : words));
             afterChange.run();
         }
         PASSED.forEach(name -> response.headers()
@@ -81,7 +84,16 @@ final class NovaDoor implements AutoCloseable {
 
     /** Such as {@code os resetState state active} or {@code DELETE}. */
     List<String> changes() {
-        return changes;
+        return changes.stream().map(Change::words).toList();
+    }
+
+    /** Those whose words hold the text, oldest first. */
+    List<Change> changes(String text) {
+        return changes.stream().filter(change -> change.words().contains(text)).toList();
+    }
+
+    void forget() {
+        changes.clear();
     }
 
     /** Runs once Nova has carried a change out, and before Tiercel hears so. */

@@ -1,70 +1,18 @@
 package org.tiercel.lab.e2e;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-
-import com.rabbitmq.client.ConnectionFactory;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInfo;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.tiercel.lab.Lab;
-import org.tiercel.lab.LabExtension;
-import org.tiercel.lab.Nova;
 
-/** A new Tiercel for each test, on {@code auto} and otherwise with the defaults, beside the real OpenStack. */
-@ExtendWith(LabExtension.class)
-abstract class OnTheLab {
-    private static final Path LOGS = Path.of(System.getProperty("tiercel.root"), "lab", "target", "tiercel-logs");
-
-    @TempDir
-    Path folder;
-
-    Lab lab;
-    Nova nova;
-    Hooks hooks;
-    NovaDoor door;
-    Tiercel tiercel;
-
-    private final Deque<Runnable> undo = new ArrayDeque<>();
-    private final List<String> servers = new ArrayList<>();
-
+/** A new Tiercel for each test, on {@code auto} and otherwise with the defaults, and no spies. */
+abstract class OnTheLab extends Scene {
     @BeforeEach
-    void prepare(Lab lab) throws IOException {
-        this.lab = lab;
-        nova = lab.nova();
-        hooks = new Hooks();
-        door = new NovaDoor(nova.endpoint());
-        var environment = new HashMap<>(lab.environment());
-        environment.put("OS_COMPUTE_ENDPOINT_OVERRIDE", door.url());
-        tiercel = new Tiercel(folder, environment);
-        configure("repairs: {default: auto}");
-    }
-
-    void configure(String repairs) throws IOException {
-        Files.writeString(folder.resolve("tiercel.yaml"), """
-                cloud: lab
-                bus: {urls: ["%s"]}
-                http: {listen: "127.0.0.1:0"}
-                webhooks: [{url: "%s"}]
-                %s
-                """.formatted(lab.busUrl(), hooks.url(), repairs));
+    void prepare(Lab lab, @TempDir Path folder) throws IOException {
+        open(lab, folder);
     }
 
     @AfterEach
@@ -72,110 +20,9 @@ abstract class OnTheLab {
         if (tiercel == null) {
             return;
         }
-        tiercel.close();
-        hooks.close();
-        door.close();
-        Files.createDirectories(LOGS);
-        Files.writeString(LOGS.resolve(test.getTestMethod().orElseThrow().getName() + ".log"), tiercel.log());
-        undo.forEach(Runnable::run);
-        for (String id : servers) {
-            nova.act(id, "{\"os-resetState\": {\"state\": \"error\"}}");
-            nova.call("DELETE", "/servers/" + id, null);
-        }
-        await().atMost(Tiercel.PATIENCE)
-                .until(() -> servers.stream().allMatch(id -> nova.state(id).isEmpty()));
-    }
-
-    /** Injects a fault, which is undone after the test if the test does not undo it itself. */
-    void inject(String fault, String remedy, String target) {
-        undo.push(() -> lab.run(remedy, target));
-        lab.run(fault, target);
-    }
-
-    void afterwards(Runnable action) {
-        undo.addLast(action);
-    }
-
-    String ask(String name, String host) {
-        String id = nova.boot(name, host);
-        servers.add(id);
-        return id;
-    }
-
-    String active(String name, String host) {
-        String id = ask(name, host);
-        awaitState(id, "ACTIVE");
-        return id;
-    }
-
-    /** {@code gone} for a server that is. */
-    void awaitState(String id, String state) {
-        await().atMost(Tiercel.PATIENCE)
-                .pollInterval(Duration.ofMillis(300))
-                .untilAsserted(() -> assertThat(nova.state(id).orElse("gone")).isEqualTo(state));
-    }
-
-    /**
-     * Unbinds the queue until a request's cast has been sent to it.
-     *
-     * @param request makes the request, and returns its server's id
-     * @return when the queue was bound again
-     */
-    Instant lose(String queue, String method, Supplier<String> request) throws Exception {
-        var factory = new ConnectionFactory();
-        factory.setUri(lab.busUrl().replace("rabbit:", "amqp:") + "%2f");
-        try (var connection = factory.newConnection()) {
-            var channel = connection.createChannel();
-            String copies = channel.queueDeclare().getQueue();
-            channel.queueBind(copies, "nova", queue);
-            var seen = new CopyOnWriteArrayList<String>();
-            channel.basicConsume(copies, true, (tag, copy) -> seen.add(new String(copy.getBody(), UTF_8)), tag -> {});
-            channel.queueUnbind(queue, "nova", queue);
-            try {
-                String id = request.get();
-                await().atMost(Tiercel.PATIENCE)
-                        .until(() -> seen.stream().anyMatch(body -> body.contains(method) && body.contains(id)));
-            } finally {
-                channel.queueBind(queue, "nova", queue);
-            }
-            return Instant.now();
-        }
-    }
-
-    Instant lose(String host, String method, String id, Consumer<String> request) throws Exception {
-        return lose("compute." + host, method, () -> {
-            request.accept(id);
-            return id;
-        });
-    }
-
-    /** Holds for the whole time: no call, no repair, and no finding that claims a request dead. */
-    void assertQuietFor(Duration time) {
-        await().during(time)
-                .atMost(time.plus(Tiercel.PATIENCE))
-                .pollInterval(Duration.ofSeconds(1))
-                .failFast(this::assertQuiet)
-                .until(() -> true);
-    }
-
-    void assertQuiet() throws Exception {
-        assertThat(door.changes()).isEmpty();
-        assertThat(tiercel.list("findings"))
-                .extracting(finding -> finding.path("kind").asText())
-                .as(tiercel.log())
-                .doesNotContain("stuck-request", "lost-cast");
-        assertThat(tiercel.list("repairs")).isEmpty();
-    }
-
-    void awaitNoOpenFinding() {
-        await().atMost(Tiercel.PATIENCE)
-                .untilAsserted(
-                        () -> assertThat(tiercel.list("findings?state=open")).isEmpty());
-    }
-
-    /** Checks a promised time, and prints it for the record. */
-    static void assertWithin(int seconds, String what, Duration took) {
-        System.out.printf(Locale.ROOT, "%s: %.1f s (at most %d s)%n", what, took.toMillis() / 1000.0, seconds);
-        assertThat(took).as(what).isLessThanOrEqualTo(Duration.ofSeconds(seconds));
+        close();
+        keepLog(test, tiercel.log());
+        undoFaults();
+        deleteServers();
     }
 }

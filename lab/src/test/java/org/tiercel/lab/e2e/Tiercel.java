@@ -78,6 +78,12 @@ final class Tiercel implements AutoCloseable {
         await().atMost(PATIENCE).until(() -> get("/-/ready").statusCode() == 200);
     }
 
+    /** Another process of {@code ./tiercel}, which finds this one by TIERCEL_URL. */
+    Tiercel beside(Path otherFolder) {
+        var variables = Map.of("TIERCEL_URL", url, "HOME", otherFolder.toString());
+        return new Tiercel(otherFolder, variables);
+    }
+
     Result command(String... arguments) throws Exception {
         Path output = Files.createTempFile(folder, "command", ".txt");
         var command = builder(arguments).redirectOutput(output.toFile()).start();

@@ -35,7 +35,8 @@ record RecoveryChecks(Recovery recovery, List<ComputeService> computes, Consumer
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     void run() throws InterruptedException {
-        List<String> hosts = computes.stream().map(ComputeService::host).toList();
+        List<String> hosts =
+                computes.stream().map(ComputeService::host).sorted().toList();
         if (!recovery.fences().isEmpty()) {
             judge(askDevices());
             if (!hosts.isEmpty()) {

@@ -1,5 +1,6 @@
 package org.tiercel.openstack;
 
+import org.tiercel.core.cloud.ServiceRecord;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -142,8 +143,8 @@ public final class OpenStack implements Cloud, Hosts {
     }
 
     @Override
-    public Optional<String> serviceId(String host) throws CloudException {
-        return service(host, (answer, row) -> answer.text(row, "id"));
+    public Optional<ServiceRecord> service(String host) throws CloudException {
+        return service(host, (answer, row) -> new ServiceRecord(answer.text(row, "id"), answer.compute(row), row.path("disabled_reason").asText("")));
     }
 
     private <T> Optional<T> service(String host, NovaJson.Row<T> reader) throws CloudException {
@@ -238,8 +239,11 @@ public final class OpenStack implements Cloud, Hosts {
     }
 
     @Override
-    public Optional<String> send(Act act, String serverId) throws CloudException {
-        String path = act.path(segment(serverId));
+    public Optional<String> send(Act act, String id) throws CloudException {
+        if (!act.isRest()) {
+            throw new IllegalArgumentException(act + " is no call of OpenStack's");
+        }
+        String path = act.path(segment(id));
         Reply reply =
                 session.exchange(session.endpoint(Service.ofType(act.service())).call(act.method(), path, act.body()));
         boolean alreadyFree = act == Act.FREE_ALLOCATION && reply.saysNotFound();

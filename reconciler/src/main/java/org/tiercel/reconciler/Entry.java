@@ -1,16 +1,22 @@
 package org.tiercel.reconciler;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Finding;
 import org.tiercel.core.cloud.Act;
+import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.repair.RepairRecord.Call;
 
 /**
- * A repair as the journal keeps it: with its finding, which may be resolved by the repair's own first call.
+ * A repair as the journal keeps it.
  *
+ * @param request for the repair of a request: its finding, which may be resolved by the repair's own first call
+ * @param target for the repair of a service or a host
  * @param doubt why a person must approve it
  * @param startedAt when it last began to run
  * @param mayRepeat whether an operator has let it go on, knowing that the outcome of its last call is unknown
@@ -18,18 +24,19 @@ import org.tiercel.core.repair.RepairRecord.Call;
  */
 record Entry(
         RepairRecord repair,
-        Finding finding,
+        @Nullable Finding request,
+        @Nullable Target target,
         @Nullable String doubt,
         @Nullable Instant startedAt,
         boolean mayRepeat,
         RepairRecord.@Nullable State announced) {
 
     Entry(RepairRecord repair, Finding finding, @Nullable String doubt) {
-        this(repair, finding, doubt, null, false, null);
+        this(repair, finding, null, doubt, null, false, null);
     }
 
     Entry with(RepairRecord changed) {
-        return new Entry(changed, finding, doubt, startedAt, mayRepeat, announced);
+        return new Entry(changed, request, target, doubt, startedAt, mayRepeat, announced);
     }
 
     Entry with(RepairRecord.State state, String note, Instant now) {
@@ -38,23 +45,30 @@ record Entry(
 
     Entry started(Instant now) {
         return new Entry(
-                repair.with(RepairRecord.State.RUNNING, "under way", now), finding, doubt, now, mayRepeat, announced);
+                repair.with(RepairRecord.State.RUNNING, "under way", now),
+                request,
+                target,
+                doubt,
+                now,
+                mayRepeat,
+                announced);
     }
 
     Entry announcedAs(RepairRecord.@Nullable State state) {
-        return new Entry(repair, finding, doubt, startedAt, mayRepeat, state);
+        return new Entry(repair, request, target, doubt, startedAt, mayRepeat, state);
     }
 
     /** Leave to repeat a call is good for one step. */
     Entry staged(int index, Call.Stage stage, @Nullable Instant sentAt, @Nullable String requestId) {
         Call call = repair.calls().get(index);
         var changed = repair.withCall(index, new Call(call.act(), call.request(), stage, sentAt, requestId));
-        return new Entry(changed, finding, doubt, startedAt, false, announced);
+        return new Entry(changed, request, target, doubt, startedAt, false, announced);
     }
 
     Entry approved(Instant now) {
         var changed = repair.approved(now).with(RepairRecord.State.PROPOSED, "approved", now);
-        return new Entry(changed, finding, doubt, startedAt, mayRepeat || is(RepairRecord.State.FAILED), announced);
+        return new Entry(
+                changed, request, target, doubt, startedAt, mayRepeat || is(RepairRecord.State.FAILED), announced);
     }
 
     /** Hands it back to the operator. An earlier approval did not cover this doubt, so it lapses. */
@@ -72,7 +86,47 @@ record Entry(
                 repair.createdAt(),
                 now,
                 null);
-        return new Entry(changed, finding, all, startedAt, false, announced);
+        return new Entry(changed, request, target, all, startedAt, false, announced);
+    }
+
+    Entry aimedAt(Target seen) {
+        return new Entry(repair, request, seen, doubt, startedAt, mayRepeat, announced);
+    }
+
+    /** Whether it repairs a service or a host, and so has an {@link #aim} and no {@link #finding}. */
+    boolean isRecovery() {
+        return target != null;
+    }
+
+    Finding finding() {
+        return requireNonNull(request);
+    }
+
+    Target aim() {
+        return requireNonNull(target);
+    }
+
+    Optional<Finding> findingAmong(List<Finding> open) {
+        return open.stream()
+                .filter(finding -> finding.id().equals(repair.findingId()))
+                .findFirst();
+    }
+
+    String subjectId() {
+        return repair.subject().id();
+    }
+
+    Call call(int index) {
+        return repair.calls().get(index);
+    }
+
+    boolean is(RepairKind kind) {
+        return repair.kind() == kind;
+    }
+
+    /** Whether it waits to start, or can still be held back. */
+    boolean isAtGate() {
+        return is(RepairRecord.State.PROPOSED) || (is(RepairRecord.State.RUNNING) && !hasActed());
     }
 
     String id() {

@@ -4,8 +4,12 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.tiercel.core.Finding;
+import org.tiercel.core.ServiceId;
+import org.tiercel.core.Silence;
+import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.Control;
 import org.tiercel.core.repair.RepairKind;
@@ -17,34 +21,98 @@ import org.tiercel.core.repair.RepairRecord;
  *
  * @param entries the whole journal
  */
-record Gate(Policy policy, Control control, boolean watching, List<Finding> open, List<Entry> entries, Instant now) {
+record Gate(
+        Policy policy,
+        Control control,
+        List<Silence> silences,
+        boolean watching,
+        List<Finding> open,
+        List<Entry> entries,
+        Instant now) {
+    static final String BLIND = "waits until Tiercel sees the cloud again";
+    private static final String QUEUED = "waits its turn among the evacuations";
+
+    /** These follow from a repair that was counted, or only spare users a dead compute. */
+    private static final Set<RepairKind> UNTHROTTLED =
+            Set.of(RepairKind.DISABLE_COMPUTE, RepairKind.ENABLE_COMPUTE, RepairKind.EVACUATE, RepairKind.READMIT_HOST);
+
+    /** The repair as running, or as proposed with the reason why it must wait. */
+    Entry pass(Entry entry) {
+        var hold = hold(entry);
+        if (hold.isEmpty()) {
+            return entry.is(RepairRecord.State.RUNNING) ? entry : entry.started(now);
+        }
+        return entry.is(RepairRecord.State.PROPOSED)
+                        && hold.get().equals(entry.repair().note())
+                ? entry
+                : entry.with(RepairRecord.State.PROPOSED, hold.get(), now);
+    }
 
     /** Why it must wait. */
     Optional<String> hold(Entry entry) {
-        RepairKind kind = entry.repair().kind();
         if (control.paused()) {
             return Optional.of("repairs are paused");
         }
-        // The call would be lost like the request before it.
-        if (Planner.needsCompute(kind)) {
-            var failed = open.stream()
-                    .filter(finding ->
-                            finding.subject().id().equals(entry.finding().owner()))
-                    .findFirst();
-            if (failed.isPresent()) {
-                return Optional.of("waits, because " + failed.get().summary());
-            }
-        }
-        var rival = ofSameServer(entry)
-                .filter(other -> other.is(RepairRecord.State.RUNNING) && other.hasActed() && other.hasCallsLeft())
-                .findFirst();
-        if (rival.isPresent()) {
-            return Optional.of("waits for the repair " + rival.get().id() + " of the same server");
-        }
-        if (entry.isApproved()) {
+        return silenced(entry, silences, now)
+                .or(() -> failedOwner(entry))
+                .or(() -> rival(entry))
+                .or(() -> entry.isApproved()
+                        ? Optional.empty()
+                        : doubt(entry).map(doubt -> "needs approval: " + doubt).or(() -> busy(entry)))
+                .or(() -> queued(entry));
+    }
+
+    /** What is done to a whole host is done to each of its layers, so a silence of any of them holds it. */
+    static Optional<String> silenced(Entry entry, List<Silence> silences, Instant now) {
+        boolean wholeHost =
+                entry.is(RepairKind.FENCE_HOST) || entry.is(RepairKind.EVACUATE) || entry.is(RepairKind.READMIT_HOST);
+        var host = entry.isRecovery() ? Optional.of(entry.aim().host()) : Look.computeOf(entry.finding());
+        var process = entry.isRecovery() ? entry.aim().process() : null;
+        String layer = process == null ? ServiceId.COMPUTE : process.layer();
+        return host.flatMap(name -> silences.stream()
+                .filter(silence -> silence.covers(name, wholeHost ? silence.layer() : layer, now))
+                .findFirst()
+                .map(silence -> "waits for the end of the silence " + silence.id()));
+    }
+
+    /** The call would be lost like the request before it. */
+    private Optional<String> failedOwner(Entry entry) {
+        if (entry.isRecovery() || !Planner.needsCompute(entry.repair().kind())) {
             return Optional.empty();
         }
-        return doubt(entry).map(doubt -> "needs approval: " + doubt).or(() -> busy(entry));
+        var host = Look.computeOf(entry.finding());
+        return open.stream()
+                .filter(finding -> finding.kind() == Finding.Kind.FAILED_LAYER)
+                .filter(finding -> finding.subject().type() == Subject.Type.HOST
+                        ? host.equals(Optional.of(finding.subject().id()))
+                        : finding.subject().id().equals(entry.finding().owner()))
+                .findFirst()
+                .map(failed -> "waits, because " + failed.summary());
+    }
+
+    private Optional<String> rival(Entry entry) {
+        if (entry.repair().subject().type() != Subject.Type.SERVER) {
+            return Optional.empty();
+        }
+        return ofSameServer(entry)
+                .filter(other -> other.is(RepairRecord.State.RUNNING) && other.hasActed())
+                .filter(other -> other.hasCallsLeft() || other.is(RepairKind.EVACUATE))
+                .findFirst()
+                .map(rival -> "waits for the repair " + rival.id() + " of the same server");
+    }
+
+    private Optional<String> queued(Entry entry) {
+        if (!entry.is(RepairKind.EVACUATE) || entry.is(RepairRecord.State.RUNNING)) {
+            return Optional.empty();
+        }
+        long ahead = others(entry)
+                .filter(other -> other.is(RepairKind.EVACUATE))
+                .filter(other -> other.is(RepairRecord.State.RUNNING)
+                        || (other.repair().note().equals(QUEUED)
+                                && other.aim().priority() > entry.aim().priority()))
+                .limit(policy.recovery().evacuations())
+                .count();
+        return ahead < policy.recovery().evacuations() ? Optional.empty() : Optional.of(QUEUED);
     }
 
     private Optional<String> doubt(Entry entry) {
@@ -57,7 +125,14 @@ record Gate(Policy policy, Control control, boolean watching, List<Finding> open
         if (control.brakedBy() != null) {
             return Optional.of("the mass failure " + control.brakedBy() + " has stopped automatic repairs");
         }
+        if (entry.isRecovery()) {
+            return entry.is(RepairKind.RESTART_SERVICE)
+                    ? RestartHistory.before(entry, entries, policy.recovery(), now)
+                            .doubt()
+                    : Optional.empty();
+        }
         return ofSameServer(entry)
+                .filter(other -> !other.isRecovery())
                 .flatMap(other -> precedent(entry.finding(), other).stream())
                 .findFirst();
     }
@@ -102,9 +177,14 @@ record Gate(Policy policy, Control control, boolean watching, List<Finding> open
 
     private Optional<String> busy(Entry entry) {
         if (!watching) {
-            return Optional.of("waits until Tiercel sees the cloud again");
+            return Optional.of(BLIND);
         }
-        long recent = others(entry).filter(this::isRecent).count();
+        if (UNTHROTTLED.contains(entry.repair().kind())) {
+            return Optional.empty();
+        }
+        long recent = others(entry)
+                .filter(other -> !UNTHROTTLED.contains(other.repair().kind()) && isRecent(other))
+                .count();
         return recent >= policy.perMinute()
                 ? Optional.of("waits its turn: at most " + Words.count(policy.perMinute(), "repair")
                         + " may start in a minute")

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,13 +16,12 @@ import org.tiercel.core.Ids;
 import org.tiercel.core.Subject;
 import org.tiercel.core.cloud.Cloud;
 import org.tiercel.core.cloud.CloudException;
-import org.tiercel.core.repair.Control;
 import org.tiercel.core.repair.Repair;
 import org.tiercel.core.repair.RepairMode;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.repair.RepairRecord.State;
 
-/** One round of the lease holder's work: goes on with running repairs, starts those that may, and proposes new ones. */
+/** One round of the lease holder's work for requests: goes on with running repairs, starts those that may, and proposes new ones. */
 final class Leader {
     private static final Logger LOG = LoggerFactory.getLogger(Leader.class);
     private static final Duration KEEP = Duration.ofDays(7);
@@ -32,7 +30,7 @@ final class Leader {
     private static final int NEW_PER_ROUND = 5;
 
     private final Journal journal;
-    private final Supplier<Optional<String>> lease;
+    private final Gatekeeper keeper;
     private final Cloud cloud;
     private final Situation situation;
     private final Policy policy;
@@ -42,25 +40,19 @@ final class Leader {
     private final Map<String, Instant> notBefore = new HashMap<>();
     private String term = "";
 
-    Leader(
-            Journal journal,
-            Supplier<Optional<String>> lease,
-            Cloud cloud,
-            Situation situation,
-            Policy policy,
-            InstantSource clock) {
+    Leader(Journal journal, Gatekeeper keeper, Cloud cloud, Situation situation, Policy policy, InstantSource clock) {
         this.journal = journal;
-        this.lease = lease;
+        this.keeper = keeper;
         this.cloud = cloud;
         this.situation = situation;
         this.policy = policy;
         this.clock = clock;
         planner = new Planner(policy.maxIntentAge());
-        runner = new Runner(cloud, policy, clock, () -> lease.get().isPresent(), this::write);
+        runner = new Runner(cloud, policy, clock, keeper);
     }
 
     void round() throws Exception {
-        var held = lease.get();
+        var held = keeper.lease();
         if (held.isEmpty() || !journal.isAvailable()) {
             return;
         }
@@ -71,7 +63,7 @@ final class Leader {
         }
         // What has begun needs no findings, and must not wait half-way for Kafka.
         for (Entry entry : journal.entries()) {
-            if (entry.is(State.RUNNING) && entry.hasActed()) {
+            if (!entry.isRecovery() && entry.is(State.RUNNING) && entry.hasActed()) {
                 run(entry.id());
             }
         }
@@ -79,14 +71,14 @@ final class Leader {
         if (open.isEmpty()) {
             return;
         }
-        brake(open.get());
+        keeper.brake(open.get());
         var entries = journal.entries();
         for (Entry entry : entries) {
-            if (entry.is(State.PROPOSED) || (entry.is(State.RUNNING) && !entry.hasActed())) {
+            if (!entry.isRecovery() && entry.isAtGate()) {
                 reconsider(entry);
             }
         }
-        var handled = entries.stream().map(entry -> entry.finding().id()).collect(Collectors.toSet());
+        var handled = entries.stream().map(entry -> entry.repair().findingId()).collect(Collectors.toSet());
         var openIds = open.get().stream().map(Finding::id).collect(Collectors.toSet());
         notBefore.keySet().retainAll(openIds);
         var news = open.get().stream()
@@ -98,28 +90,6 @@ final class Leader {
             propose(finding);
         }
         prune(entries, openIds);
-    }
-
-    private Control brake(List<Finding> open) throws Exception {
-        var switches = journal.switches();
-        var mass = open.stream()
-                .filter(finding -> finding.reason() == Finding.Reason.MASS_FAILURE
-                        && !finding.id().equals(switches.released()))
-                .map(Finding::id)
-                .findFirst();
-        if (mass.isEmpty() || mass.get().equals(switches.control().brakedBy())) {
-            return switches.control();
-        }
-        return journal.flip(
-                        old -> new Journal.Switches(new Control(old.control().paused(), mass.get()), old.released()),
-                        lease.get().orElseThrow())
-                .control();
-    }
-
-    /** Asks anew each time: much can change while the cloud is being read. */
-    private Optional<String> hold(Entry entry, List<Finding> open) throws Exception {
-        return new Gate(policy, brake(open), situation.isWatching(), open, journal.entries(), clock.instant())
-                .hold(entry);
     }
 
     private void propose(Finding finding) throws Exception {
@@ -136,18 +106,17 @@ final class Leader {
             return;
         }
         if (plan.isEmpty() || policy.mode(plan.get().kind()) == RepairMode.OFF) {
-            notBefore.put(finding.id(), plan.isEmpty() ? clock.instant().plusSeconds(30) : Instant.MAX);
+            // The compute of a fenced host is about to be forced down.
+            int seconds = finding.reason() == Finding.Reason.OWNER_FENCED ? 2 : 30;
+            notBefore.put(finding.id(), plan.isEmpty() ? clock.instant().plusSeconds(seconds) : Instant.MAX);
             return;
         }
         Entry entry = draft(id, finding, plan.get());
         var open = situation.openFindings();
-        if (entry.is(State.PROPOSED)) {
-            if (open.isEmpty() || !isAmong(finding, open.get())) {
-                return;
-            }
-            entry = gated(entry, open.get());
+        if (entry.is(State.PROPOSED) && open.flatMap(entry::findingAmong).isEmpty()) {
+            return;
         }
-        journal.add(entry, lease.get().orElseThrow());
+        keeper.add(entry, open.orElse(List.of()));
         run(id);
     }
 
@@ -189,63 +158,38 @@ final class Leader {
         return new Entry(repair, finding, null);
     }
 
-    private Entry gated(Entry entry, List<Finding> open) throws Exception {
-        var hold = hold(entry, open);
-        if (hold.isEmpty()) {
-            return entry.is(State.RUNNING) ? entry : entry.started(clock.instant());
-        }
-        return hold.get().equals(entry.repair().note())
-                ? entry
-                : entry.with(State.PROPOSED, hold.get(), clock.instant());
-    }
-
-    /** Also for a running repair that has made no call yet: a pause or the brake must still stop it. */
     private void reconsider(Entry entry) throws Exception {
         var open = situation.openFindings();
         if (open.isEmpty()) {
             return;
         }
-        Entry next;
-        if (policy.mode(entry.repair().kind()) == RepairMode.OFF) {
-            next = entry.with(State.SKIPPED, "this kind of repair has been turned off", clock.instant());
-        } else if (isAmong(entry.finding(), open.get()) || entry.hasActed()) {
-            next = gated(entry, open.get());
-        } else {
-            next = entry.with(State.SKIPPED, "its finding was resolved first", clock.instant());
-        }
-        if ((next.equals(entry) || write(entry, next)) && next.is(State.RUNNING)) {
+        boolean wanted = entry.hasActed() || entry.findingAmong(open.get()).isPresent();
+        if (keeper.reconsider(entry, open.get(), wanted ? Optional.empty() : Optional.of(Surroundings.RESOLVED))) {
             run(entry.id());
         }
-    }
-
-    private static boolean isAmong(Finding finding, List<Finding> open) {
-        return open.stream().anyMatch(other -> other.id().equals(finding.id()));
     }
 
     /** The calls of one repair follow each other closely, so that the server is not left half-way for long. */
     private void run(String id) throws Exception {
         boolean more = true;
-        while (more && lease.get().isPresent()) {
+        while (more && keeper.lease().isPresent()) {
             var entry = journal.read(id).filter(stored -> stored.is(State.RUNNING));
             more = entry.isPresent() && runner.advance(entry.get());
         }
     }
 
-    private boolean write(Entry expected, Entry changed) throws Exception {
-        var held = lease.get();
-        return held.isPresent() && journal.replace(expected, changed, held.get());
-    }
-
     /** A repair stays until it is announced, and while its finding is open, or it would be proposed again. */
     private void prune(List<Entry> entries, Set<String> openIds) throws Exception {
         Instant limit = clock.instant().minus(KEEP);
+        var debts = new Debts(entries);
         int surplus = entries.size() - MOST_KEPT;
         for (Entry entry : entries) {
             boolean over = entry.isOver()
                     && entry.isAnnounced()
-                    && !openIds.contains(entry.finding().id());
+                    && !openIds.contains(entry.repair().findingId())
+                    && !debts.needs(entry);
             if (over && (surplus > 0 || entry.repair().updatedAt().isBefore(limit))) {
-                journal.remove(entry, lease.get().orElseThrow());
+                journal.remove(entry, keeper.lease().orElseThrow());
                 surplus--;
             }
         }

@@ -43,6 +43,9 @@ record Planner(Duration maxIntentAge) {
         if (objection.isPresent() || snapshot == null) {
             return Optional.of(new Plan(kind, new Repair.Skip(objection.orElseGet(look::describe))));
         }
+        if (awaitsNova(finding) && (look.compute() == null || look.computeIsUp())) {
+            return Optional.empty();
+        }
         if (finding.reason() == Reason.OVERDUE && kind == RepairKind.FAIL_BUILD && !isOld(snapshot, now)) {
             return Optional.empty(); // It may be waiting its turn on a compute.
         }
@@ -57,6 +60,11 @@ record Planner(Duration maxIntentAge) {
                     proceed.summary(), proceed.acts(), joined(doubts).orElse(null));
         }
         return Optional.of(new Plan(kind, decision));
+    }
+
+    /** Whether the owner is known to be gone before Nova calls it down. Until Nova does, a restart may end the request. */
+    static boolean awaitsNova(Finding finding) {
+        return finding.reason() == Reason.OWNER_EXITED || finding.reason() == Reason.OWNER_FENCED;
     }
 
     /** Whether the repair's last call is passed on to a compute. */
@@ -97,11 +105,20 @@ record Planner(Duration maxIntentAge) {
             return Optional.of("the server is now on " + server.host());
         }
         if (kind == RepairKind.FAIL_BUILD) {
-            return when(finding.reason() == Reason.OWNER_DOWN && look.computeIsUp(), "its compute is up again");
+            return when(finding.reason() == Reason.OWNER_DOWN && look.computeIsUp(), UP_AGAIN);
+        }
+        if (finding.reason() == Reason.OWNER_FENCED) {
+            return Optional.of(FENCED);
+        }
+        if (finding.reason() == Reason.OWNER_EXITED) {
+            return when(!look.computeIsUp(), COMPUTE_DOWN);
         }
         return when(finding.reason() == Reason.OWNER_DOWN || look.compute() == null, COMPUTE_DOWN);
     }
 
+    static final String UP_AGAIN = "its compute is up again";
+    private static final String FENCED =
+            "its host is fenced, and no compute can carry the request out; it is left for an evacuation or the host's return";
     private static final String COMPUTE_DOWN =
             "its compute is down and not fenced, so its guest may be running; the request is left for that compute's restart";
 

@@ -5,6 +5,9 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.retry.RetryNTimes;
@@ -22,18 +25,25 @@ import org.tiercel.core.spy.Spies;
 /** Carries out repairs while it holds the lease, and lets an operator steer them whether it does or not. */
 public final class Reconciler implements AutoCloseable {
     private static final Duration ROUND = Duration.ofMillis(250);
+    private static final Duration QUICK_ROUND = Duration.ofMillis(100);
     private static final int SESSION_MILLIS = 6000;
     /** Stored times have milliseconds, and a repair is compared with its stored self. */
     private static final InstantSource CLOCK = Clock.tickMillis(ZoneOffset.UTC);
 
     private final CuratorFramework zookeeper;
-    private final Journal journal;
+    private final ZooKeeperJournal journal;
     private final Lease lease;
     private final Epoch epoch;
     private final Silences silences;
     private final Worker repeating;
     private final Worker watching;
     private final Worker leading;
+    private final Worker recovering;
+    private final ExecutorService lanes = Executors.newCachedThreadPool(job -> {
+        var thread = new Thread(job, "repair");
+        thread.setDaemon(true);
+        return thread;
+    });
     private final Worker announcing;
 
     /**
@@ -67,14 +77,22 @@ public final class Reconciler implements AutoCloseable {
                 "watching ZooKeeper",
                 Duration.ofSeconds(1),
                 () -> absence.note(zookeeper.getZookeeperClient().isConnected()));
-        journal = new Journal(zookeeper);
+        journal = new ZooKeeperJournal(zookeeper);
         lease = new Lease(zookeeper, address.node());
         epoch = new Epoch(zookeeper, lease::held, CLOCK);
         silences = new Silences(zookeeper, journal::isAvailable, events, CLOCK);
-        var leader = new Leader(journal, lease::held, cloud, situation, policy, CLOCK);
-        leading = Worker.start("repairing", ROUND, () -> {
+        var keeper = new Gatekeeper(journal, lease::held, silences::standing, situation, policy, CLOCK);
+        leading = Worker.start(
+                "repairing requests", ROUND, new Leader(journal, keeper, cloud, situation, policy, CLOCK)::round);
+        var recoverer = new Recoverer(
+                journal,
+                keeper,
+                new Surroundings(cloud, hosts, spies, situation, policy.recovery(), CLOCK),
+                policy,
+                new Recoverer.Means(epoch::number, FenceAgent::new, events, lanes));
+        recovering = Worker.start("repairing services and hosts", QUICK_ROUND, () -> {
             epoch.round();
-            leader.round();
+            recoverer.round();
         });
         repeating = Worker.start("repeating the silences", ROUND, () -> silences.repeat(lease.held()));
         announcing =
@@ -102,10 +120,22 @@ public final class Reconciler implements AutoCloseable {
         return journal.isAvailable();
     }
 
+    /** Interrupting a lane kills its fence agent, which must not outlive the lease. */
+    private void stopLanes() {
+        lanes.shutdownNow();
+        try {
+            lanes.awaitTermination(2, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
     @Override
     public void close() throws IOException {
         watching.close();
         leading.close();
+        recovering.close();
+        stopLanes();
         announcing.close();
         repeating.close();
         lease.close();

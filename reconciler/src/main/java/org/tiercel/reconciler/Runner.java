@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import org.tiercel.core.Operation;
 import org.tiercel.core.Words;
 import org.tiercel.core.cloud.Act;
@@ -37,28 +36,20 @@ final class Runner {
     /** A second copy of these is refused, or does nothing. One of a reset or a reboot could do harm. */
     private static final Set<Act> SAFE_TO_REPEAT = Set.of(Act.STOP, Act.DELETE, Act.FREE_ALLOCATION);
 
-    /** Writes under the lease. False where the repair has been changed by someone else. */
-    @FunctionalInterface
-    interface Pen {
-        boolean write(Entry expected, Entry changed) throws Exception;
-    }
-
     private final Cloud cloud;
     private final Policy policy;
     private final Planner planner;
     private final InstantSource clock;
-    private final BooleanSupplier holdsLease;
-    private final Pen pen;
+    private final Gatekeeper keeper;
     private final Map<String, Instant> unsureSince = new HashMap<>();
     private final Map<String, Instant> unreachableSince = new HashMap<>();
 
-    Runner(Cloud cloud, Policy policy, InstantSource clock, BooleanSupplier holdsLease, Pen pen) {
+    Runner(Cloud cloud, Policy policy, InstantSource clock, Gatekeeper keeper) {
         this.cloud = cloud;
         this.policy = policy;
         this.planner = new Planner(policy.maxIntentAge());
         this.clock = clock;
-        this.holdsLease = holdsLease;
-        this.pen = pen;
+        this.keeper = keeper;
     }
 
     /** Another leader may have moved the repairs on since these waits began. */
@@ -110,12 +101,23 @@ final class Runner {
         }
         var doubt = planner.doubtBefore(entry, index, requireNonNull(look.snapshot()), clock.instant());
         if (doubt.isPresent()) {
-            pen.write(entry, entry.doubted(doubt.get(), clock.instant()));
+            keeper.write(entry, entry.doubted(doubt.get(), clock.instant()));
         }
-        return doubt.isEmpty();
+        return doubt.isEmpty() && !isSilenced(entry);
+    }
+
+    private boolean isSilenced(Entry entry) throws Exception {
+        var silenced = keeper.silenced(entry);
+        if (silenced.isPresent() && !silenced.get().equals(entry.repair().note())) {
+            keeper.write(entry, entry.with(State.RUNNING, silenced.get(), clock.instant()));
+        }
+        return silenced.isPresent();
     }
 
     private Optional<String> firstObjection(Entry entry, Look look) throws CloudException {
+        if (Planner.awaitsNova(entry.finding()) && look.computeIsUp()) {
+            return Optional.of(Planner.UP_AGAIN);
+        }
         var decision = planner.plan(entry.finding(), look, clock.instant())
                 .orElseThrow(() -> new CloudException(CloudException.Outcome.NOT_SENT, "its compute is down"))
                 .decision();
@@ -130,23 +132,23 @@ final class Runner {
     /** The journal must have the intent before the cloud can have the call. */
     private boolean call(Entry planned, int index) throws Exception {
         Entry sending = planned.staged(index, Call.Stage.SENDING, clock.instant(), null);
-        if (!pen.write(planned, sending) || !holdsLease.getAsBoolean()) {
+        if (!keeper.write(planned, sending) || keeper.lease().isEmpty()) {
             return false;
         }
         Call call = sending.repair().calls().get(index);
         try {
             String requestId =
                     cloud.send(call.act(), planned.repair().subject().id()).orElse(null);
-            return pen.write(sending, sending.staged(index, Call.Stage.DONE, call.sentAt(), requestId));
+            return keeper.write(sending, sending.staged(index, Call.Stage.DONE, call.sentAt(), requestId));
         } catch (CloudException e) {
             switch (e.outcome()) {
                 case NOT_SENT -> {
-                    pen.write(sending, planned);
+                    keeper.write(sending, planned);
                     throw e;
                 }
-                case REFUSED -> pen.write(sending, planned.with(State.FAILED, e.getMessage(), clock.instant()));
+                case REFUSED -> keeper.write(sending, planned.with(State.FAILED, e.getMessage(), clock.instant()));
                 case UNKNOWN ->
-                    pen.write(
+                    keeper.write(
                             sending,
                             sending.with(
                                     State.RUNNING,
@@ -164,7 +166,7 @@ final class Runner {
             unsureSince.remove(entry.id());
             var action = look.action();
             String requestId = action != null && Planner.startsTask(call.act()) ? action.requestId() : null;
-            return pen.write(entry, entry.staged(index, Call.Stage.DONE, call.sentAt(), requestId));
+            return keeper.write(entry, entry.staged(index, Call.Stage.DONE, call.sentAt(), requestId));
         }
         if (!entry.mayRepeat() && !hasLasted(unsureSince, entry, UNKNOWN_OUTCOME)) {
             return false;
@@ -172,7 +174,7 @@ final class Runner {
         unsureSince.remove(entry.id());
         boolean inTime = requireNonNull(entry.startedAt()).plus(UNREACHABLE).isAfter(clock.instant());
         if (entry.mayRepeat() || (SAFE_TO_REPEAT.contains(call.act()) && inTime)) {
-            return pen.write(entry, entry.staged(index, Call.Stage.PLANNED, null, null));
+            return keeper.write(entry, entry.staged(index, Call.Stage.PLANNED, null, null));
         }
         end(
                 entry,
@@ -189,6 +191,7 @@ final class Runner {
             case DELETE -> look.server() == null || isNewAction(look, entry, Operation.DELETE);
             case STOP -> isNewAction(look, entry, Operation.STOP);
             case SOFT_REBOOT, HARD_REBOOT -> isNewAction(look, entry, Operation.REBOOT);
+            default -> throw new IllegalArgumentException(act + " repairs no request");
         };
     }
 
@@ -246,7 +249,7 @@ final class Runner {
     private void end(Entry entry, State state, String note) throws Exception {
         unsureSince.remove(entry.id());
         unreachableSince.remove(entry.id());
-        pen.write(entry, entry.with(state, note, clock.instant()));
+        keeper.write(entry, entry.with(state, note, clock.instant()));
     }
 
     private boolean hasLasted(Map<String, Instant> since, Entry entry, Duration wait) {

@@ -18,6 +18,7 @@ import static org.tiercel.reconciler.Mishap.LOST_STOP;
 
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -286,7 +287,15 @@ class FailureTest {
         Vm vm = world.suffer(LOST_STOP);
         Supplier<Optional<String>> untilJournalled = () -> Optional.of(world.lease)
                 .filter(held -> world.journal.entries().stream().noneMatch(Entry::hasActed));
-        new Leader(world.journal, untilJournalled, world.nova, world, world.policy(), () -> world.now).round();
+        new Leader(
+                        world.journal,
+                        new Gatekeeper(
+                                world.journal, untilJournalled, List::of, world, world.policy(), () -> world.now),
+                        world.nova,
+                        world,
+                        world.policy(),
+                        () -> world.now)
+                .round();
         world.expect(vm, RUNNING, "under way");
         assertThat(world.repair(vm).calls().get(0).stage()).isEqualTo(RepairRecord.Call.Stage.SENDING);
     }

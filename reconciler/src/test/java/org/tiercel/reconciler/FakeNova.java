@@ -252,6 +252,7 @@ final class FakeNova implements Cloud {
                     vm.harm.add("on a host with no allocation");
                 }
             }
+            default -> throw new AssertionError(act + " repairs no request");
         }
         return "req-" + ++requests;
     }

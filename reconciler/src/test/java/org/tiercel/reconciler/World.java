@@ -23,6 +23,7 @@ import org.apache.curator.test.InstanceSpec;
 import org.apache.curator.test.TestingServer;
 import org.apache.zookeeper.CreateMode;
 import org.tiercel.bus.Outlet;
+import org.tiercel.core.Event;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
 import org.tiercel.core.Layer;
@@ -62,11 +63,13 @@ final class World implements Situation, AutoCloseable {
     Runnable atLease = () -> {};
 
     String lease;
-    Journal journal;
+    ZooKeeperJournal journal;
+    Silences silences;
+    final List<Event> events = new CopyOnWriteArrayList<>();
     Steering desk;
     Leader leader;
     private final Map<RepairKind, RepairMode> modes = new EnumMap<>(RepairKind.class);
-    private final List<Journal> journals = new ArrayList<>();
+    private final List<ZooKeeperJournal> journals = new ArrayList<>();
     private int findings;
 
     World() {
@@ -114,7 +117,7 @@ final class World implements Situation, AutoCloseable {
         } catch (Exception e) {
             throw new IllegalStateException(e);
         }
-        journal = new Journal(zookeeper);
+        journal = new ZooKeeperJournal(zookeeper);
         journals.add(journal);
         await().pollInSameThread()
                 .pollDelay(Duration.ZERO)
@@ -126,7 +129,9 @@ final class World implements Situation, AutoCloseable {
             atLease.run();
             return Optional.of(held);
         };
-        leader = new Leader(journal, believed, nova, this, policy(), () -> now);
+        silences = new Silences(zookeeper, journal::isAvailable, events::addAll, () -> now);
+        var keeper = new Gatekeeper(journal, believed, silences::standing, this, policy(), () -> now);
+        leader = new Leader(journal, keeper, nova, this, policy(), () -> now);
     }
 
     Vm suffer(Mishap mishap) {
@@ -250,6 +255,6 @@ final class World implements Situation, AutoCloseable {
 
     @Override
     public void close() {
-        journals.forEach(Journal::close);
+        journals.forEach(ZooKeeperJournal::close);
     }
 }

@@ -328,7 +328,8 @@ components:
       properties:
         act:
           type: string
-          enum: [reset-to-active, reset-to-error, stop, soft-reboot, hard-reboot, delete, free-allocation]
+          enum: [reset-to-active, reset-to-error, stop, soft-reboot, hard-reboot, delete, free-allocation, evacuate,
+            disable-compute, enable-compute, force-down, force-down-and-disable, clear-forced-down, restart, power-off, power-status]
         request: {type: string, description: "The exact call: service, method, path and body."}
         stage:
           description: A call that is `sending` may have been sent, and its outcome is not known.

@@ -10,12 +10,38 @@ public enum Act {
     SOFT_REBOOT("{\"reboot\": {\"type\": \"SOFT\"}}"),
     HARD_REBOOT("{\"reboot\": {\"type\": \"HARD\"}}"),
     DELETE("compute", "DELETE", "/servers/%s", null),
-    FREE_ALLOCATION("placement", "DELETE", "/allocations/%s", null);
+    FREE_ALLOCATION("placement", "DELETE", "/allocations/%s", null),
+    /** Below microversion 2.95, this keeps the server's power state. */
+    EVACUATE("{\"evacuate\": {}}"),
+    DISABLE_COMPUTE(
+            "compute", "PUT", Act.SERVICE, "{\"status\": \"disabled\", \"disabled_reason\": \"" + Act.EXITED + "\"}"),
+    ENABLE_COMPUTE("compute", "PUT", Act.SERVICE, "{\"status\": \"enabled\"}"),
+    FORCE_DOWN("compute", "PUT", Act.SERVICE, "{\"forced_down\": true}"),
+    /** In one call, so that Nova does not try to tell the compute. */
+    FORCE_DOWN_AND_DISABLE(
+            "compute",
+            "PUT",
+            Act.SERVICE,
+            "{\"forced_down\": true, \"status\": \"disabled\", \"disabled_reason\": \"" + Act.FENCED + "\"}"),
+    CLEAR_FORCED_DOWN("compute", "PUT", Act.SERVICE, "{\"forced_down\": false}"),
+    /** An order to a spy. */
+    RESTART,
+    /** A call of a fence agent, as is the next. */
+    POWER_OFF,
+    POWER_STATUS;
+
+    static final String FENCED = ComputeService.TIERCELS_REASON + "its host was fenced";
+    private static final String EXITED = ComputeService.TIERCELS_REASON + "its process exited";
+    private static final String SERVICE = "/os-services/%s";
 
     private final String service;
     private final String method;
     private final String path;
     private final @Nullable String body;
+
+    Act() {
+        this("", "", "", null);
+    }
 
     Act(String body) {
         this("compute", "POST", "/servers/%s/action", body);
@@ -28,6 +54,11 @@ public enum Act {
         this.body = body;
     }
 
+    /** Whether it is a call of OpenStack's APIs. Only those have a service, a method and a path. */
+    public boolean isRest() {
+        return !service.isEmpty();
+    }
+
     /** The service's type in the catalog. */
     public String service() {
         return service;
@@ -37,8 +68,8 @@ public enum Act {
         return method;
     }
 
-    public String path(String serverId) {
-        return path.replace("%s", serverId);
+    public String path(String id) {
+        return path.replace("%s", id);
     }
 
     public @Nullable String body() {
@@ -46,7 +77,7 @@ public enum Act {
     }
 
     /** The exact call, for whoever approves it. */
-    public String describe(String serverId) {
-        return service + " " + method + " " + path(serverId) + (body == null ? "" : " " + body);
+    public String describe(String id) {
+        return service + " " + method + " " + path(id) + (body == null ? "" : " " + body);
     }
 }

@@ -28,7 +28,8 @@ public interface Cloud {
     /**
      * Makes the call at most once.
      *
+     * @param id of the server or the compute that the act is for
      * @return the id that the service gave the request, if it gave one
      */
-    Optional<String> send(Act act, String serverId) throws CloudException;
+    Optional<String> send(Act act, String id) throws CloudException;
 }

@@ -5,8 +5,8 @@ import java.util.Optional;
 
 /** What the repairs of services and hosts read, beyond {@link Cloud}. Safe for many threads; every call has a deadline. */
 public interface Hosts {
-    /** The id by which the host's compute is changed. */
-    Optional<String> serviceId(String host) throws CloudException;
+    /** The host's compute. Throws where its cell is down. */
+    Optional<ServiceRecord> service(String host) throws CloudException;
 
     /** Those of a cell that is down are left out, so absence proves nothing. */
     List<Resident> residents(String host) throws CloudException;

@@ -1,0 +1,30 @@
+package org.tiercel.reconciler;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the repair of a service or a host remembers from its look. */
+record Target(
+        String host,
+        @Nullable Incarnation process,
+        @Nullable String serviceId,
+        @Nullable Move move) {
+
+    /** @param id the one incarnation that may be restarted */
+    record Incarnation(String layer, String id, boolean wedged) {}
+
+    /** @param earlier the ids of the migrations that the server had before the call */
+    record Move(int priority, boolean stopped, List<String> earlier) {}
+
+    static Target of(String host) {
+        return new Target(host, null, null, null);
+    }
+
+    static Target compute(String host, @Nullable String serviceId) {
+        return new Target(host, null, serviceId, null);
+    }
+
+    int priority() {
+        return move == null ? 0 : move.priority();
+    }
+}

@@ -17,6 +17,7 @@ import org.tiercel.app.replay.ReplayCommand;
 import org.tiercel.app.service.RunCommand;
 import org.tiercel.app.service.Service;
 import org.tiercel.app.settings.CheckConfigCommand;
+import org.tiercel.app.spy.SpyCommand;
 import org.tiercel.app.trust.EnrolCommand;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Words;
@@ -36,6 +37,7 @@ import picocli.CommandLine.Command;
             PreflightCommand.class,
             RunCommand.class,
             EnrolCommand.class,
+            SpyCommand.class,
             ReplayCommand.class,
             StatusCommand.class,
             FindingsCommand.class,
@@ -58,8 +60,21 @@ public final class Main {
         }
     }
 
+    /** A spy stays on its host for good, so it loads no other command. */
+    @Command(
+            name = "tiercel",
+            mixinStandardHelpOptions = true,
+            scope = CommandLine.ScopeType.INHERIT,
+            versionProvider = Main.Version.class,
+            subcommands = SpyCommand.class)
+    private static final class SpyAlone {}
+
     public static CommandLine commandLine() {
-        return new CommandLine(new Main())
+        return commandLine(new Main());
+    }
+
+    private static CommandLine commandLine(Object root) {
+        return new CommandLine(root)
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     if (failure instanceof BadInput) {
@@ -76,6 +91,7 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
-        System.exit(commandLine().execute(arguments));
+        boolean spy = arguments.length > 0 && arguments[0].equals("spy");
+        System.exit(commandLine(spy ? new SpyAlone() : new Main()).execute(arguments));
     }
 }

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.spy.link;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.spy.log;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.spy.orders;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.spy.probe;
+
+import org.jspecify.annotations.NullMarked;

@@ -142,8 +142,10 @@ public final class EnrolCommand implements Callable<Integer> {
         }
         String cluster = settings.kafka();
         if (cluster != null) {
-            var kafka = new Kafka(
-                    cluster, Wiring.namespace(cluster, config.load().cloud().name()));
+            String cloud = settings.cloud() != null
+                    ? settings.cloud()
+                    : config.load().cloud().name();
+            var kafka = new Kafka(cluster, Wiring.namespace(cluster, cloud));
             makeOut();
             writePasses(trust, hosts, kafka, null);
             say("These passes use the Kafka at " + cluster + " without TLS or a login. Reports and orders are still"

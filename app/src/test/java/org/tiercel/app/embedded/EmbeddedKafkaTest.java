@@ -42,7 +42,9 @@ class EmbeddedKafkaTest {
         }
 
         assertThat(startAndCountTo(2)).containsExactly(1L, 2L);
+        String port = Files.readString(folder.resolve("kafka/port"));
         assertThat(startAndCountTo(3)).containsExactly(1L, 2L, 3L);
+        assertThat(folder.resolve("kafka/port")).hasContent(port);
     }
 
     @Test
@@ -58,7 +60,9 @@ class EmbeddedKafkaTest {
     private List<Long> startAndCountTo(int count) throws Exception {
         try (var kafka = EmbeddedKafka.start(folder.resolve("kafka"));
                 var counting = new Counting(kafka.bootstrapServers(), folder.resolve("state"))) {
-            assertThat(kafka.bootstrapServers()).startsWith("127.0.0.1:");
+            assertThat(kafka.bootstrapServers())
+                    .isEqualTo("127.0.0.1:"
+                            + Files.readString(folder.resolve("kafka/port")).strip());
             return counting.addOneAndAwait(count);
         }
     }

@@ -83,9 +83,9 @@ public final class Detectors {
             heard(beat.service(), beat.worker(), beat.at());
         } else if (event instanceof Event.Probe probe) {
             services.mention(probe.service(), probe.bus(), probe.at());
-            ledger.probes.put(
-                    probe.service().id(),
-                    Probing.after(ledger.probes.get(probe.service().id()), probe));
+            if (!probe.beganAt().isAfter(probe.at())) { // Otherwise the clock went back meanwhile.
+ledger.probes.put(probe.service().id(), Probing.after(ledger.probes.get(probe.service().id()), probe));
+}
         } else if (event instanceof Event.Registration registration) {
             register(registration);
         } else if (event instanceof Event.Sight sight) {
@@ -93,7 +93,7 @@ public final class Detectors {
             return requests.isUrgent() && Sources.isBus(sight.source().id());
         } else if (event instanceof Event.Spied spied) {
             return reports.take(spied);
-        } else if (event instanceof Event.Peered peered) {
+        } else if (event instanceof Event.Peered peered && !peered.askedAt().isAfter(peered.at())) {
             peers.answer(peered);
         } else if (event instanceof Event.Forged forged) {
             refusals.forged(forged);
@@ -139,7 +139,9 @@ public final class Detectors {
 
     private void tick(Scene scene) {
         hurried = 0;
-        blindSpots.tick(scene);
+        
+tracks.dropTheFuture(scene.now());
+blindSpots.tick(scene);
         judge(scene);
         guests.tick(scene);
         if (scene.passed(sweptAt, SWEEP_EVERY) || sweptAt.isAfter(scene.now())) {

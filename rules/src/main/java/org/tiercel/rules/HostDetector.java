@@ -67,7 +67,7 @@ final class HostDetector {
                 .find(Sources.SPIES)
                 .filter(known -> known.isClear(now))
                 .map(Sighting::last);
-        var live = new TreeSet<String>();
+        var heard = new ArrayList<String>();
         int counted = 0;
         int unsettled = 0;
         var missing = new ArrayList<Vigil>();
@@ -78,7 +78,7 @@ final class HostDetector {
             Vigil vigil = ledger.vigils.get(host);
             boolean wavering = vigil == null && scene.passed(pulse.heardAt(), pulse.beats(2));
             if (vigil == null && !wavering && !ground.hasLeft(host)) {
-                live.add(host);
+                heard.add(host);
             }
             boolean old = vigil != null && !vigil.isTogether(now) && scene.passed(vigil.since(), Patience.MASS_WINDOW);
             if (!old
@@ -95,8 +95,11 @@ final class HostDetector {
         }
         long judged = missing.stream().filter(vigil -> vigil.verdict() != null).count();
         boolean crowded =
-                unsettled > 1 && (isMass(unsettled + judged, counted) || unsettled + judged >= limits.massServices());
-        var troubles = new ArrayList<Trouble>();
+                unsettled > 1 && (isMass(unsettled + judged, counted) || unsettled + judged >= limits.massServices())
+ // They are all judged in the same round, so that the brake can count them.
+ && missing.stream().noneMatch(vigil -> vigil.verdict() == null && scene.passed(vigil.since(), COMPANY));
+        var live = new Peers.Live(heard);
+var troubles = new ArrayList<Trouble>();
         for (Pulse pulse : pulses) {
             Vigil vigil = ledger.vigils.get(pulse.host());
             if (vigil == null
@@ -107,7 +110,7 @@ final class HostDetector {
             } else if (vigil != null && sight.isPresent()) {
                 vigil = peers.inquire(pulse, vigil, live, scene, sight.get().since());
                 boolean waits = vigil.isTogether(now)
-                        || (crowded && vigil.verdict() == null && !scene.passed(vigil.since(), COMPANY));
+                        || (crowded && vigil.verdict() == null);
                 ledger.vigils.put(
                         pulse.host(), waits ? vigil : vigil.judged(judge(pulse, vigil, live, sight.get(), scene)));
             }
@@ -152,11 +155,12 @@ final class HostDetector {
         return Patience.passed(from, pulse.patience(), sight.at());
     }
 
-    private @Nullable Verdict judge(Pulse pulse, Vigil vigil, Set<String> live, Event.Sight sight, Scene scene) {
+    private @Nullable Verdict judge(Pulse pulse, Vigil vigil, Peers.Live live, Event.Sight sight, Scene scene) {
         Ground ground = scene.ground();
         var compute = ServiceId.compute(pulse.host());
         long witnesses = peers.of(pulse.host()).stream().filter(live::contains).count();
-        boolean missed = vigil.isMissedBy((int) Math.max(1, Math.min(2, witnesses)), scene.now());
+        int quorum = witnesses > 1 ? 2 : 1;
+boolean missed = vigil.isMissedBy(quorum, scene.now());
         boolean onTheBus = ground.hasAnsweredSince(
                 compute, Patience.later(vigil.since(), scene.now().minus(Patience.RESTART)));
         var alive = vigil.alive();
@@ -164,7 +168,7 @@ final class HostDetector {
         if (vigil.verdict() == Verdict.UNREACHABLE && !onTheBus) {
             return Verdict.UNREACHABLE;
         }
-        if (missed && !onTheBus && isOverdue(pulse, sight) && isOffTheBus(compute, pulse, scene)) {
+        if (missed && vigil.wasJustMissedBy(quorum, scene.now()) && !onTheBus && isOverdue(pulse, sight) && isOffTheBus(compute, pulse, scene)) {
             return Verdict.UNREACHABLE;
         }
         if (vigil.verdict() == null && !scene.passed(vigil.since(), BRIEF)) {

@@ -1,5 +1,7 @@
 package org.tiercel.rules;
 
+import java.util.function.Function;
+import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
@@ -152,13 +154,13 @@ public final class Ledger {
             }
         }
 
-        void replaceAll(UnaryOperator<V> change) {
-            new TreeMap<>(rows).forEach((key, value) -> put(key, change.apply(value)));
-        }
-
-        void clear() {
-            List.copyOf(rows.keySet()).forEach(this::remove);
-        }
+        /** A null replacement is a removal. */
+void replaceIf(Predicate<V> test, Function<V, @Nullable V> change) {
+  new TreeMap<>(rows).forEach((key, value) -> {
+    V changed = test.test(value) ? change.apply(value) : value;
+    if (changed == null) { remove(key); } else { put(key, changed); }
+  });
+}
 
         List<V> startingWith(String prefix) {
             return List.copyOf(rows.subMap(prefix, prefix + Character.MAX_VALUE).values());

@@ -54,6 +54,11 @@ final class Patience {
 
     private Patience() {}
 
+    /** Events from several threads can pass each other, but not by this much. */
+    static boolean isAhead(Instant time, Instant now) {
+        return time.isAfter(now.plus(LIVE));
+    }
+
     static Instant earlier(Instant one, Instant other) {
         return one.isBefore(other) ? one : other;
     }

@@ -1,5 +1,6 @@
 package org.tiercel.rules;
 
+import java.util.Collections;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
@@ -31,6 +32,17 @@ final class Peers {
      * @param tries how often it has been tried since enough peers last reached it
      */
     record Witnesses(List<String> addresses, List<String> peers, Instant askedAt, int tries) {}
+
+    /** The hosts whose spies can be asked, sorted. */
+    record Live(List<String> hosts) {
+        boolean contains(String host) {
+            return Collections.binarySearch(hosts, host) >= 0;
+        }
+
+        int size() {
+            return hosts.size();
+        }
+    }
 
     private final Ledger ledger;
     private final Findings findings;
@@ -72,7 +84,7 @@ final class Peers {
     }
 
     /** Keeps a well host's witnesses current, and says so where it has none. */
-    void rehearse(Pulse pulse, NavigableSet<String> live, Instant now) {
+    void rehearse(Pulse pulse, Live live, Instant now) {
         String host = pulse.host();
         for (Event.Peered miss : ledger.doubts.startingWith(Ledger.key(host, ""))) {
             if (Patience.passed(miss.at(), Patience.LIVE, pulse.heardAt())) {
@@ -108,7 +120,7 @@ final class Peers {
     }
 
     /** Asks about a silent host, and pings its compute, when the next round is due. */
-    Vigil inquire(Pulse pulse, Vigil vigil, NavigableSet<String> live, Scene scene, Instant sightSince) {
+    Vigil inquire(Pulse pulse, Vigil vigil, Live live, Scene scene, Instant sightSince) {
         boolean quick = vigil.rounds() < QUICK_ROUNDS || !scene.passed(sightSince, Patience.SILENCE);
         if (!scene.passed(vigil.askedAt(), quick ? Patience.PEER_ROUND : LONGEST_PAUSE)) {
             return vigil;
@@ -125,14 +137,15 @@ final class Peers {
     }
 
     /** Fills up with others, who differ from host to host and from round to round, so that they are seldom neighbours. */
-    private void ask(Pulse pulse, Stream<String> first, NavigableSet<String> live, int round, Instant now) {
+    private void ask(Pulse pulse, Stream<String> first, Live live, int round, Instant now) {
         var peers = new LinkedHashSet<>(first.toList());
-        var others = live.stream().filter(other -> !other.equals(pulse.host())).toList();
+        
         int start = Ids.of("p", pulse.host(), round).hashCode();
-        for (int i = 0; i < others.size() && peers.size() < ASKED; i++) {
-            long stride = others.size() > 2 * ASKED ? others.size() / ASKED + 1 : 1;
-            peers.add(others.get(Math.floorMod(start + i * stride, others.size())));
-        }
+        long stride = live.size() > 3 * ASKED ? live.size() / (ASKED + 1) : 1;
+for (int i = 0; i < live.size() && peers.size() < ASKED; i++) {
+  peers.add(live.hosts().get(Math.floorMod(start + i * stride, live.size())));
+  peers.remove(pulse.host());
+}
         if (!peers.isEmpty() && !pulse.addresses().isEmpty()) {
             effects.add(new Effect.Ask(new Command.Reach(now, pulse.host(), pulse.addresses(), List.copyOf(peers))));
         }

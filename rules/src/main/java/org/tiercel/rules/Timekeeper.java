@@ -1,5 +1,7 @@
 package org.tiercel.rules;
 
+import static org.tiercel.rules.Patience.isAhead;
+
 import java.time.Instant;
 import java.util.Optional;
 import org.tiercel.core.Event;
@@ -13,6 +15,7 @@ final class Timekeeper {
     record Time(Event.Tick tick, Instant now) {}
 
     private final Ledger ledger;
+private Instant wentBackAt = Instant.MIN;
 
     Timekeeper(Ledger ledger) {
         this.ledger = ledger;
@@ -21,9 +24,8 @@ final class Timekeeper {
     Scene tick(Event.Tick tick) {
         Time before = ledger.time.get(Ledger.ONLY);
         boolean back = before != null && tick.at().isBefore(before.tick().at());
-        if (back) {
-            rewind(tick.at());
-        }
+if (back) { wentBackAt = tick.at(); }
+if (!Patience.passed(wentBackAt, Patience.HANDOVER, tick.at())) { rewind(tick.at()); }
         return at(
                 tick,
                 before == null || back
@@ -38,24 +40,33 @@ final class Timekeeper {
         return ledger.time.find(Ledger.ONLY).map(time -> at(time.tick(), Patience.later(eventAt, time.now())));
     }
 
+    /** A vigil that begins anew must not take its host's last beat for a later one. */
+    private boolean isRewound(String host, Instant now) {
+        return ledger.vigils.find(host).filter(vigil -> isAhead(vigil.latest(), now)).isPresent();
+    }
+
     private Scene at(Event.Tick tick, Instant now) {
         ledger.time.put(Ledger.ONLY, new Time(tick, now));
         return new Scene(ledger, now, tick.sources());
     }
 
-    /** What was seen "in the future" would outrank all that is seen from now on. */
+    /**
+     * What was seen "in the future" would outrank all that is seen from now on. Events that were on their way when the
+     * clock went back bring such times for a while after.
+     */
     private void rewind(Instant now) {
-        ledger.sights.replaceAll(sighting -> sighting.rewound(now));
-        ledger.probes.clear();
-        ledger.lives.replaceAll(lives -> lives.rewound(now));
-        ledger.registrations.replaceAll(
-                known -> new Event.Registration(Patience.earlier(known.at(), now), known.service()));
-        ledger.cases.replaceAll(known -> new Case(known.place(), null, now, null));
-        ledger.pulses.replaceAll(pulse -> pulse.rewound(now));
-        ledger.vigils.replaceAll(vigil -> vigil.rewound(now));
-        ledger.processes.replaceAll(process -> process.rewound(now));
-        ledger.fences.replaceAll(fence ->
-                new Event.Fenced(Patience.earlier(fence.at(), now), fence.host(), fence.off(), fence.detail()));
-        ledger.doubts.clear();
+        ledger.sights.replaceIf(known -> isAhead(known.last().at(), now) || isAhead(known.last().since(), now), known -> known.rewound(now));
+        ledger.probes.replaceIf(known -> isAhead(known.last().at(), now), known -> null);
+        ledger.lives.replaceIf(known -> isAhead(known.lastHeard(), now), known -> known.rewound(now));
+        ledger.registrations.replaceIf(known -> isAhead(known.at(), now), known -> new Event.Registration(now, known.service()));
+        ledger.cases.replaceIf(known -> isAhead(known.suspectedAt(), now) || (known.askedAt() != null && isAhead(known.askedAt(), now)),
+                known -> new Case(known.place(), null, now, null));
+        ledger.pulses.replaceIf(known -> isAhead(known.arrivedAt(), now) || isRewound(known.host(), now), known -> known.rewound(now));
+        ledger.receptions.replaceIf(known -> isAhead(known.shownAt(), now), known -> known.showing(known.shown(), now));
+        ledger.vigils.replaceIf(known -> isAhead(known.latest(), now), known -> known.rewound(now));
+        ledger.processes.replaceIf(known -> isAhead(known.since(), now), known -> known.rewound(now));
+        ledger.fences.replaceIf(known -> isAhead(known.at(), now), known -> new Event.Fenced(now, known.host(), known.off(), known.detail()));
+        ledger.doubts.replaceIf(known -> isAhead(known.at(), now), known -> null);
+        ledger.exits.replaceIf(known -> isAhead(known.at(), now), known -> null);
     }
 }

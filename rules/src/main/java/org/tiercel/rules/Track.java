@@ -83,7 +83,7 @@ record Track(
         return new Track(server, changed, reading, idleAt, deletedAt);
     }
 
-    Track read(Event.Reading latest) {
+    Track read(Event.@Nullable Reading latest) {
         return new Track(server, requests, latest, idleAt, deletedAt);
     }
 

@@ -51,6 +51,16 @@ final class Tracks {
                 .toList();
     }
 
+    /** A reading from before the clock went back would pass for a fresh one. */
+    void dropTheFuture(Instant now) {
+        for (Track track : busy()) {
+            var reading = track.reading();
+            if (reading != null && Patience.isAhead(reading.at(), now)) {
+                change(track.server().id(), old -> old.read(null));
+            }
+        }
+    }
+
     /** Until its next change. */
     void rest(Track track) {
         busy.remove(track.server().id());

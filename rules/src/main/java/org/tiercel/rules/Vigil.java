@@ -1,5 +1,6 @@
 package org.tiercel.rules;
 
+import java.util.Comparator;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -88,6 +89,12 @@ record Vigil(
                 && recent.stream().anyMatch(miss -> isWellAfter(miss, recent.get(0)));
     }
 
+    /** Whether so many peers failed in the round that has just ended: an older failure says little of the present. */
+    boolean wasJustMissedBy(int peers, Instant now) {
+        return misses.stream().filter(miss -> !Patience.passed(miss.askedAt(), Patience.PEER_ROUND.multipliedBy(3), now))
+                .map(Event.Peered::peer).distinct().count() >= peers;
+    }
+
     Vigil judged(@Nullable Verdict news) {
         return new Vigil(host, since, askedAt, rounds, alive, misses, news, togetherAt);
     }
@@ -103,6 +110,11 @@ record Vigil(
 
     boolean accountsForLayers(Instant now) {
         return verdict == null || verdict == Verdict.UNREACHABLE || isTogether(now);
+    }
+
+    Instant latest() {
+        var answers = Stream.concat(Stream.ofNullable(alive), misses.stream()).map(Event.Peered::at);
+        return Stream.concat(answers, Stream.of(since, askedAt)).max(Comparator.naturalOrder()).orElseThrow();
     }
 
     /** After Tiercel's clock has gone back, the evidence is gathered anew. */

@@ -1,0 +1,168 @@
+package org.tiercel.rules;
+
+import org.junit.jupiter.api.BeforeEach;
+import java.time.Duration;
+import org.tiercel.core.Event;
+import org.tiercel.core.Finding;
+import org.tiercel.core.spy.Happening;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import org.tiercel.core.Operation;
+import org.tiercel.core.spy.Report;
+import org.tiercel.core.ServiceId;
+import org.tiercel.core.Subject;
+import org.junit.jupiter.api.Test;
+import java.util.TreeMap;
+import org.tiercel.core.spy.Watched;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.tiercel.core.Event.Probe;
+import org.tiercel.core.spy.Watched.Condition;
+
+/** Requests whose compute a spy has seen die. */
+class DeadOwnerTest {
+    private static final String HOST = Story.COMPUTE.place();
+    private static final String EXITED = "process-exited " + Story.COMPUTE.id();
+
+    private final Story story = new Story();
+    private final Map<String, Watched> layers = new TreeMap<>();
+    private long number;
+
+    @BeforeEach
+    void watch() {
+        spy(ServiceId.COMPUTE, "first", Condition.RUNNING).pass(2);
+    }
+
+    private long uptime() {
+        return Duration.between(Story.START, story.next()).toMillis();
+    }
+
+    private DeadOwnerTest spy(String layer, String process, Condition condition) {
+        var now = new Watched(layer, process, condition, "as a spy saw", true);
+        layers.put(layer, now);
+        var entry = new Report.Entry(++number, 0, new Happening.LayerChanged(now));
+        var batch = new Report.Batch(HOST, "run", uptime(), "log", List.of(entry), false);
+        story.event(new Event.Spied(story.now, batch, false));
+        return this;
+    }
+
+    private Story pass(int seconds) {
+        for (int i = 0; i < seconds; i++) {
+            var beat = new Report.Beat(HOST, "run", uptime(), 1000, 1, List.of(), "log", number, List.copyOf(layers.values()), 0, null);
+            story.event(new Event.Spied(story.now, beat, false)).pass(1);
+        }
+        return story;
+    }
+
+    private DeadOwnerTest end(Condition how) {
+        story.probes(Story.COMPUTE, Probe.Outcome.NO_CONSUMER);
+        return spy(ServiceId.COMPUTE, "first", how);
+    }
+
+    @Test
+    void itsRequestsAreStuckAsSoonAsTheApiHasBeenRead() {
+        story.underWay("db", Operation.STOP);
+        end(Condition.CRASHED);
+        assertThat(story.open()).containsExactly(EXITED);
+
+        story.list("db");
+        assertThat(story.open()).containsExactly(EXITED, "owner-exited db");
+        Finding layer = story.openFindings().get(0);
+        assertThat(layer.affected()).extracting(Subject::id).containsExactly("db");
+        assertThat(story.openFindings().get(1).causedBy()).isEqualTo(layer.id());
+
+        story.nova(Story.COMPUTE, false);
+        assertThat(pass(200).told()).as("Nova's word adds nothing").hasSize(2);
+    }
+
+    @Test
+    void aRequestThatEndedJustBeforeIsNotStuck() {
+        story.underWay("db", Operation.STOP).shows("db", "stopped", null, HOST, null);
+        end(Condition.CRASHED);
+
+        assertThat(pass(10).open()).containsExactly(EXITED);
+    }
+
+    @Test
+    void aBuildThatWasHandedBackJustBeforeIsNotStuck() {
+        story.underWay("web", Operation.CREATE);
+        end(Condition.CRASHED);
+        story.list("web").event(story.castOf("web", Operation.CREATE, Story.CONDUCTOR, OperationTable.RESCHEDULE_CAST, 1));
+
+        assertThat(pass(10).told()).containsExactly("opened " + EXITED);
+    }
+
+    @Test
+    void aCastIsStuckOnlyIfItNoLongerWaitsInTheQueue() {
+        story.cast("db", Operation.STOP);
+        end(Condition.CRASHED);
+        story.probes(Story.COMPUTE, Probe.Outcome.NO_CONSUMER, 0, 1);
+        assertThat(pass(20).open()).containsExactly(EXITED);
+
+        story.probes(Story.COMPUTE, Probe.Outcome.NO_CONSUMER, 0, 0);
+        assertThat(pass(3).open()).containsExactly(EXITED, "owner-exited db");
+    }
+
+    @Test
+    void aSuccessorsWorkIsNotTheDeadOnes() {
+        end(Condition.CRASHED).spy(ServiceId.COMPUTE, "second", Condition.RUNNING);
+        story.probes(Story.COMPUTE, Probe.Outcome.UNANSWERED).underWay("db", Operation.STOP);
+
+        assertThat(pass(5).open()).isEmpty();
+    }
+
+    @Test
+    void theFindingEndsWhenASuccessorListens() {
+        story.underWay("db", Operation.STOP);
+        end(Condition.CRASHED).pass(2);
+        spy(ServiceId.COMPUTE, "second", Condition.RUNNING);
+        assertThat(pass(2).open()).containsExactly("owner-exited db");
+
+        story.probes(Story.COMPUTE, Probe.Outcome.ANSWERED);
+        assertThat(pass(2).open()).isEmpty();
+    }
+
+    @Test
+    void aPlannedRestartMakesNothingStuck() {
+        story.underWay("db", Operation.STOP);
+
+        assertThat(end(Condition.STOPPED).pass(20).told()).isEmpty();
+    }
+
+    @Test
+    void oneConductorsDeathProvesNothingAboutARequest() {
+        spy("nova-conductor", "a", Condition.RUNNING).spy("nova-conductor-2", "b", Condition.RUNNING);
+        story.accepted("web", Operation.CREATE)
+                .event(story.castOf("web", Operation.CREATE, Story.CONDUCTOR, "schedule_and_build_instances", 0))
+                .event(new Event.Receipt(story.next(), Event.ServerRef.of("web"), Story.requestId("web", Operation.CREATE), OperationTable.SCHEDULER_CALL, Story.CONDUCTOR, "w"));
+        spy("nova-conductor", "a", Condition.CRASHED);
+
+        assertThat(pass(60).told()).containsExactly("opened process-exited nova-conductor:" + HOST);
+    }
+
+    @Test
+    void theLastConductorsDeathAccountsForItsSilentQueue() {
+        spy("nova-conductor", "a", Condition.RUNNING).spy("nova-conductor", "a", Condition.CRASHED);
+        story.probes(Story.CONDUCTOR, Probe.Outcome.NO_CONSUMER);
+
+        assertThat(pass(120).told()).containsExactly("opened process-exited nova-conductor:" + HOST);
+        assertThat(story.openFindings().get(0).affected()).extracting(Subject::id).containsExactly(Story.CONDUCTOR.id());
+    }
+
+    @Test
+    void manyRequestsOfOneDeadComputeAreNoMassFailure() {
+        IntStream.range(0, 30).forEach(i -> story.underWay("db" + i, Operation.STOP));
+
+        assertThat(end(Condition.CRASHED).pass(3).open()).hasSize(31).doesNotContain("mass-failure cloud");
+    }
+
+    @Test
+    void aFencedHostsRequestsAreStuck() {
+        story.underWay("db", Operation.STOP).probes(Story.COMPUTE, Probe.Outcome.UNANSWERED).pass(10);
+        assertThat(story.open()).isEmpty();
+
+        story.event(new Event.Fenced(story.next(), HOST, true, "its power is off")).list("db");
+        assertThat(story.open()).containsExactly("host-fenced " + HOST, "owner-fenced db");
+        assertThat(story.openFindings().get(1).causedBy()).isEqualTo(story.openFindings().get(0).id());
+    }
+}

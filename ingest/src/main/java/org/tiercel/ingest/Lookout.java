@@ -78,7 +78,7 @@ final class Lookout {
         Instant now = Instant.now();
         if (sight == null
                 || !Objects.equals(sight.problem(), problem)
-                || now.isAfter(sight.at().plus(STALE.dividedBy(4)))) {
+                || Due.after(sight.at(), STALE.dividedBy(4), now)) {
             report(now, now, problem);
         }
     }
@@ -87,7 +87,7 @@ final class Lookout {
     Optional<Instant> clearSince() {
         return Optional.ofNullable(last)
                 .filter(sight ->
-                        sight.problem() == null && sight.at().plus(STALE).isAfter(Instant.now()))
+                        sight.problem() == null && !Due.after(sight.at(), STALE, Instant.now()))
                 .map(Event.Sight::since);
     }
 

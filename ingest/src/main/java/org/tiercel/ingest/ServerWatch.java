@@ -35,7 +35,7 @@ final class ServerWatch {
     private volatile Instant listedAt = Instant.EPOCH;
     private volatile @Nullable String listingProblem;
     private volatile @Nullable Failure readFailure;
-    private Instant retryAt = Instant.MIN;
+    private Instant triedAt = Instant.MIN;
 
     private record Failure(Instant at, String message) {}
 
@@ -82,17 +82,17 @@ final class ServerWatch {
 
     private @Nullable Failure recentFailure() {
         var failure = readFailure;
-        return failure != null && failure.at().plus(FAILURE_SHOWN).isAfter(Instant.now()) ? failure : null;
+        return failure != null && !Due.after(failure.at(), FAILURE_SHOWN, Instant.now()) ? failure : null;
     }
 
     /** @param lastGap the end of the latest gap on any bus, after which the cloud must be listed again */
     void listIfDue(Instant lastGap) throws IOException, InterruptedException {
         Instant now = Instant.now();
-        if (now.isBefore(retryAt) || (listedAt.isAfter(lastGap) && now.isBefore(listedAt.plus(listEvery)))) {
+        if (!Due.after(triedAt, RETRY_LISTING, now) || (listedAt.isAfter(lastGap) && !Due.after(listedAt, listEvery, now))) {
             return;
         }
         // Holds also where Kafka fails half way: a listing is too costly to repeat at once.
-        retryAt = now.plus(RETRY_LISTING);
+        triedAt = now;
         try {
             var underWay = new ArrayList<String>();
             var busy = new ArrayList<Event>();
@@ -110,10 +110,10 @@ final class ServerWatch {
                     ? null
                     : "Nova lists " + Words.count(unknown, "server") + " as UNKNOWN: a cell is down";
             listedAt = now;
-            retryAt = Instant.MIN;
+            triedAt = Instant.MIN;
         } catch (CloudException e) {
             listingProblem = e.getMessage();
-            retryAt = Instant.now().plus(RETRY_LISTING);
+            triedAt = Instant.now();
         }
     }
 

@@ -42,7 +42,7 @@ final class ServiceWatch {
         Instant now = Instant.now();
         var doubted = doubted(now);
         try {
-            if (now.isAfter(listedAt.plus(LIST_EVERY))
+            if (Due.after(listedAt, LIST_EVERY, now)
                     || doubted.size() > MOST_ASKED_SINGLY
                     || !askSingly(doubted, now)) {
                 list(now);
@@ -87,7 +87,7 @@ final class ServiceWatch {
                     var known = published.get(compute.host());
                     return known == null
                             || !known.service().equals(compute)
-                            || at.isAfter(known.at().plus(REPEAT_EVERY));
+                            || Due.after(known.at(), REPEAT_EVERY, at);
                 })
                 .map(compute -> new Event.Registration(at, compute))
                 .toList();

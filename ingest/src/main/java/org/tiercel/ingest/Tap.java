@@ -83,20 +83,20 @@ final class Tap {
             Instant lookedAt = Instant.MIN;
             while (true) {
                 Instant now = Instant.now();
-                if (now.isAfter(tendedAt.plus(TEND_EVERY))) {
+                if (Due.after(tendedAt, TEND_EVERY, now)) {
                     tend();
                     tendedAt = now;
                 }
-                boolean look = now.isAfter(lookedAt.plus(SIGHT_EVERY));
+                boolean look = Due.after(lookedAt, SIGHT_EVERY, now);
                 boolean empty = look && queuesAreEmpty();
                 lookedAt = look ? now : lookedAt;
                 forward(session.poll(Duration.ofMillis(look ? 5 : 100)));
-                boolean lagged = now.isAfter(caughtUpAt.plus(LONGEST_LAG));
+                boolean lagged = Due.after(caughtUpAt, LONGEST_LAG, now);
                 if (empty) {
                     since = lagged ? Instant.now() : since;
                     caughtUpAt = now;
                     lookout.report(now, since, null);
-                } else if (look && lagged && now.isAfter(openedAt.plus(LONGEST_LAG))) {
+                } else if (look && lagged && Due.after(openedAt, LONGEST_LAG, now)) {
                     lookout.blind("Tiercel is behind, and messages wait in its queues");
                 }
             }

@@ -1,5 +1,6 @@
 package org.tiercel.app.service;
 
+import java.util.Optional;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -70,7 +71,11 @@ final class Board implements AutoCloseable {
         return Stream.concat(open.values().stream(), resolved.values().stream()).toList();
     }
 
-    List<Layer> layers() {
+    Optional<Layer> layer(String id) {
+ return Optional.ofNullable(layers.get(id));
+}
+
+List<Layer> layers() {
         return List.copyOf(layers.values());
     }
 

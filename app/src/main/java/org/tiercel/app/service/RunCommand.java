@@ -1,5 +1,7 @@
 package org.tiercel.app.service;
 
+import org.tiercel.core.Subject;
+import org.tiercel.app.settings.RepairWarnings;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.slf4j.Logger;
@@ -28,6 +30,7 @@ public final class RunCommand implements Callable<Integer>, Observer {
         var loaded = config.load();
         Settings settings = loaded.settings();
         CloudConfig login = loaded.cloud();
+RepairWarnings.of(settings.repairs(), System.getenv()).forEach(LOG::warn);
         try (var parts = Parts.untilExit()) {
             var service = Service.start(settings, login, new Wiring(settings).brokers(), this, parts);
             LOG.info("Tiercel {} serves its API at {}", Service.version(), service.url());
@@ -41,7 +44,7 @@ public final class RunCommand implements Callable<Integer>, Observer {
     @Override
     public void finding(FindingChange change) {
         Finding finding = change.finding();
-        if (finding.kind() == Finding.Kind.BLIND_SPOT) {
+        if (finding.reason() == Finding.Reason.CANNOT_SEE && finding.subject().type() != Subject.Type.SPY) {
             return; // Ingest has said so, also where Kafka was what failed.
         }
         String head = Words.of(finding.kind()) + " " + finding.id();

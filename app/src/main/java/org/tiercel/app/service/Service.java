@@ -220,7 +220,7 @@ public final class Service implements Overview, Situation {
 
     @Override
     public Optional<Layer> layer(String id) {
-        return board.layers().stream().filter(layer -> layer.id().equals(id)).findFirst();
+        return board.layer(id);
     }
 
     @Override

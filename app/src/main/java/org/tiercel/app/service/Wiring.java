@@ -70,7 +70,7 @@ public record Wiring(Settings settings) {
                 repairs.perMinute(),
                 repairs.maxIntentAge(),
                 settings.detection().slowAfter(),
-                Recovery.DEFAULT);
+                repairs.recovery());
     }
 
     List<Webhooks.Target> webhooks(DataFolder data) throws IOException {

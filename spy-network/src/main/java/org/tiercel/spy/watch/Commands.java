@@ -6,12 +6,14 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -52,8 +54,7 @@ final class Commands {
      * @param name of its output, which no other running command has
      * @param served whether the command, given its process's number, has done its job and is to be left running
      */
-    Result run(List<String> command, String name, Duration deadline, java.util.function.LongPredicate served)
-            throws InterruptedException {
+    Result run(List<String> command, String name, Duration deadline, LongPredicate served) throws InterruptedException {
         Path program = find(command.get(0));
         // Only the program is named, because its arguments may hold a password.
         String title = Words.printable(command.get(0));
@@ -62,8 +63,7 @@ final class Commands {
         }
         var words = new ArrayList<>(command);
         words.set(0, program.toString());
-        File output =
-                folder.resolve(java.net.URLEncoder.encode(name, UTF_8) + ENDING).toFile();
+        File output = folder.resolve(URLEncoder.encode(name, UTF_8) + ENDING).toFile();
         Process process;
         try {
             process = new ProcessBuilder(words)

@@ -1,9 +1,9 @@
 package org.tiercel.spy.watch;
 
-import java.util.Iterator;
 import com.sun.jna.Memory;
 import java.io.IOException;
 import java.util.EnumSet;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

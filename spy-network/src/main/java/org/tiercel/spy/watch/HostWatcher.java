@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -263,7 +262,8 @@ public final class HostWatcher implements Watcher {
         }
     }
 
-    private void tick() throws InterruptedException {
+    /** One round of the scanner's work. */
+    synchronized void tick() throws InterruptedException {
         scan(false);
         feelPulses();
         List<Slot> doubted;
@@ -292,9 +292,7 @@ public final class HostWatcher implements Watcher {
             synchronized (layers) {
                 number = layers.beginSurvey();
                 for (Slot slot : layers.all()) {
-                    expectant |= slot.shown.condition().died()
-                            || slot.expectedBy != 0
-                            || (slot.tenant != null && slot.living() == null && proc.now() - slot.since < 600_000);
+                    expectant |= slot.awaitsSuccessor(proc.now());
                 }
             }
             if (!survey.refresh(expectant) && !due && !thorough) {
@@ -385,10 +383,6 @@ public final class HostWatcher implements Watcher {
                 .map(slot -> slot.save(watchHash(slot.watch)))
                 .toList();
         return new Recall.State(bootId, options.host(), saved, guests.save());
-    }
-
-    Set<Exits.Means> means() {
-        return exits.means();
     }
 
     @Override

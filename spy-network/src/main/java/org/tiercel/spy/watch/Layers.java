@@ -171,6 +171,7 @@ final class Layers {
         } else if (slot.isCompute() && !slot.killing && (ending.status() == 0 || ending.status() == Ending.UNKNOWN)) {
             slot.unsettled = ending;
             slot.unsettledSurvey = surveys;
+            slot.unsettledAt = proc.now();
             return true;
         } else {
             end(slot, ending);

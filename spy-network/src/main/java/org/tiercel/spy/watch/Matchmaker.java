@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 final class Matchmaker {
     /** How long a process that may be a passing command must have lived before a watch takes it. */
     private static final long PROBATION_MILLIS = 1000;
+    /** A daemon forks twice, and a survey in between could see neither child. */
+    private static final long DAEMONISING_MILLIS = 300;
 
     private final Proc proc;
     private final Exits exits;
@@ -59,7 +61,8 @@ final class Matchmaker {
             return;
         }
         Ending ending = slot.unsettled;
-        if (survey <= slot.unsettledSurvey) {
+        if (survey <= slot.unsettledSurvey
+                || (ending.status() == 0 && proc.now() - slot.unsettledAt < DAEMONISING_MILLIS)) {
             undecided = true;
             return;
         }
@@ -154,7 +157,7 @@ final class Matchmaker {
                             || candidate.fits().containsValue(Fit.PINNED)
                             || (before == null
                                     ? unambiguous
-                                    : before.fingerprint() == candidate.tenant().fingerprint()));
+                                    : its == null && before.fingerprint() == candidate.tenant().fingerprint()));
             slot = layers.get(Services.COMPUTE);
             Tenant living = slot == null ? null : slot.living();
             String watch = watched ? Collections.min(candidate.fits().keySet()) : null;
@@ -162,12 +165,12 @@ final class Matchmaker {
                 rename(slot, watch);
             } else if (slot != null && living != null && living.compute()) {
                 if ((watched || sameHost)
-                        && !slot.copies.stream().anyMatch(copy -> copy.pid().equals(candidate.pid()))
+                        && slot.copies.stream().noneMatch(copy -> copy.pid().equals(candidate.pid()))
                         && proc.lives(living.pid())
                         && exits.watch(candidate.pid(), true)) {
                     slot.copies.add(candidate.tenant());
                 }
-            } else if (watched || (candidate.discovered() && living == null)) {
+            } else if (watched || candidate.discovered()) {
                 slot = slot != null ? slot : new Slot(Services.COMPUTE);
                 if (adopt(slot, candidate, watch)) {
                     rename(slot, watch);

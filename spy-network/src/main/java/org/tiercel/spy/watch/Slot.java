@@ -53,6 +53,7 @@ final class Slot {
     }
 
     private static final int MOST_DEPARTED = 4;
+    private static final long BRIEF_STOP_MILLIS = 600_000;
 
     final String name;
     Watched shown;
@@ -78,6 +79,7 @@ final class Slot {
     Ending unsettled;
 
     long unsettledSurvey;
+    long unsettledAt;
     boolean restarting;
     boolean killing;
 
@@ -111,6 +113,10 @@ final class Slot {
     boolean holds(Pid pid) {
         Tenant living = living();
         return living != null && living.pid().equals(pid);
+    }
+
+    boolean awaitsSuccessor(long now) {
+        return shown.condition().died() || (shown.condition() == Condition.STOPPED && now - since < BRIEF_STOP_MILLIS);
     }
 
     boolean isCompute() {

@@ -89,7 +89,7 @@ final class Survey {
         for (Row known : List.copyOf(table.rows())) {
             Row parent = table.row(known.stat.parent());
             if (known.guest != null) {
-                if (parent == null || !known.guest.equals(parent.guest)) {
+                if (parent == null || !known.guest.equals(parent.guest) || !proc.lives(parent.stat.pid())) {
                     guests.put(known.stat.pid(), known.guest);
                 }
             } else if (wanted.test(known)

@@ -31,8 +31,9 @@ record Unit(Map<String, String> properties) {
         return get("ActiveState").equals("activating");
     }
 
+    /** On request, and not to clear up after a crash. */
     boolean stopping() {
-        return get("ActiveState").equals("deactivating");
+        return get("ActiveState").equals("deactivating") && get("Result").equals("success");
     }
 
     /** What systemd adds to the kernel's word on an exit, if anything. */

@@ -19,7 +19,7 @@ enum Fit {
     MENTION;
 
     private static final Pattern SPY = Pattern.compile(
-            "tiercel\\S{0,40} spy(?!\\S)|org\\.tiercel\\.\\S{0,40}(Main spy(?!\\S)|Spy)| spy .{0,2000}--watch[ =]");
+            "(tiercel\\S{0,40}|\\.jar) spy(?!\\S)|org\\.tiercel\\.\\S{0,40}(Main spy(?!\\S)|Spy)| spy .{0,2000}--watch[ =]");
 
     /** By the layer of each watch that the command line answers to. */
     static Map<String, Fit> of(CommandLine line, boolean service, List<WatchOptions.Watch> watches) {

@@ -10,12 +10,10 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.core.spy.Happening;
@@ -47,6 +45,7 @@ public final class HostWatcher implements Watcher {
     private final Guests guests;
     private final Exits exits;
     private final Matchmaker matchmaker;
+    private final Carryover carryover;
     private final Restarter restarter;
     private final Thread scanner = new Thread(this::run, "spy-scan");
     private final Semaphore bell = new Semaphore(0);
@@ -72,6 +71,7 @@ public final class HostWatcher implements Watcher {
         guests = new Guests(this::tell);
         exits = new Exits(proc, machine.means());
         matchmaker = new Matchmaker(proc, exits, layers, options);
+        carryover = new Carryover(proc, exits, layers, guests, options);
         restarter = new Restarter(proc, exits, layers, restarts, () -> {
             scan(true);
             save();
@@ -126,7 +126,12 @@ public final class HostWatcher implements Watcher {
 
     private void begin() {
         rehearse();
-        restore(recall.read(bootId, options.host()));
+        Recall.State remembered = recall.read(bootId, options.host());
+        survey.refresh(false);
+        List<Candidate> candidates = survey.take().candidates();
+        synchronized (layers) {
+            carryover.restore(remembered, candidates);
+        }
         scan(true);
         save();
         exits.start(this::exited);
@@ -150,69 +155,6 @@ public final class HostWatcher implements Watcher {
                 extras.exited(new Ending(pid, status));
             }
         }
-    }
-
-    private void restore(Recall.State state) {
-        survey.refresh(false);
-        Survey.Result found = survey.take();
-        synchronized (layers) {
-            for (Slot.Saved saved : state.layers()) {
-                var slot = new Slot(saved);
-                boolean watched = slot.watch != null && saved.watchHash() == watchHash(slot.watch);
-                Tenant tenant = slot.tenant;
-                boolean discovered = options.discover()
-                        && tenant != null
-                        && tenant.service()
-                        && (slot.watch == null
-                                || (tenant.compute() && options.host().equals(tenant.host())));
-                if (watched || discovered) {
-                    slot.watch = watched ? slot.watch : null;
-                    layers.add(slot);
-                }
-            }
-            state.guests().forEach(guest -> guests.add(guest.pid(), guest.serverId()));
-            layers.publish();
-            layers.all().forEach(slot -> resume(slot, found.candidates()));
-            for (Guests.Saved guest : state.guests()) {
-                if (!exits.watch(guest.pid(), false)) {
-                    guests.exited(new Ending(guest.pid(), Ending.UNKNOWN));
-                }
-            }
-        }
-    }
-
-    private void resume(Slot slot, List<Candidate> candidates) {
-        slot.copies.removeIf(copy -> !exits.watch(copy.pid(), true));
-        Tenant tenant = slot.living();
-        if (tenant != null && !exits.watch(tenant.pid(), true)) {
-            Optional<Tenant> successor = candidates.stream()
-                    .map(Candidate::tenant)
-                    .filter(other -> other.compute()
-                            && !other.forkOf(tenant)
-                            && other.host() != null
-                            && other.host().equals(tenant.host()))
-                    .findFirst();
-            if (tenant.compute()
-                    && slot.copies.isEmpty()
-                    && successor.isPresent()
-                    && exits.watch(successor.get().pid(), true)) {
-                // Its new incarnation says all that is known: nova-compute is not called exited while one runs.
-                slot.depart(proc.now(), false);
-                layers.adopt(slot, successor.get());
-            } else {
-                layers.exited(new Ending(tenant.pid(), Ending.UNKNOWN));
-            }
-        }
-        layers.reviewRestartable(slot);
-    }
-
-    /** Changes with what the watch looks for, since a process remembered for another text may not answer to it. */
-    private int watchHash(@Nullable String name) {
-        return options.watches().stream()
-                .filter(watch -> watch.layer().equals(name))
-                .mapToInt(watch -> (watch.text() + "\0" + watch.pattern() + "\0" + watch.pidFile()).hashCode() | 1)
-                .findFirst()
-                .orElse(0);
     }
 
     private void tell(Happening happening) {
@@ -370,19 +312,12 @@ public final class HostWatcher implements Watcher {
                 if (closed) {
                     return;
                 }
-                state = state();
+                state = carryover.state(bootId);
             }
             if (!recall.write(state)) {
                 unsaved.set(true);
             }
         }
-    }
-
-    private Recall.State state() {
-        var saved = layers.all().stream()
-                .map(slot -> slot.save(watchHash(slot.watch)))
-                .toList();
-        return new Recall.State(bootId, options.host(), saved, guests.save());
     }
 
     @Override
@@ -413,7 +348,7 @@ public final class HostWatcher implements Watcher {
                 layers.end(compute, compute.unsettled);
             }
             closed = true;
-            state = state();
+            state = carryover.state(bootId);
         }
         synchronized (saving) {
             recall.write(state);

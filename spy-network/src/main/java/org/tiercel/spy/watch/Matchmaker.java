@@ -157,7 +157,9 @@ final class Matchmaker {
                             || candidate.fits().containsValue(Fit.PINNED)
                             || (before == null
                                     ? unambiguous
-                                    : its == null && before.fingerprint() == candidate.tenant().fingerprint()));
+                                    : its == null
+                                            && before.fingerprint()
+                                                    == candidate.tenant().fingerprint()));
             slot = layers.get(Services.COMPUTE);
             Tenant living = slot == null ? null : slot.living();
             String watch = watched ? Collections.min(candidate.fits().keySet()) : null;

@@ -132,9 +132,9 @@ final class ProcessTable {
             return LONGEST_PAUSE_MILLIS;
         }
         if (row.launches) {
-            return Math.min(age / 60, expectant ? 900 : 30_000);
+            return expectant ? Math.min(age / 60, 900) : Math.min(age / 16, 30_000);
         }
-        return Math.min(age / 4, LONGEST_PAUSE_MILLIS);
+        return Math.min(expectant ? age / 4 : age / 2, LONGEST_PAUSE_MILLIS);
     }
 
     private void list(int last) {

@@ -11,8 +11,8 @@ final class Pulse {
 
     private static final long STOPPED_MILLIS = 900;
     private static final long STALLED_MILLIS = 3000;
-/** An idle oslo.messaging server sleeps for up to five seconds at a time. */
-private static final long IDLE_MILLIS = 6000;
+    /** An idle oslo.messaging server sleeps for up to five seconds at a time. */
+    private static final long IDLE_MILLIS = 6000;
 
     private static final long UNINTERRUPTIBLE_MILLIS = 5000;
     private static final String STATE = "\nState:\t";
@@ -25,7 +25,7 @@ private static final long IDLE_MILLIS = 6000;
     private long switches = -1;
     private long quietSince;
     private long idleAt;
-private boolean sure;
+    private boolean sure;
 
     /** @param mayStall whether its main thread is an event loop with timers */
     Pulse(Machine machine, Pid pid, boolean mayStall) {
@@ -72,25 +72,25 @@ private boolean sure;
             return reading(Condition.FROZEN, "has long been in uninterruptible sleep");
         }
         if (mayStall && stalled(state, quiet, now)) {
-return reading(Condition.STALLED, "lives, but its main thread does not wake");
-}
-// What an earlier run of the spy said stands until the process has moved or has been watched for long enough.
-return sure || quiet >= IDLE_MILLIS ? running : null;
-}
+            return reading(Condition.STALLED, "lives, but its main thread does not wake");
+        }
+        // What an earlier run of the spy said stands until the process has moved or has been watched for long enough.
+        return sure || quiet >= IDLE_MILLIS ? running : null;
+    }
 
-private boolean stalled(char state, long quiet, long now) {
-if (quiet < STOPPED_MILLIS || (state == 'S' && mayAwaitEvents())) {
-idleAt = now;
-}
-// One look is not enough: it may catch an idle loop just as it wakes.
-return quiet >= IDLE_MILLIS || (quiet >= STALLED_MILLIS && now - idleAt >= STOPPED_MILLIS);
-}
+    private boolean stalled(char state, long quiet, long now) {
+        if (quiet < STOPPED_MILLIS || (state == 'S' && mayAwaitEvents())) {
+            idleAt = now;
+        }
+        // One look is not enough: it may catch an idle loop just as it wakes.
+        return quiet >= IDLE_MILLIS || (quiet >= STALLED_MILLIS && now - idleAt >= STOPPED_MILLIS);
+    }
 
-/** The kernel names the function that a thread sleeps in, or says 0 if it will not. */
-private boolean mayAwaitEvents() {
-String place = machine.proc().text(pid.number(), "wchan");
-return place == null || place.equals("0") || place.contains("poll");
-}
+    /** The kernel names the function that a thread sleeps in, or says 0 if it will not. */
+    private boolean mayAwaitEvents() {
+        String place = machine.proc().text(pid.number(), "wchan");
+        return place == null || place.equals("0") || place.contains("poll");
+    }
 
     private Reading reading(Condition condition, String what) {
         return new Reading(condition, "process " + pid.number() + " " + what);

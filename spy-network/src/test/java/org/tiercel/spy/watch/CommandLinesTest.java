@@ -76,6 +76,7 @@ class CommandLinesTest {
             journalctl -fu libvirtd                                         |
             java -cp x org.tiercel.app.Main spy --watch libvirt=libvirtd    |
             bash -c ./tiercel~spy~--config~libvirtd.yaml                    |
+            java -jar /opt/app.jar spy --config libvirtd.yaml               |
             /usr/sbin/virtlogd                                              |
             """)
     void weighsWhatMentionsAWatchsText(String text, @Nullable Fit fit) {

@@ -174,14 +174,19 @@ class FakeHostWatcherTest {
     }
 
     @Test
-    void anOldShellThatBecomesTheServiceIsNoticed() throws Exception {
+    void anOldShellThatBecomesTheSuccessorIsNoticed() throws Exception {
+        Fake api = host.service(API).run();
         Fake entrypoint =
                 host.process("/bin/bash", "/usr/local/bin/kolla_start").run();
+        host.pass(Duration.ofDays(1));
         start();
+        api.exits(9);
+        heard.story(API, RUNNING, CRASHED);
+        pass(Duration.ofSeconds(1));
         entrypoint.becomes("/usr/bin/python3", "/usr/bin/nova-api");
-        pass(Duration.ofSeconds(2));
+        pass(Duration.ofSeconds(1));
 
-        heard.story(API, RUNNING);
+        assertThat(heard.conditions(API)).containsExactly(RUNNING, CRASHED, RUNNING);
     }
 
     @Test

@@ -79,13 +79,13 @@ class PulseTest {
         assertThat(after(4, 'R', 2)).isEqualTo(STALLED);
     }
 
-@Test
-void anEventLoopThatAwaitsEventsMaySleepLonger() throws IOException {
-pulse = new Pulse(host.machine, new Pid(process.pid, 0), true);
-assertThat(pulse.take()).isNull();
-host.write(process.at("wchan"), "do_epoll_wait");
-assertThat(after(1, 'S', 1)).isEqualTo(RUNNING);
-assertThat(after(3, 'S', 1)).isEqualTo(RUNNING);
-assertThat(after(3, 'S', 1)).isEqualTo(STALLED);
-}
+    @Test
+    void anEventLoopThatAwaitsEventsMaySleepLonger() throws IOException {
+        pulse = new Pulse(host.machine, new Pid(process.pid, 0), true);
+        assertThat(pulse.take()).isNull();
+        host.write(process.at("wchan"), "do_epoll_wait");
+        assertThat(after(1, 'S', 1)).isEqualTo(RUNNING);
+        assertThat(after(3, 'S', 1)).isEqualTo(RUNNING);
+        assertThat(after(3, 'S', 1)).isEqualTo(STALLED);
+    }
 }

@@ -89,7 +89,8 @@ final class NovaJson {
                 .filter(item -> item.getKey().startsWith(Resident.HINT))
                 .collect(Collectors.toUnmodifiableMap(
                         Map.Entry::getKey, item -> item.getValue().asText()));
-        return new Resident(server, textOrNull(row, "OS-SRV-USG:launched_at") != null, !onVolume || ephemeral > 0, hints);
+        return new Resident(
+                server, textOrNull(row, "OS-SRV-USG:launched_at") != null, !onVolume || ephemeral > 0, hints);
     }
 
     Migration migration(JsonNode row) throws CloudException {

@@ -1,6 +1,5 @@
 package org.tiercel.openstack;
 
-import org.tiercel.core.cloud.ServiceRecord;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,6 +20,7 @@ import org.tiercel.core.cloud.Migration;
 import org.tiercel.core.cloud.Resident;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
+import org.tiercel.core.cloud.ServiceRecord;
 import org.tiercel.core.cloud.Snapshot;
 
 /** A real cloud, through the REST APIs of Keystone, Nova and Placement. */
@@ -144,7 +144,12 @@ public final class OpenStack implements Cloud, Hosts {
 
     @Override
     public Optional<ServiceRecord> service(String host) throws CloudException {
-        return service(host, (answer, row) -> new ServiceRecord(answer.text(row, "id"), answer.compute(row), row.path("disabled_reason").asText("")));
+        return service(
+                host,
+                (answer, row) -> new ServiceRecord(
+                        answer.text(row, "id"),
+                        answer.compute(row),
+                        row.path("disabled_reason").asText("")));
     }
 
     private <T> Optional<T> service(String host, NovaJson.Row<T> reader) throws CloudException {

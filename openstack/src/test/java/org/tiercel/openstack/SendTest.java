@@ -22,7 +22,9 @@ class SendTest extends CloudFixture {
     private static final MockCloud.Answer ACCEPTED = text(202, "", "X-OpenStack-Request-Id", "req-1");
 
     @ParameterizedTest
-    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = {"RESTART", "POWER_OFF", "POWER_STATUS"})
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"RESTART", "POWER_OFF", "POWER_STATUS"})
     void makesTheCallThatTheActDescribes(Act act) throws Exception {
         mock.on(line(act), ACCEPTED);
 

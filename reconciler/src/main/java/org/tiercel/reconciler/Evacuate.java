@@ -3,6 +3,7 @@ package org.tiercel.reconciler;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -84,20 +85,22 @@ record Evacuate(Surroundings around, Supplier<List<Entry>> journal, PowerReading
         var residents = around.hosts().residents(host);
         var migrations =
                 residents.isEmpty() ? List.<Migration>of() : around.hosts().migrationsOfHost(host);
-        return residents.stream()
-                .sorted(Comparator.comparing(EvacuationRules::priority).reversed())
-                .map(resident -> draft(
-                        fence,
-                        resident,
-                        migrations.stream()
-                                .filter(migration -> migration
-                                        .serverId()
-                                        .equals(resident.server().id()))
-                                .toList()))
-                .toList();
+        var drafts = new ArrayList<Entry>();
+        for (Resident resident : residents) {
+            String id = resident.server().id();
+            drafts.add(draft(
+                    fence,
+                    resident,
+                    migrations.stream()
+                            .filter(each -> each.serverId().equals(id))
+                            .toList()));
+        }
+        drafts.sort(
+                Comparator.comparing((Entry draft) -> draft.aim().priority()).reversed());
+        return drafts;
     }
 
-    private Entry draft(Entry fence, Resident resident, List<Migration> migrations) {
+    private Entry draft(Entry fence, Resident resident, List<Migration> migrations) throws CloudException {
         Server server = resident.server();
         String host = fence.aim().host();
         var draft = new Draft(
@@ -107,7 +110,7 @@ record Evacuate(Surroundings around, Supplier<List<Entry>> journal, PowerReading
                 new Subject(Subject.Type.SERVER, server.id(), server.name()),
                 target(host, resident, migrations),
                 around.now());
-        return EvacuationRules.objection(resident, migrations)
+        return objection(resident, migrations)
                 .map(draft::skipped)
                 .orElseGet(() -> draft.proposed(
                         "evacuate it from " + Words.printable(host),
@@ -173,11 +176,16 @@ record Evacuate(Surroundings around, Supplier<List<Entry>> journal, PowerReading
         if (resident == null || !host.equals(resident.server().host())) {
             return Verdict.skipped(resident == null ? GONE : "it has left that host");
         }
+        return objection(resident, migrations)
+                .map(Verdict::skipped)
+                .orElseGet(() -> new Verdict.Go(doubts(resident, host), target(host, resident, migrations)));
+    }
+
+    private Optional<String> objection(Resident resident, List<Migration> migrations) throws CloudException {
         var objection = EvacuationRules.objection(resident, migrations);
-        if (objection.isPresent() || wasToBeDeleted(resident.server())) {
-            return Verdict.skipped(objection.orElse(EvacuationRules.DELETED));
-        }
-        return new Verdict.Go(doubts(resident, host), target(host, resident, migrations));
+        return objection.isEmpty() && wasToBeDeleted(resident.server())
+                ? Optional.of(EvacuationRules.DELETED)
+                : objection;
     }
 
     /** A delete that has failed, or was reset, leaves no task. */

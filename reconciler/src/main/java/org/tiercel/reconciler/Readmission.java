@@ -105,7 +105,7 @@ final class Readmission implements Remedy {
         ComputeService compute = service.compute();
         var owed = debts.owed(host);
         boolean forced = debts.hasForcedDown(service);
-        if (forced ? around.upSince(Layer.HOST, host).isEmpty() : compute.forcedDown()) {
+        if (forced ? !isBack(host, owed) : compute.forcedDown()) {
             return List.of();
         }
         listing.marked().remove(host);
@@ -133,6 +133,15 @@ final class Readmission implements Remedy {
         }
         return List.of(draft.proposed(
                 isOurs(compute) ? "let it take builds again" : "stop forcing its compute down", calls, List.of()));
+    }
+
+    /** Just after a fence, the layers may still show a last sign of life from before it. */
+    private boolean isBack(String host, Optional<Entry> owed) {
+        Instant cutAt = owed.filter(Debts::forcesDown)
+                .map(fence -> fence.call(0).sentAt())
+                .orElse(Instant.MIN);
+        return around.isHeard(host)
+                && around.upSince(Layer.HOST, host).filter(cutAt::isBefore).isPresent();
     }
 
     private static String leftAlone(ComputeService compute) {

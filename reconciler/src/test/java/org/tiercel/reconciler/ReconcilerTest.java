@@ -1,6 +1,7 @@
 package org.tiercel.reconciler;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 import static org.tiercel.core.cloud.Act.STOP;
 import static org.tiercel.core.repair.RepairRecord.State.PROPOSED;
@@ -8,14 +9,25 @@ import static org.tiercel.core.repair.RepairRecord.State.VERIFIED;
 import static org.tiercel.reconciler.Mishap.LOST_START;
 import static org.tiercel.reconciler.Mishap.LOST_STOP;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.tiercel.core.Finding;
 import org.tiercel.core.Meters;
+import org.tiercel.core.Subject;
+import org.tiercel.core.repair.FenceDevice;
+import org.tiercel.core.repair.Recovery;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 import org.tiercel.core.repair.RepairRecord;
@@ -26,10 +38,12 @@ class ReconcilerTest {
     @AutoClose
     private final World world = new World();
 
+    private final Site idle = new Site();
+
     private Reconciler start(String node) {
         var address = new Reconciler.Address(World.SERVER.getConnectString(), world.root, node);
         return new Reconciler(
-                address, world.nova, null, null, world, world.policy(), world.outlet, events -> {}, Meters.NONE);
+                address, world.nova, idle.host, idle, world, world.policy(), world.outlet, events -> {}, Meters.NONE);
     }
 
     @Test
@@ -37,7 +51,7 @@ class ReconcilerTest {
         world.now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         world.mode(RepairKind.FINISH_STOP, RepairMode.PROPOSE);
         Reconciler first = start("first");
-        await().until(first::isLeader);
+        long firstEpoch = await().until(first::epoch, epoch -> epoch > 0);
         try (Reconciler second = start("second")) {
             Vm start;
             Vm stop;
@@ -50,9 +64,11 @@ class ReconcilerTest {
                 second.steering().approve(awaitAnnouncement(stop, PROPOSED).id());
                 await().until(() -> stop.calls.contains(STOP));
                 assertThat(second.isLeader()).isFalse();
+                assertThat(second.epoch()).isZero();
             }
             awaitAnnouncement(stop, VERIFIED);
             assertThat(second.isLeader()).isTrue();
+            await().until(() -> second.epoch() > firstEpoch);
             assertThat(start.calls).isEqualTo(LOST_START.calls());
             assertThat(stop.calls).isEqualTo(LOST_STOP.calls());
             assertThat(world.announced)
@@ -69,8 +85,8 @@ class ReconcilerTest {
                 var reconciler = new Reconciler(
                         new Reconciler.Address(server.getConnectString(), world.root, "only"),
                         world.nova,
-                        null,
-                        null,
+                        idle.host,
+                        idle,
                         world,
                         world.policy(),
                         world.outlet,
@@ -90,6 +106,50 @@ class ReconcilerTest {
             awaitAnnouncement(second, VERIFIED);
             assertThat(first.calls).isEqualTo(LOST_STOP.calls());
             assertThat(second.calls).isEqualTo(LOST_START.calls());
+        }
+    }
+
+    @Test
+    void fencesOneHostWhileAnothersAgentHangs(@TempDir Path folder) throws Exception {
+        Path agent = Files.writeString(folder.resolve("fence_test"), """
+                #!/bin/sh
+                case $(cat) in
+                *plug=hangs*) touch "$0.hangs"; sleep 600 ;;
+                *action=status*) echo "Status: OFF"; exit 2 ;;
+                esac
+                """);
+        assertThat(agent.toFile().setExecutable(true)).isTrue();
+        var fences = Stream.of("hangs", Site.HOST)
+                .collect(Collectors.toMap(
+                        host -> host,
+                        host -> new FenceDevice(agent.toString(), Map.of("plug", host), Duration.ofMinutes(5))));
+        var usual = world.policy();
+        var recovery = new Recovery(Duration.ZERO, 1, Duration.ZERO, Duration.ZERO, List.of(), 1, fences);
+        var policy = new Policy(usual.modes(), 10, usual.maxIntentAge(), usual.verifyWithin(), recovery);
+        var address = new Reconciler.Address(World.SERVER.getConnectString(), world.root, "only");
+        idle.heard = false;
+        try (var reconciler = new Reconciler(
+                address, idle.host, idle.host, idle, world, policy, world.outlet, world.events::addAll, Meters.NONE)) {
+            world.find(
+                    new Subject(Subject.Type.HOST, "hangs", "hangs"),
+                    Finding.Reason.HOST_UNREACHABLE,
+                    null,
+                    null,
+                    null);
+            await().until(() -> !world.announced.isEmpty());
+            reconciler.steering().approve(world.announced.get(0).id());
+            await().until(() -> Files.exists(folder.resolve("fence_test.hangs")));
+
+            world.find(
+                    new Subject(Subject.Type.HOST, Site.HOST, Site.HOST),
+                    Finding.Reason.HOST_UNREACHABLE,
+                    null,
+                    null,
+                    null);
+            await().until(() -> world.announced.stream().anyMatch(repair -> repair.state() == VERIFIED));
+            assertThat(reconciler.steering().repairs())
+                    .extracting(repair -> repair.subject().id(), RepairRecord::state)
+                    .containsExactly(tuple(Site.HOST, VERIFIED), tuple("hangs", RepairRecord.State.RUNNING));
         }
     }
 

@@ -84,8 +84,10 @@ public final class Detectors {
         } else if (event instanceof Event.Probe probe) {
             services.mention(probe.service(), probe.bus(), probe.at());
             if (!probe.beganAt().isAfter(probe.at())) { // Otherwise the clock went back meanwhile.
-ledger.probes.put(probe.service().id(), Probing.after(ledger.probes.get(probe.service().id()), probe));
-}
+                ledger.probes.put(
+                        probe.service().id(),
+                        Probing.after(ledger.probes.get(probe.service().id()), probe));
+            }
         } else if (event instanceof Event.Registration registration) {
             register(registration);
         } else if (event instanceof Event.Sight sight) {
@@ -139,9 +141,9 @@ ledger.probes.put(probe.service().id(), Probing.after(ledger.probes.get(probe.se
 
     private void tick(Scene scene) {
         hurried = 0;
-        
-tracks.dropTheFuture(scene.now());
-blindSpots.tick(scene);
+
+        tracks.dropTheFuture(scene.now());
+        blindSpots.tick(scene);
         judge(scene);
         guests.tick(scene);
         if (scene.passed(sweptAt, SWEEP_EVERY) || sweptAt.isAfter(scene.now())) {

@@ -5,8 +5,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Event;
@@ -94,12 +92,12 @@ final class HostDetector {
             missing.forEach(vigil -> ledger.vigils.put(vigil.host(), vigil.together(now)));
         }
         long judged = missing.stream().filter(vigil -> vigil.verdict() != null).count();
-        boolean crowded =
-                unsettled > 1 && (isMass(unsettled + judged, counted) || unsettled + judged >= limits.massServices())
- // They are all judged in the same round, so that the brake can count them.
- && missing.stream().noneMatch(vigil -> vigil.verdict() == null && scene.passed(vigil.since(), COMPANY));
+        boolean crowded = unsettled > 1
+                && (isMass(unsettled + judged, counted) || unsettled + judged >= limits.massServices())
+                // They are all judged in the same round, so that the brake can count them.
+                && missing.stream().noneMatch(vigil -> vigil.verdict() == null && scene.passed(vigil.since(), COMPANY));
         var live = new Peers.Live(heard);
-var troubles = new ArrayList<Trouble>();
+        var troubles = new ArrayList<Trouble>();
         for (Pulse pulse : pulses) {
             Vigil vigil = ledger.vigils.get(pulse.host());
             if (vigil == null
@@ -109,8 +107,7 @@ var troubles = new ArrayList<Trouble>();
                 peers.rehearse(pulse, live, now);
             } else if (vigil != null && sight.isPresent()) {
                 vigil = peers.inquire(pulse, vigil, live, scene, sight.get().since());
-                boolean waits = vigil.isTogether(now)
-                        || (crowded && vigil.verdict() == null);
+                boolean waits = vigil.isTogether(now) || (crowded && vigil.verdict() == null);
                 ledger.vigils.put(
                         pulse.host(), waits ? vigil : vigil.judged(judge(pulse, vigil, live, sight.get(), scene)));
             }
@@ -160,7 +157,7 @@ var troubles = new ArrayList<Trouble>();
         var compute = ServiceId.compute(pulse.host());
         long witnesses = peers.of(pulse.host()).stream().filter(live::contains).count();
         int quorum = witnesses > 1 ? 2 : 1;
-boolean missed = vigil.isMissedBy(quorum, scene.now());
+        boolean missed = vigil.isMissedBy(quorum, scene.now());
         boolean onTheBus = ground.hasAnsweredSince(
                 compute, Patience.later(vigil.since(), scene.now().minus(Patience.RESTART)));
         var alive = vigil.alive();
@@ -168,7 +165,11 @@ boolean missed = vigil.isMissedBy(quorum, scene.now());
         if (vigil.verdict() == Verdict.UNREACHABLE && !onTheBus) {
             return Verdict.UNREACHABLE;
         }
-        if (missed && vigil.wasJustMissedBy(quorum, scene.now()) && !onTheBus && isOverdue(pulse, sight) && isOffTheBus(compute, pulse, scene)) {
+        if (missed
+                && vigil.wasJustMissedBy(quorum, scene.now())
+                && !onTheBus
+                && isOverdue(pulse, sight)
+                && isOffTheBus(compute, pulse, scene)) {
             return Verdict.UNREACHABLE;
         }
         if (vigil.verdict() == null && !scene.passed(vigil.since(), BRIEF)) {

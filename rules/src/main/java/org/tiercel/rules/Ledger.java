@@ -1,7 +1,5 @@
 package org.tiercel.rules;
 
-import java.util.function.Function;
-import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
@@ -10,7 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Event;
 import org.tiercel.core.Layer;
@@ -155,12 +154,16 @@ public final class Ledger {
         }
 
         /** A null replacement is a removal. */
-void replaceIf(Predicate<V> test, Function<V, @Nullable V> change) {
-  new TreeMap<>(rows).forEach((key, value) -> {
-    V changed = test.test(value) ? change.apply(value) : value;
-    if (changed == null) { remove(key); } else { put(key, changed); }
-  });
-}
+        void replaceIf(Predicate<V> test, Function<V, @Nullable V> change) {
+            new TreeMap<>(rows).forEach((key, value) -> {
+                V changed = test.test(value) ? change.apply(value) : value;
+                if (changed == null) {
+                    remove(key);
+                } else {
+                    put(key, changed);
+                }
+            });
+        }
 
         List<V> startingWith(String prefix) {
             return List.copyOf(rows.subMap(prefix, prefix + Character.MAX_VALUE).values());

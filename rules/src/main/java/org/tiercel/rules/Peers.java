@@ -1,11 +1,10 @@
 package org.tiercel.rules;
 
-import java.util.Collections;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.NavigableSet;
 import java.util.stream.Stream;
 import org.tiercel.core.Command;
 import org.tiercel.core.Event;
@@ -139,13 +138,13 @@ final class Peers {
     /** Fills up with others, who differ from host to host and from round to round, so that they are seldom neighbours. */
     private void ask(Pulse pulse, Stream<String> first, Live live, int round, Instant now) {
         var peers = new LinkedHashSet<>(first.toList());
-        
+
         int start = Ids.of("p", pulse.host(), round).hashCode();
         long stride = live.size() > 3 * ASKED ? live.size() / (ASKED + 1) : 1;
-for (int i = 0; i < live.size() && peers.size() < ASKED; i++) {
-  peers.add(live.hosts().get(Math.floorMod(start + i * stride, live.size())));
-  peers.remove(pulse.host());
-}
+        for (int i = 0; i < live.size() && peers.size() < ASKED; i++) {
+            peers.add(live.hosts().get(Math.floorMod(start + i * stride, live.size())));
+            peers.remove(pulse.host());
+        }
         if (!peers.isEmpty() && !pulse.addresses().isEmpty()) {
             effects.add(new Effect.Ask(new Command.Reach(now, pulse.host(), pulse.addresses(), List.copyOf(peers))));
         }

@@ -1,7 +1,7 @@
 package org.tiercel.rules;
 
-import java.util.Comparator;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -91,8 +91,12 @@ record Vigil(
 
     /** Whether so many peers failed in the round that has just ended: an older failure says little of the present. */
     boolean wasJustMissedBy(int peers, Instant now) {
-        return misses.stream().filter(miss -> !Patience.passed(miss.askedAt(), Patience.PEER_ROUND.multipliedBy(3), now))
-                .map(Event.Peered::peer).distinct().count() >= peers;
+        return misses.stream()
+                        .filter(miss -> !Patience.passed(miss.askedAt(), Patience.PEER_ROUND.multipliedBy(3), now))
+                        .map(Event.Peered::peer)
+                        .distinct()
+                        .count()
+                >= peers;
     }
 
     Vigil judged(@Nullable Verdict news) {
@@ -114,7 +118,9 @@ record Vigil(
 
     Instant latest() {
         var answers = Stream.concat(Stream.ofNullable(alive), misses.stream()).map(Event.Peered::at);
-        return Stream.concat(answers, Stream.of(since, askedAt)).max(Comparator.naturalOrder()).orElseThrow();
+        return Stream.concat(answers, Stream.of(since, askedAt))
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
     }
 
     /** After Tiercel's clock has gone back, the evidence is gathered anew. */

@@ -1,22 +1,23 @@
 package org.tiercel.rules;
 
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
-import org.tiercel.core.Event;
-import org.tiercel.core.Finding;
-import org.tiercel.core.spy.Happening;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.tiercel.core.Event;
+import org.tiercel.core.Event.Probe;
+import org.tiercel.core.Finding;
 import org.tiercel.core.Operation;
-import org.tiercel.core.spy.Report;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Subject;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
+import org.tiercel.core.spy.Happening;
+import org.tiercel.core.spy.Report;
 import org.tiercel.core.spy.Watched;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.tiercel.core.Event.Probe;
 import org.tiercel.core.spy.Watched.Condition;
 
 /** Requests whose compute a spy has seen die. */
@@ -48,7 +49,8 @@ class DeadOwnerTest {
 
     private Story pass(int seconds) {
         for (int i = 0; i < seconds; i++) {
-            var beat = new Report.Beat(HOST, "run", uptime(), 1000, 1, List.of(), "log", number, List.copyOf(layers.values()), 0, null);
+            var beat = new Report.Beat(
+                    HOST, "run", uptime(), 1000, 1, List.of(), "log", number, List.copyOf(layers.values()), 0, null);
             story.event(new Event.Spied(story.now, beat, false)).pass(1);
         }
         return story;
@@ -87,7 +89,8 @@ class DeadOwnerTest {
     void aBuildThatWasHandedBackJustBeforeIsNotStuck() {
         story.underWay("web", Operation.CREATE);
         end(Condition.CRASHED);
-        story.list("web").event(story.castOf("web", Operation.CREATE, Story.CONDUCTOR, OperationTable.RESCHEDULE_CAST, 1));
+        story.list("web")
+                .event(story.castOf("web", Operation.CREATE, Story.CONDUCTOR, OperationTable.RESCHEDULE_CAST, 1));
 
         assertThat(pass(10).told()).containsExactly("opened " + EXITED);
     }
@@ -134,7 +137,13 @@ class DeadOwnerTest {
         spy("nova-conductor", "a", Condition.RUNNING).spy("nova-conductor-2", "b", Condition.RUNNING);
         story.accepted("web", Operation.CREATE)
                 .event(story.castOf("web", Operation.CREATE, Story.CONDUCTOR, "schedule_and_build_instances", 0))
-                .event(new Event.Receipt(story.next(), Event.ServerRef.of("web"), Story.requestId("web", Operation.CREATE), OperationTable.SCHEDULER_CALL, Story.CONDUCTOR, "w"));
+                .event(new Event.Receipt(
+                        story.next(),
+                        Event.ServerRef.of("web"),
+                        Story.requestId("web", Operation.CREATE),
+                        OperationTable.SCHEDULER_CALL,
+                        Story.CONDUCTOR,
+                        "w"));
         spy("nova-conductor", "a", Condition.CRASHED);
 
         assertThat(pass(60).told()).containsExactly("opened process-exited nova-conductor:" + HOST);
@@ -146,7 +155,9 @@ class DeadOwnerTest {
         story.probes(Story.CONDUCTOR, Probe.Outcome.NO_CONSUMER);
 
         assertThat(pass(120).told()).containsExactly("opened process-exited nova-conductor:" + HOST);
-        assertThat(story.openFindings().get(0).affected()).extracting(Subject::id).containsExactly(Story.CONDUCTOR.id());
+        assertThat(story.openFindings().get(0).affected())
+                .extracting(Subject::id)
+                .containsExactly(Story.CONDUCTOR.id());
     }
 
     @Test
@@ -158,11 +169,15 @@ class DeadOwnerTest {
 
     @Test
     void aFencedHostsRequestsAreStuck() {
-        story.underWay("db", Operation.STOP).probes(Story.COMPUTE, Probe.Outcome.UNANSWERED).pass(10);
+        story.underWay("db", Operation.STOP)
+                .probes(Story.COMPUTE, Probe.Outcome.UNANSWERED)
+                .pass(10);
         assertThat(story.open()).isEmpty();
 
-        story.event(new Event.Fenced(story.next(), HOST, true, "its power is off")).list("db");
+        story.event(new Event.Fenced(story.next(), HOST, true, "its power is off"))
+                .list("db");
         assertThat(story.open()).containsExactly("host-fenced " + HOST, "owner-fenced db");
-        assertThat(story.openFindings().get(1).causedBy()).isEqualTo(story.openFindings().get(0).id());
+        assertThat(story.openFindings().get(1).causedBy())
+                .isEqualTo(story.openFindings().get(0).id());
     }
 }

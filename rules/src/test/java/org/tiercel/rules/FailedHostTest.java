@@ -1,18 +1,19 @@
 package org.tiercel.rules;
 
-import org.junit.jupiter.params.provider.Arguments;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.tiercel.core.Event;
 import org.tiercel.core.Finding;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.tiercel.core.spy.Report;
-import java.util.stream.Stream;
-import org.tiercel.core.Subject;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.tiercel.core.Layer.State;
+import org.tiercel.core.Subject;
+import org.tiercel.core.spy.Report;
 import org.tiercel.core.spy.Watched.Condition;
 
 class FailedHostTest {
@@ -44,7 +45,8 @@ class FailedHostTest {
         fleet.pass(1);
         assertThat(fleet.only().id()).isEqualTo(id);
         assertThat(fleet.open()).containsExactly("host-fenced h1");
-        assertThat(Stream.of("host:h1", "spy:h1", "nova-compute:h1").map(fleet::state)).containsOnly(State.DOWN);
+        assertThat(Stream.of("host:h1", "spy:h1", "nova-compute:h1").map(fleet::state))
+                .containsOnly(State.DOWN);
 
         host.powerOn(fleet.now);
         fleet.pass(6);

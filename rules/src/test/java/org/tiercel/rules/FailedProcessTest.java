@@ -1,22 +1,23 @@
 package org.tiercel.rules;
 
-import org.tiercel.core.cloud.ComputeService;
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.tiercel.core.Event;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
 import org.tiercel.core.FindingChange;
-import org.tiercel.core.spy.Happening;
-import java.util.List;
-import java.util.Locale;
-import org.junit.jupiter.params.ParameterizedTest;
+import org.tiercel.core.Layer.State;
+import org.tiercel.core.cloud.ComputeService;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.Snapshot;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.tiercel.core.Layer.State;
+import org.tiercel.core.spy.Happening;
 import org.tiercel.core.spy.Watched.Condition;
 
 class FailedProcessTest {
@@ -34,8 +35,8 @@ class FailedProcessTest {
     void aCrashIsReportedBeforeTheNextTickAndStaysTheOneFinding() {
         host.compute = Condition.CRASHED;
         host.toTiercel = false;
-fleet.pass(0.05);
-host.toTiercel = true;
+        fleet.pass(0.05);
+        host.toTiercel = true;
         fleet.event(new Event.Spied(fleet.clock(), host.batch(fleet.now), false));
         assertThat(fleet.open()).containsExactly("process-exited " + COMPUTE);
         assertThat(fleet.state(COMPUTE)).isEqualTo(State.DOWN);
@@ -43,7 +44,9 @@ host.toTiercel = true;
         fleet.pass(60);
         fleet.event(new Event.Registration(fleet.clock(), new ComputeService("h1", false, true, false, true)));
         fleet.pass(60);
-        assertThat(fleet.told()).as("Tiercel's own disabling is no plan").containsExactly("opened process-exited " + COMPUTE);
+        assertThat(fleet.told())
+                .as("Tiercel's own disabling is no plan")
+                .containsExactly("opened process-exited " + COMPUTE);
 
         host.startCompute(fleet.now);
         fleet.pass(1);
@@ -105,7 +108,8 @@ host.toTiercel = true;
         assertThat(fleet.pass(200).state(COMPUTE)).isEqualTo(State.SUSPECT);
 
         host.compute = Condition.RUNNING;
-        assertThat(fleet.pass(7).told()).containsExactly("opened process-wedged " + COMPUTE, "resolved process-wedged " + COMPUTE);
+        assertThat(fleet.pass(7).told())
+                .containsExactly("opened process-wedged " + COMPUTE, "resolved process-wedged " + COMPUTE);
     }
 
     @Test
@@ -153,10 +157,17 @@ host.toTiercel = true;
         fleet.restartDetectors();
         fleet.pass(5);
 
-        assertThat(fleet.told()).filteredOn(line -> line.contains("process-exited")).hasSize(5).allMatch(line -> line.startsWith("resolved"));
-        assertThat(fleet.changes).extracting(FindingChange::finding).filteredOn(finding -> finding.reason() == Finding.Reason.PROCESS_EXITED)
-                .extracting(finding -> Duration.between(Story.START, finding.openedAt()).toSeconds())
-                .as("timed by when they happened").containsExactly(8L, 68L, 128L, 188L, 248L);
+        assertThat(fleet.told())
+                .filteredOn(line -> line.contains("process-exited"))
+                .hasSize(5)
+                .allMatch(line -> line.startsWith("resolved"));
+        assertThat(fleet.changes)
+                .extracting(FindingChange::finding)
+                .filteredOn(finding -> finding.reason() == Finding.Reason.PROCESS_EXITED)
+                .extracting(finding ->
+                        Duration.between(Story.START, finding.openedAt()).toSeconds())
+                .as("timed by when they happened")
+                .containsExactly(8L, 68L, 128L, 188L, 248L);
     }
 
     @Test
@@ -187,24 +198,44 @@ host.toTiercel = true;
     void refusalsAreReportedTogetherUntilTheyStop() {
         report(new Happening.OrderRefused(Happening.OrderRefused.Why.FORGED, "a bad seal", 3));
         report(new Happening.OrderRefused(Happening.OrderRefused.Why.DEPOSED, "epoch 1 is below 2", 1));
-        assertThat(fleet.only().evidence()).extracting(Evidence::text)
-                .containsExactly("3 commands were forged: a bad seal", "1 command was from a deposed leader: epoch 1 is below 2");
+        assertThat(fleet.only().evidence())
+                .extracting(Evidence::text)
+                .containsExactly(
+                        "3 commands were forged: a bad seal",
+                        "1 command was from a deposed leader: epoch 1 is below 2");
 
         report(new Happening.Dropped(7));
         fleet.event(new Event.Forged(fleet.clock(), "h2", 1));
-        assertThat(fleet.pass(500).open()).containsExactly("command-refused h1", "spy-dropped-events h1", "report-forged *");
+        assertThat(fleet.pass(500).open())
+                .containsExactly("command-refused h1", "spy-dropped-events h1", "report-forged *");
         assertThat(fleet.pass(200).open()).isEmpty();
     }
 
     private void nova(String vmState, String task, String on) {
-        var server = new Server("vm", "web", "p", vmState.toUpperCase(Locale.ROOT), vmState, task, Server.Power.RUNNING, on, false, Story.START);
+        var server = new Server(
+                "vm",
+                "web",
+                "p",
+                vmState.toUpperCase(Locale.ROOT),
+                vmState,
+                task,
+                Server.Power.RUNNING,
+                on,
+                false,
+                Story.START);
         fleet.event(new Event.Reading(fleet.clock(), "vm", new Snapshot(server, null)));
     }
 
     @ParameterizedTest
-    @CsvSource({"CRASHED, active, , h1, true", "STOPPED, active, , h1, false", "CRASHED, stopped, , h1, false",
-        "CRASHED, active, rebuilding, h1, false", "CRASHED, active, , h2, false"})
-    void aGuestThatDiesIsReportedOnlyIfNovaCountsOnIt(Condition how, String vmState, String task, String on, boolean reported) {
+    @CsvSource({
+        "CRASHED, active, , h1, true",
+        "STOPPED, active, , h1, false",
+        "CRASHED, stopped, , h1, false",
+        "CRASHED, active, rebuilding, h1, false",
+        "CRASHED, active, , h2, false"
+    })
+    void aGuestThatDiesIsReportedOnlyIfNovaCountsOnIt(
+            Condition how, String vmState, String task, String on, boolean reported) {
         report(new Happening.GuestStarted("vm"));
         report(new Happening.GuestExited("vm", how, "killed"));
         fleet.pass(3);

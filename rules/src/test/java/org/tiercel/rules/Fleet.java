@@ -1,33 +1,34 @@
 package org.tiercel.rules;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
 import java.util.ArrayList;
-import org.tiercel.core.Command;
 import java.util.Comparator;
-import org.tiercel.core.cloud.ComputeService;
-import java.util.function.Consumer;
-import org.tiercel.core.Event;
-import org.tiercel.core.Finding;
-import org.tiercel.core.FindingChange;
-import org.tiercel.core.spy.Happening;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.time.Instant;
-import org.tiercel.core.Layer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.tiercel.core.spy.Outcome;
+import java.util.PriorityQueue;
 import java.util.Random;
-import org.tiercel.core.spy.Report;
-import org.tiercel.core.ServiceId;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.tiercel.core.Command;
+import org.tiercel.core.Event;
+import org.tiercel.core.Event.Probe;
+import org.tiercel.core.Finding;
+import org.tiercel.core.FindingChange;
+import org.tiercel.core.Layer;
+import org.tiercel.core.ServiceId;
 import org.tiercel.core.Silence;
 import org.tiercel.core.Subject;
-import java.util.TreeMap;
 import org.tiercel.core.Words;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.PriorityQueue;
-import org.tiercel.core.Event.Probe;
+import org.tiercel.core.cloud.ComputeService;
+import org.tiercel.core.spy.Happening;
+import org.tiercel.core.spy.Outcome;
+import org.tiercel.core.spy.Report;
 
 /**
  * Hosts with spies, a network, and the parts of Tiercel around the detectors, in simulated time. It knows the truth,
@@ -61,7 +62,8 @@ final class Fleet {
     boolean braked;
 
     private final Map<String, Object> stored = new HashMap<>();
-    private final PriorityQueue<Due> agenda = new PriorityQueue<>(Comparator.comparingLong(Due::at).thenComparingLong(Due::order));
+    private final PriorityQueue<Due> agenda =
+            new PriorityQueue<>(Comparator.comparingLong(Due::at).thenComparingLong(Due::order));
     private final List<Report> topic = new ArrayList<>();
     private final List<Event> held = new ArrayList<>();
     private final Map<ServiceId, Long> nextPing = new HashMap<>();
@@ -88,7 +90,8 @@ final class Fleet {
             hosts.add(new Machine("h" + i, dice.nextInt(1000)));
         }
         restartDetectors();
-        hosts.forEach(host -> event(new Event.Registration(clock(), new ComputeService(host.name, true, false, false))));
+        hosts.forEach(
+                host -> event(new Event.Registration(clock(), new ComputeService(host.name, true, false, false))));
         setUp.accept(this);
         pass(8);
     }
@@ -125,7 +128,10 @@ final class Fleet {
     }
 
     void silence(Machine host, String layer, int seconds) {
-        event(new Event.Silenced(clock(), order++, List.of(new Silence("s", host.name, layer, "", clock(), clock().plusSeconds(seconds)))));
+        event(new Event.Silenced(
+                clock(),
+                order++,
+                List.of(new Silence("s", host.name, layer, "", clock(), clock().plusSeconds(seconds)))));
     }
 
     Fleet pass(double seconds) {
@@ -263,16 +269,21 @@ final class Fleet {
             return;
         }
         Instant asked = clock();
-        var result = !target.on || !target.toPeers || !peer.toPeers ? Outcome.Result.UNREACHABLE
+        var result = !target.on || !target.toPeers || !peer.toPeers
+                ? Outcome.Result.UNREACHABLE
                 : target.spy == Machine.Spy.RUNS ? Outcome.Result.DONE : Outcome.Result.HOST_ONLY;
-        after(result == Outcome.Result.DONE ? STEP : 1000,
-                () -> event(new Event.Peered(clock(), asked, peer.name, target.name, new Outcome(result, Words.of(result)))));
+        after(
+                result == Outcome.Result.DONE ? STEP : 1000,
+                () -> event(new Event.Peered(
+                        clock(), asked, peer.name, target.name, new Outcome(result, Words.of(result)))));
     }
 
     /** What was true so lately that word of its end may not have come. */
     private void mustHaveBeen(Map<String, Long> truth, String host, Object claim) {
         long grace = 1000 + 2L * jitter + (now - sightedAt) + (long) (loss * 10_000);
-        assertThat(now - truth.getOrDefault(host, -1_000_000L)).as("at %d ms, wrongly: %s", now, claim).isLessThanOrEqualTo(grace);
+        assertThat(now - truth.getOrDefault(host, -1_000_000L))
+                .as("at %d ms, wrongly: %s", now, claim)
+                .isLessThanOrEqualTo(grace);
     }
 
     private void shown(Effect.ShowLayer show) {
@@ -280,7 +291,9 @@ final class Fleet {
         Layer old = layer == null ? layers.remove(show.id()) : layers.put(show.id(), layer);
         if (layer != null && layer.state() == Layer.State.DOWN && (old == null || old.state() != Layer.State.DOWN)) {
             boolean byFence = layer.detail().contains("fenced");
-            assertThat(!byFence || fenced.contains(layer.host())).as("%s, with no fence", layer).isTrue();
+            assertThat(!byFence || fenced.contains(layer.host()))
+                    .as("%s, with no fence", layer)
+                    .isTrue();
             if (!byFence) {
                 mustHaveBeen(computeGoneAt, layer.host(), layer);
             }
@@ -308,13 +321,21 @@ final class Fleet {
             host.on = false;
             fenced.add(host.name);
         }
-        after(500, () -> event(new Event.Fenced(clock(), host.name, !host.on && host.fenceWorks, host.fenceWorks ? "its power is off" : "the agent timed out")));
+        after(
+                500,
+                () -> event(new Event.Fenced(
+                        clock(),
+                        host.name,
+                        !host.on && host.fenceWorks,
+                        host.fenceWorks ? "its power is off" : "the agent timed out")));
     }
 
     /** Such as {@code opened host-unreachable h1}. */
     List<String> told() {
-        return changes.stream().filter(change -> change.change() != FindingChange.Change.UPDATED)
-                .map(change -> Words.of(change.change()) + " " + describe(change.finding())).toList();
+        return changes.stream()
+                .filter(change -> change.change() != FindingChange.Change.UPDATED)
+                .map(change -> Words.of(change.change()) + " " + describe(change.finding()))
+                .toList();
     }
 
     /** Such as {@code host-unreachable h1}. */

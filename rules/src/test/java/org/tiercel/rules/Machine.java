@@ -1,17 +1,22 @@
 package org.tiercel.rules;
 
 import java.util.ArrayList;
-import org.tiercel.core.spy.Happening;
 import java.util.List;
-import org.tiercel.core.spy.Report;
 import org.tiercel.core.ServiceId;
-import org.tiercel.core.spy.Watched;
 import org.tiercel.core.Words;
+import org.tiercel.core.spy.Happening;
+import org.tiercel.core.spy.Report;
+import org.tiercel.core.spy.Watched;
 import org.tiercel.core.spy.Watched.Condition;
 
 /** The truth about one host of a {@link Fleet}, and its spy's log. Times are true milliseconds. */
 final class Machine {
-    enum Spy { RUNS, FROZEN, DEAD, STOPPED }
+    enum Spy {
+        RUNS,
+        FROZEN,
+        DEAD,
+        STOPPED
+    }
 
     record Logged(long number, long at, Happening what) {}
 
@@ -98,12 +103,28 @@ final class Machine {
     }
 
     Report.Beat beat(long now) {
-        return new Report.Beat(name, "run " + run, now - runBegan, 1000, 1, List.of(name + ":9475"), "log", log.size(), List.of(told), 0, null);
+        return new Report.Beat(
+                name,
+                "run " + run,
+                now - runBegan,
+                1000,
+                1,
+                List.of(name + ":9475"),
+                "log",
+                log.size(),
+                List.of(told),
+                0,
+                null);
     }
 
     /** A few at a time, as after an outage. */
     Report.Batch batch(long now) {
-        var entries = log.stream().skip(acknowledged).limit(3).map(logged -> new Report.Entry(logged.number(), now - logged.at(), logged.what())).toList();
-        return new Report.Batch(name, "run " + run, now - runBegan, "log", entries, acknowledged + entries.size() < log.size());
+        var entries = log.stream()
+                .skip(acknowledged)
+                .limit(3)
+                .map(logged -> new Report.Entry(logged.number(), now - logged.at(), logged.what()))
+                .toList();
+        return new Report.Batch(
+                name, "run " + run, now - runBegan, "log", entries, acknowledged + entries.size() < log.size());
     }
 }

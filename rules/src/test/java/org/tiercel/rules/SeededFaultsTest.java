@@ -1,17 +1,18 @@
 package org.tiercel.rules;
 
-import java.util.stream.Collectors;
-import org.tiercel.core.Finding;
-import org.tiercel.core.FindingChange;
-import org.tiercel.core.Layer;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import org.junit.jupiter.api.Test;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.tiercel.core.Finding;
+import org.tiercel.core.FindingChange;
+import org.tiercel.core.Layer;
 import org.tiercel.core.Words;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.tiercel.core.spy.Watched.Condition;
 
 /**
@@ -33,12 +34,25 @@ class SeededFaultsTest {
             } catch (AssertionError e) {
                 failures.put(seed, "after " + fleet.told() + ": " + e.getMessage());
             }
-            fleet.changes.stream().map(change -> Words.of(change.finding().reason())).distinct().forEach(reason -> seen.merge(reason, 1, Integer::sum));
+            fleet.changes.stream()
+                    .map(change -> Words.of(change.finding().reason()))
+                    .distinct()
+                    .forEach(reason -> seen.merge(reason, 1, Integer::sum));
         });
-        assertThat(failures.entrySet().stream().limit(5)).as("%d seeds failed", failures.size()).isEmpty();
+        assertThat(failures.entrySet().stream().limit(5))
+                .as("%d seeds failed", failures.size())
+                .isEmpty();
         System.out.println(SEEDS + " seeds; how many had each finding: " + seen);
         if (SEEDS >= 100) {
-            assertThat(seen).containsKeys("process-exited", "process-wedged", "host-fenced", "fence-failed", "host-cut-off", "spy-silent", "mass-failure");
+            assertThat(seen)
+                    .containsKeys(
+                            "process-exited",
+                            "process-wedged",
+                            "host-fenced",
+                            "fence-failed",
+                            "host-cut-off",
+                            "spy-silent",
+                            "mass-failure");
         }
     }
 
@@ -49,7 +63,10 @@ class SeededFaultsTest {
         fleet.jitter = dice.nextInt(3) * 700;
         fleet.hosts.forEach(host -> host.fenceWorks = dice.nextInt(5) > 0);
         for (int faults = 1 + dice.nextInt(7); faults > 0; faults--) {
-            inject(fleet, fleet.host(1 + dice.nextInt(fleet.hosts.size())), dice.nextBoolean() ? dice.nextInt(5000) : dice.nextInt(40_000));
+            inject(
+                    fleet,
+                    fleet.host(1 + dice.nextInt(fleet.hosts.size())),
+                    dice.nextBoolean() ? dice.nextInt(5000) : dice.nextInt(40_000));
             fleet.pass(dice.nextInt(150) / 10.0);
         }
         fleet.pass(42);
@@ -62,10 +79,17 @@ class SeededFaultsTest {
         assertThat(fleet.open()).as("once all is well").isSubsetOf("mass-failure cloud");
         assertThat(fleet.layers.values()).allMatch(layer -> layer.state() == Layer.State.UP);
         for (Machine host : fleet.hosts) {
-            var reported = fleet.changes.stream().map(FindingChange::finding)
-                    .filter(finding -> finding.reason() == Finding.Reason.PROCESS_EXITED && finding.subject().id().equals(host.service().id()))
-                    .collect(Collectors.toMap(Finding::id, finding -> finding.cause().replaceAll(".*: (process \\d+) .*", "$1"), (one, same) -> one));
-            assertThat(Set.copyOf(reported.values())).as("the crashes on " + host.name).isEqualTo(Set.copyOf(host.crashed));
+            var reported = fleet.changes.stream()
+                    .map(FindingChange::finding)
+                    .filter(finding -> finding.reason() == Finding.Reason.PROCESS_EXITED
+                            && finding.subject().id().equals(host.service().id()))
+                    .collect(Collectors.toMap(
+                            Finding::id,
+                            finding -> finding.cause().replaceAll(".*: (process \\d+) .*", "$1"),
+                            (one, same) -> one));
+            assertThat(Set.copyOf(reported.values()))
+                    .as("the crashes on " + host.name)
+                    .isEqualTo(Set.copyOf(host.crashed));
             // A finding that a host's own has replaced opens again if the process is still dead when the host is back.
             if (fleet.told().stream().noneMatch(line -> line.matches(".*(mass-failure|host-unreachable).*"))) {
                 assertThat(reported.values()).doesNotHaveDuplicates();
@@ -77,10 +101,18 @@ class SeededFaultsTest {
         switch (fleet.dice.nextInt(13)) {
             case 0 -> {
                 host.on = false;
-                fleet.after(millis, () -> when(!host.on && !fleet.fenced.contains(host.name), () -> host.powerOn(fleet.now)));
+                fleet.after(
+                        millis,
+                        () -> when(!host.on && !fleet.fenced.contains(host.name), () -> host.powerOn(fleet.now)));
             }
             case 1, 2 -> compute(fleet, host, Condition.CRASHED, millis);
-            case 3 -> compute(fleet, host, List.of(Condition.FROZEN, Condition.STALLED, Condition.STOPPED).get(millis % 3), millis);
+            case 3 ->
+                compute(
+                        fleet,
+                        host,
+                        List.of(Condition.FROZEN, Condition.STALLED, Condition.STOPPED)
+                                .get(millis % 3),
+                        millis);
             case 4 -> {
                 host.spy = millis % 2 == 0 ? Machine.Spy.DEAD : Machine.Spy.FROZEN;
                 fleet.after(millis, () -> {

@@ -112,13 +112,13 @@ record Ground(Scene scene) {
                 .toList();
     }
 
-    /** Whether the process has exited, and nothing has been heard in its place. */
+    /** Whether the process has exited, and nothing answers in its place. */
     boolean isGone(Incarnation process) {
         var end = process.end();
         return end != null
                 && !process.seen().condition().lives()
                 && !process.is(Watched.Condition.ABSENT)
-                && !hasAnsweredSince(process.service(), end.at());
+                && ledger().probes.find(process.id()).filter(probing -> probing.answeredAt().equals(probing.last().beganAt()) && probing.answeredAt().isAfter(end.at())).isEmpty();
     }
 
     /** How the compute that was at work at {@code busyAt} came to its end, if that is certain and was not planned. */

@@ -78,7 +78,10 @@ final class HostDetector {
             if (vigil == null && !wavering && !ground.hasLeft(host)) {
                 heard.add(host);
             }
-            boolean old = vigil != null && !vigil.isTogether(now) && scene.passed(vigil.since(), Patience.MASS_WINDOW);
+            if (wavering && !scene.passed(pulse.heardAt(), pulse.beats(3)) && !ground.hasLeft(host)) {
+  peers.ping(host, scene); // Two pings must fail before a verdict, so the first goes early.
+}
+boolean old = vigil != null && !vigil.isTogether(now) && scene.passed(vigil.since(), Patience.MASS_WINDOW);
             if (!old
                     && !ground.hasLeft(host)
                     && !ground.isSilenced(host, null)
@@ -198,8 +201,7 @@ final class HostDetector {
                         .filter(probing -> !ledger.livesOf(compute)
                                 .wasHeardAfter(probing.last().beganAt()))
                         .filter(probing -> probing.last().consumers() == 0
-                                || scene.ground()
-                                        .busCarriesPings(compute, probing.last().beganAt()))
+                                || (probing.isRepeated() && scene.ground().busCarriesPings(compute, probing.last().beganAt())))
                         .isPresent();
     }
 

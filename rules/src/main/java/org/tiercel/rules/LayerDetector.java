@@ -135,7 +135,7 @@ final class LayerDetector {
     private @Nullable Reason diagnose(Scene scene, ServiceId service, Optional<Probing> probing, boolean down) {
         if (probing.filter(Probing::isUnbound).isPresent()) {
             // Twice in a row, because two replies can pass each other.
-            return probing.get().since().isBefore(probing.get().last().beganAt()) ? Reason.SERVICE_DEAF : null;
+            return probing.get().isRepeated() ? Reason.SERVICE_DEAF : null;
         }
         if (!scene.bus(service, bus -> bus.hasSettled(scene.now()))) {
             return null;

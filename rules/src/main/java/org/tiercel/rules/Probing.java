@@ -46,6 +46,11 @@ record Probing(Event.Probe last, Instant since, boolean everGood, Instant answer
         return isUnbound(last);
     }
 
+    /** Whether the probe before the last ended in the same way. */
+    boolean isRepeated() {
+        return since.isBefore(last.beganAt());
+    }
+
     boolean isGoodSince(Instant when) {
         return isGood() && last.beganAt().isAfter(when);
     }

@@ -199,8 +199,7 @@ final class ProcessDetector {
                 .filter(probing -> reported
                         || (probing.last().consumers() > 0
                                 && (process.is(Condition.STALLED)
-                                        || probing.since()
-                                                .isBefore(probing.last().beganAt())))
+                                        || probing.isRepeated()))
                         || (Patience.passed(
                                         probing.since(),
                                         Patience.SILENCE,

@@ -138,7 +138,7 @@ record Pulse(
                 origin,
                 window,
                 now,
-                Patience.earlier(heardAt, now.minus(beats(2))),
+                Patience.earlier(heardAt, now.minus(patience())),
                 mean,
                 variance);
     }

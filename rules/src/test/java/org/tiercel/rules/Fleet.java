@@ -235,7 +235,7 @@ final class Fleet {
         boolean answered = !brokerStalls && (host == null || host.answers(now));
         var outcome = closed ? Probe.Outcome.NO_CONSUMER : answered ? Probe.Outcome.ANSWERED : Probe.Outcome.UNANSWERED;
         pinging.add(service);
-        nextPing.put(service, now + (answered ? 5000 : 3000));
+        nextPing.put(service, now + (answered ? 5000 : 750));
         after(outcome == Probe.Outcome.UNANSWERED ? 3000 : STEP, () -> {
             pinging.remove(service);
             event(new Probe(clock(), began, service, BUS, outcome, closed ? 0 : 1, 0));

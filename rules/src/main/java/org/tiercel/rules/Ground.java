@@ -1,12 +1,15 @@
 package org.tiercel.rules;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Event;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
+import org.tiercel.core.Layer;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Words;
 import org.tiercel.core.spy.Watched;
@@ -116,9 +119,15 @@ record Ground(Scene scene) {
     boolean isGone(Incarnation process) {
         var end = process.end();
         return end != null
+                && !end.outlived()
                 && !process.seen().condition().lives()
                 && !process.is(Watched.Condition.ABSENT)
-                && ledger().probes.find(process.id()).filter(probing -> probing.answeredAt().equals(probing.last().beganAt()) && probing.answeredAt().isAfter(end.at())).isEmpty();
+                && ledger().probes
+                        .find(process.id())
+                        .filter(probing ->
+                                probing.answeredAt().equals(probing.last().beganAt())
+                                        && probing.answeredAt().isAfter(end.at()))
+                        .isEmpty();
     }
 
     /** How the compute that was at work at {@code busyAt} came to its end, if that is certain and was not planned. */
@@ -152,13 +161,35 @@ record Ground(Scene scene) {
     }
 
     /**
-     * Whether the bus is shown to work: some other service on it has answered a recent ping. Without that, a ping that
-     * gets no answer may say more of the broker than of its receiver.
+     * Whether the bus worked while the service's last two pings went unanswered: some other service on it answered
+     * before, between and after them. Otherwise a ping that gets no answer may say more of the broker than of its
+     * receiver.
      */
-    boolean busCarriesPings(ServiceId service, Instant since) {
-        String bus = scene.busOf(service);
-        Instant recent = Patience.later(since, scene.now().minus(Patience.RESTART));
+    boolean busCarried(Probing failing) {
+        Instant began = failing.last().beganAt();
+        return onTheBusOf(failing)
+                .anyMatch(
+                        other -> other.hasAnsweredSince(began) && Patience.passed(other.since(), Patience.PING, began));
+    }
+
+    /** Whether any service on the same bus has just answered. */
+    boolean busCarries(Probing failing) {
+        return onTheBusOf(failing)
+                .anyMatch(other -> other.hasAnsweredSince(scene.now().minus(Patience.RESTART)));
+    }
+
+    private Stream<Probing> onTheBusOf(Probing probing) {
         return ledger().probes.values().stream()
-                .anyMatch(other -> other.last().bus().equals(bus) && other.hasAnsweredSince(recent));
+                .filter(other -> other.last().bus().equals(probing.last().bus()));
+    }
+
+    /** Whether the spy has come, or come back, within this time, and its compute has not answered since. */
+    boolean hasJustReturned(ServiceId compute, Duration time) {
+        return ledger().layers
+                .find(Layer.id(Layer.SPY, compute.place()))
+                .filter(spy -> spy.state() == Layer.State.UP
+                        && !scene.passed(spy.since(), time)
+                        && !hasAnsweredSince(compute, spy.since()))
+                .isPresent();
     }
 }

@@ -79,9 +79,9 @@ final class HostDetector {
                 heard.add(host);
             }
             if (wavering && !scene.passed(pulse.heardAt(), pulse.beats(3)) && !ground.hasLeft(host)) {
-  peers.ping(host, scene); // Two pings must fail before a verdict, so the first goes early.
-}
-boolean old = vigil != null && !vigil.isTogether(now) && scene.passed(vigil.since(), Patience.MASS_WINDOW);
+                peers.ping(host, scene); // Two pings must fail before a verdict, so the first goes early.
+            }
+            boolean old = vigil != null && !vigil.isTogether(now) && scene.passed(vigil.since(), Patience.MASS_WINDOW);
             if (!old
                     && !ground.hasLeft(host)
                     && !ground.isSilenced(host, null)
@@ -201,7 +201,7 @@ boolean old = vigil != null && !vigil.isTogether(now) && scene.passed(vigil.sinc
                         .filter(probing -> !ledger.livesOf(compute)
                                 .wasHeardAfter(probing.last().beganAt()))
                         .filter(probing -> probing.last().consumers() == 0
-                                || (probing.isRepeated() && scene.ground().busCarriesPings(compute, probing.last().beganAt())))
+                                || (probing.isRepeated() && scene.ground().busCarried(probing)))
                         .isPresent();
     }
 

@@ -29,11 +29,14 @@ record Incarnation(
         String told,
         @Nullable Evidence note) {
 
-    /** @param at no earlier than the exit, and as close to it as is known */
-    record End(Watched last, Instant at) {}
+    /**
+     * @param at no earlier than the exit, and as close to it as is known
+     * @param outlived whether something has answered in its place since this was reported
+     */
+    record End(Watched last, Instant at, boolean outlived) {}
 
     static Incarnation after(@Nullable Incarnation before, String host, Watched now, Instant at, boolean live) {
-        End end = now.condition().lives() || now.process().isEmpty() ? null : new End(now, at);
+        End end = now.condition().lives() || now.process().isEmpty() ? null : new End(now, at, false);
         if (before == null) {
             return new Incarnation(host, now, at, at, live, false, end, "", null);
         }
@@ -45,7 +48,9 @@ record Incarnation(
                     host, now, at, at, live, false, end == null ? before.ended(at) : end, before.told, null);
         }
         Instant since = before.seen.condition() == now.condition() ? before.since : at;
-        End latest = end == null ? before.end : new End(now, since);
+        End latest = end == null
+                ? before.end
+                : new End(now, since, before.seen.process().equals(before.told) && before.isOutlived());
         return new Incarnation(
                 host,
                 now,
@@ -71,7 +76,8 @@ record Incarnation(
         return seen.condition().lives()
                 ? new End(
                         new Watched(seen.layer(), seen.process(), Watched.Condition.ABSENT, "it was replaced", false),
-                        at)
+                        at,
+                        false)
                 : end;
     }
 
@@ -95,6 +101,23 @@ record Incarnation(
         return new Incarnation(host, seen, since, foundAt, live, true, end, told, note);
     }
 
+    boolean isOutlived() {
+        return end != null && end.outlived();
+    }
+
+    Incarnation outlived() {
+        return new Incarnation(
+                host,
+                seen,
+                since,
+                foundAt,
+                live,
+                answered,
+                end == null ? null : new End(end.last(), end.at(), true),
+                told,
+                note);
+    }
+
     Incarnation telling(String process) {
         return new Incarnation(host, seen, since, foundAt, live, answered, end, process, note);
     }
@@ -104,7 +127,7 @@ record Incarnation(
     }
 
     Incarnation rewound(Instant now) {
-        End ended = end == null ? null : new End(end.last(), Patience.earlier(end.at(), now));
+        End ended = end == null ? null : new End(end.last(), Patience.earlier(end.at(), now), end.outlived());
         return new Incarnation(
                 host,
                 seen,

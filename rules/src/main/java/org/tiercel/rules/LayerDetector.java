@@ -103,6 +103,11 @@ final class LayerDetector {
         if (ground.isSilenced(service)) {
             return "it was silenced";
         }
+        if (service.isCompute()
+                && findings.open(Subject.Type.SERVICE, service.id()).isEmpty()
+                && ground.hasJustReturned(service, Patience.HANDOVER)) {
+            return "its host has just come back";
+        }
         if (service.isCompute()) {
             return ground.process(service)
                     .filter(process ->

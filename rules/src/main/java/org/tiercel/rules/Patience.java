@@ -46,6 +46,12 @@ final class Patience {
     /** For the spies to find Kafka again after it, or Tiercel, was away. */
     static final Duration SPIES_RETURN = Duration.ofSeconds(10);
 
+    /** How long a ping waits for its answer. */
+    static final Duration PING = Duration.ofSeconds(3);
+
+    /** From a host's kernel answering to its services listening. */
+    static final Duration BOOT = Duration.ofMinutes(3);
+
     /** Longer than a peer's probe takes to give up. */
     static final Duration PEER_ROUND = Duration.ofMillis(1500);
 

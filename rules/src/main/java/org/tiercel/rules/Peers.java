@@ -127,16 +127,17 @@ final class Peers {
         var first = Stream.concat(Stream.ofNullable(vigil.alive()).map(Event.Peered::peer), of(pulse.host()).stream());
         ask(pulse, first.filter(live::contains).distinct().limit(ASKED), live, vigil.rounds(), scene.now());
         ping(pulse.host(), scene);
-return vigil.asked(scene.now());
-}
+        return vigil.asked(scene.now());
+    }
 
-/** The conductor's answer shows that the bus works. */
-void ping(String host, Scene scene) {
-var compute = ServiceId.compute(host); String bus = scene.busOf(compute);
+    /** The conductor's answer shows that the bus works. */
+    void ping(String host, Scene scene) {
+        var compute = ServiceId.compute(host);
+        String bus = scene.busOf(compute);
         if (bus != null) {
             effects.add(new Effect.Ask(new Command.Ping(scene.now(), compute)));
             effects.add(new Effect.Ask(new Command.Ping(scene.now(), ServiceId.conductor(bus))));
-}
+        }
     }
 
     /** Fills up with others, who differ from host to host and from round to round, so that they are seldom neighbours. */

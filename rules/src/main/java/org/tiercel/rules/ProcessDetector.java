@@ -131,6 +131,7 @@ final class ProcessDetector {
             } else if (excuse != null) {
                 resolve(process, excuse, scene.now());
             } else if (!isStillDead(process, ground)) {
+                process = process.seen().condition().died() && isReported(process) ? process.outlived() : process;
                 resolve(process, ProcessWords.recovery(process, ground), scene.now());
             }
             if (why.filter(found -> found.reason() == Reason.PROCESS_EXITED).isPresent()) {
@@ -182,8 +183,13 @@ final class ProcessDetector {
             return scene.passed(process.since(), FROZEN) && !scene.ground().hasAnsweredSince(service, process.since());
         }
         // A compute with many guests takes minutes to start listening, and a restart would only begin that again.
+        boolean started = process.answered()
+                || (process.is(Condition.STALLED) && scene.passed(process.since(), Patience.SILENCE));
+        Ground ground = scene.ground();
+        // The outage that cut a spy off may have cut its compute off too, which takes longer to reconnect.
         if (!service.isCompute()
-                || !process.answered()
+                || !started
+                || ground.hasJustReturned(service, Patience.UNWITNESSED)
                 || !scene.sees(service)
                 || !scene.bus(service, bus -> bus.hasSettled(scene.now()))) {
             return false;
@@ -195,11 +201,11 @@ final class ProcessDetector {
                 .filter(probing -> !probing.isGood()
                         && !probing.isUnbound()
                         && !scene.passed(probing.last().at(), Patience.SILENCE))
-                .filter(probing -> scene.ground().busCarriesPings(service, reported ? Instant.EPOCH : probing.since()))
+                .filter(probing -> reported || probing.last().consumers() == 0
+                        ? ground.busCarries(probing)
+                        : ground.busCarried(probing))
                 .filter(probing -> reported
-                        || (probing.last().consumers() > 0
-                                && (process.is(Condition.STALLED)
-                                        || probing.isRepeated()))
+                        || (probing.last().consumers() > 0 && (process.is(Condition.STALLED) || probing.isRepeated()))
                         || (Patience.passed(
                                         probing.since(),
                                         Patience.SILENCE,
@@ -208,14 +214,18 @@ final class ProcessDetector {
                 .isPresent();
     }
 
-    /** A compute that has stalled, or has just started, is worth a ping ahead of its turn. */
+    /** A compute that has just stalled, started or missed a ping is worth a ping ahead of its turn. */
     private void pingIfUnsure(Incarnation process, boolean reported, Scene scene) {
         String bus = scene.busOf(process.service());
         boolean starting = process.is(Condition.RUNNING) && !process.answered();
-        if (bus != null
-                && !reported
-                && (starting || process.is(Condition.STALLED))
-                && !scene.passed(process.since(), Patience.SILENCE)) {
+        boolean changed =
+                (starting || process.is(Condition.STALLED)) && !scene.passed(process.since(), Patience.SILENCE);
+        boolean failing = process.answered()
+                && process.seen().condition().lives()
+                && scene.probing(process.service())
+                        .filter(probing -> !probing.isGood() && !scene.passed(probing.since(), Patience.RESTART))
+                        .isPresent();
+        if (bus != null && !reported && (changed || failing)) {
             effects.add(new Effect.Ask(new Command.Ping(scene.now(), process.service())));
             if (!starting) {
                 effects.add(new Effect.Ask(new Command.Ping(scene.now(), ServiceId.conductor(bus))));

@@ -15,7 +15,7 @@ final class Timekeeper {
     record Time(Event.Tick tick, Instant now) {}
 
     private final Ledger ledger;
-private Instant wentBackAt = Instant.MIN;
+    private Instant wentBackAt = Instant.MIN;
 
     Timekeeper(Ledger ledger) {
         this.ledger = ledger;
@@ -24,8 +24,12 @@ private Instant wentBackAt = Instant.MIN;
     Scene tick(Event.Tick tick) {
         Time before = ledger.time.get(Ledger.ONLY);
         boolean back = before != null && tick.at().isBefore(before.tick().at());
-if (back) { wentBackAt = tick.at(); }
-if (!Patience.passed(wentBackAt, Patience.HANDOVER, tick.at())) { rewind(tick.at()); }
+        if (back) {
+            wentBackAt = tick.at();
+        }
+        if (!Patience.passed(wentBackAt, Patience.HANDOVER, tick.at())) {
+            rewind(tick.at());
+        }
         return at(
                 tick,
                 before == null || back
@@ -42,7 +46,10 @@ if (!Patience.passed(wentBackAt, Patience.HANDOVER, tick.at())) { rewind(tick.at
 
     /** A vigil that begins anew must not take its host's last beat for a later one. */
     private boolean isRewound(String host, Instant now) {
-        return ledger.vigils.find(host).filter(vigil -> isAhead(vigil.latest(), now)).isPresent();
+        return ledger.vigils
+                .find(host)
+                .filter(vigil -> isAhead(vigil.latest(), now))
+                .isPresent();
     }
 
     private Scene at(Event.Tick tick, Instant now) {
@@ -55,17 +62,26 @@ if (!Patience.passed(wentBackAt, Patience.HANDOVER, tick.at())) { rewind(tick.at
      * clock went back bring such times for a while after.
      */
     private void rewind(Instant now) {
-        ledger.sights.replaceIf(known -> isAhead(known.last().at(), now) || isAhead(known.last().since(), now), known -> known.rewound(now));
+        ledger.sights.replaceIf(
+                known -> isAhead(known.last().at(), now) || isAhead(known.last().since(), now),
+                known -> known.rewound(now));
         ledger.probes.replaceIf(known -> isAhead(known.last().at(), now), known -> null);
         ledger.lives.replaceIf(known -> isAhead(known.lastHeard(), now), known -> known.rewound(now));
-        ledger.registrations.replaceIf(known -> isAhead(known.at(), now), known -> new Event.Registration(now, known.service()));
-        ledger.cases.replaceIf(known -> isAhead(known.suspectedAt(), now) || (known.askedAt() != null && isAhead(known.askedAt(), now)),
+        ledger.registrations.replaceIf(
+                known -> isAhead(known.at(), now), known -> new Event.Registration(now, known.service()));
+        ledger.cases.replaceIf(
+                known ->
+                        isAhead(known.suspectedAt(), now) || (known.askedAt() != null && isAhead(known.askedAt(), now)),
                 known -> new Case(known.place(), null, now, null));
-        ledger.pulses.replaceIf(known -> isAhead(known.arrivedAt(), now) || isRewound(known.host(), now), known -> known.rewound(now));
+        ledger.pulses.replaceIf(
+                known -> isAhead(known.arrivedAt(), now) || isRewound(known.host(), now), known -> known.rewound(now));
         ledger.receptions.replaceIf(known -> isAhead(known.shownAt(), now), known -> known.showing(known.shown(), now));
         ledger.vigils.replaceIf(known -> isAhead(known.latest(), now), known -> known.rewound(now));
-        ledger.processes.replaceIf(known -> !known.equals(known.rewound(now.plus(Patience.LIVE))), known -> known.rewound(now));
-        ledger.fences.replaceIf(known -> isAhead(known.at(), now), known -> new Event.Fenced(now, known.host(), known.off(), known.detail()));
+        ledger.processes.replaceIf(
+                known -> !known.equals(known.rewound(now.plus(Patience.LIVE))), known -> known.rewound(now));
+        ledger.fences.replaceIf(
+                known -> isAhead(known.at(), now),
+                known -> new Event.Fenced(now, known.host(), known.off(), known.detail()));
         ledger.doubts.replaceIf(known -> isAhead(known.at(), now), known -> null);
         ledger.exits.replaceIf(known -> isAhead(known.at(), now), known -> null);
     }

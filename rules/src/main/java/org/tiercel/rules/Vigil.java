@@ -13,6 +13,7 @@ import org.tiercel.core.Event;
  * @param since when it became suspect
  * @param alive the last sign of life that a peer got
  * @param misses the failures to reach it since then, by peers that have reached it before
+ * @param revivedAt when it last showed life after it had been unreachable
  * @param togetherAt when it was last one of a mass of silent hosts
  */
 record Vigil(
@@ -23,7 +24,8 @@ record Vigil(
         Event.@Nullable Peered alive,
         List<Event.Peered> misses,
         @Nullable Verdict verdict,
-        @Nullable Instant togetherAt) {
+        @Nullable Instant togetherAt,
+        @Nullable Instant revivedAt) {
     private static final int MISSES_KEPT = 8;
 
     enum Verdict {
@@ -36,11 +38,11 @@ record Vigil(
     }
 
     static Vigil begin(String host, Instant now) {
-        return new Vigil(host, now, Instant.EPOCH, 0, null, List.of(), null, null);
+        return new Vigil(host, now, Instant.EPOCH, 0, null, List.of(), null, null, null);
     }
 
     Vigil asked(Instant now) {
-        return new Vigil(host, since, now, rounds + 1, alive, misses, verdict, togetherAt);
+        return new Vigil(host, since, now, rounds + 1, alive, misses, verdict, togetherAt, revivedAt);
     }
 
     Vigil reached(Event.Peered peered) {
@@ -48,6 +50,7 @@ record Vigil(
             return this;
         }
         var later = misses.stream().filter(miss -> isWellAfter(miss, peered)).toList();
+        boolean revived = verdict == Verdict.UNREACHABLE;
         return new Vigil(
                 host,
                 since,
@@ -55,8 +58,9 @@ record Vigil(
                 rounds,
                 peered,
                 later,
-                verdict == Verdict.UNREACHABLE ? null : verdict,
-                togetherAt);
+                revived ? null : verdict,
+                togetherAt,
+                revived ? peered.at() : revivedAt);
     }
 
     Vigil missed(Event.Peered peered) {
@@ -72,7 +76,8 @@ record Vigil(
                 alive,
                 all.subList(Math.max(0, all.size() - MISSES_KEPT), all.size()),
                 verdict,
-                togetherAt);
+                togetherAt,
+                revivedAt);
     }
 
     /** Of a later round, that is. */
@@ -100,11 +105,11 @@ record Vigil(
     }
 
     Vigil judged(@Nullable Verdict news) {
-        return new Vigil(host, since, askedAt, rounds, alive, misses, news, togetherAt);
+        return new Vigil(host, since, askedAt, rounds, alive, misses, news, togetherAt, revivedAt);
     }
 
     Vigil together(Instant now) {
-        return new Vigil(host, since, askedAt, rounds, alive, misses, null, now);
+        return new Vigil(host, since, askedAt, rounds, alive, misses, null, now, revivedAt);
     }
 
     /** It stays so for a while after the mass has thinned, since hosts come back one by one. */
@@ -113,7 +118,10 @@ record Vigil(
     }
 
     boolean accountsForLayers(Instant now) {
-        return verdict == null || verdict == Verdict.UNREACHABLE || isTogether(now);
+        return verdict == null
+                || verdict == Verdict.UNREACHABLE
+                || isTogether(now)
+                || (revivedAt != null && !Patience.passed(revivedAt, Patience.BOOT, now));
     }
 
     Instant latest() {
@@ -125,6 +133,6 @@ record Vigil(
 
     /** After Tiercel's clock has gone back, the evidence is gathered anew. */
     Vigil rewound(Instant now) {
-        return new Vigil(host, now, Instant.EPOCH, 0, null, List.of(), verdict, togetherAt == null ? null : now);
+        return new Vigil(host, now, Instant.EPOCH, 0, null, List.of(), verdict, togetherAt == null ? null : now, null);
     }
 }

@@ -77,7 +77,8 @@ class FailedHostTest {
         fleet.pass(15);
 
         assertThat(fleet.layers.values()).noneMatch(layer -> layer.state() == State.DOWN);
-        assertThat(fleet.open()).contains("spy-silent h1").doesNotContain("host-fenced h1");
+        assertThat(fleet.pass(100).open()).as("its compute has time to start").containsExactly("spy-silent h1");
+        assertThat(fleet.pass(100).open()).containsExactly("spy-silent h1", "service-silent nova-compute:h1");
     }
 
     @Test

@@ -127,7 +127,28 @@ class FailedProcessTest {
         fleet.pass(10);
         fleet.brokerStalls = true;
 
+        fleet.pass(25);
+        fleet.brokerStalls = false;
+
         assertThat(fleet.pass(25).told()).isEmpty();
+    }
+
+    @Test
+    void aComputeThatReconnectsLaterThanItsSpyIsNotWedged() {
+        host.toTiercel = host.toBus = false;
+        fleet.pass(20);
+        host.toTiercel = true;
+        fleet.pass(40);
+        host.toBus = true;
+
+        assertThat(fleet.pass(10).told()).containsExactly("opened host-cut-off h1", "resolved host-cut-off h1");
+    }
+
+    @Test
+    void aComputeThatHungBeforeItEverAnsweredIsWedgedInTheEnd() {
+        var late = new Fleet(3, 1, fresh -> fresh.host(1).compute = Condition.STALLED);
+
+        assertThat(late.pass(80).open()).containsExactly("process-wedged " + COMPUTE);
     }
 
     @Test

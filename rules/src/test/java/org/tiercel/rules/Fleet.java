@@ -70,7 +70,7 @@ final class Fleet {
     private final Set<ServiceId> pinging = new HashSet<>();
     private final Map<String, Long> beyondReachAt = new HashMap<>();
     private final Map<String, Long> computeGoneAt = new HashMap<>();
-    private final Map<String, Long> offAt = new HashMap<>();
+    private final Map<String, Long> muteAt = new HashMap<>();
     private Detectors detectors;
     private long order;
     private long offset;
@@ -167,8 +167,8 @@ final class Fleet {
         if (host.isBeyondReach(now)) {
             beyondReachAt.put(host.name, now);
         }
-        if (!host.on) {
-            offAt.put(host.name, now);
+        if (!host.answers(now)) {
+            muteAt.put(host.name, now + 7000);
         }
         if (!host.on || !host.compute.lives()) {
             computeGoneAt.put(host.name, now);
@@ -304,6 +304,10 @@ final class Fleet {
         changes.add(change);
         Finding finding = change.finding();
         open.compute(finding.id(), (id, old) -> finding.isOpen() ? finding : null);
+        if (change.change() == FindingChange.Change.OPENED && finding.reason() == Finding.Reason.PROCESS_WEDGED) {
+            // A ping that was sent while it did not answer takes a while to fail.
+            mustHaveBeen(muteAt, ServiceId.parse(finding.subject().id()).place(), finding.summary());
+        }
         braked |= finding.reason() == Finding.Reason.MASS_FAILURE;
         if (change.change() == FindingChange.Change.OPENED && finding.reason() == Finding.Reason.HOST_UNREACHABLE) {
             Machine host = named(finding.subject().id());

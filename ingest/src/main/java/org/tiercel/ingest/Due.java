@@ -2,6 +2,7 @@ package org.tiercel.ingest;
 
 import java.time.Duration;
 import java.time.Instant;
+
 /** Waits by the time of day, which can be set back. */
 final class Due {
     /** Another thread may have read the clock a moment later. */

@@ -86,8 +86,7 @@ final class Lookout {
     /** Since when the source has been in sight without a gap. */
     Optional<Instant> clearSince() {
         return Optional.ofNullable(last)
-                .filter(sight ->
-                        sight.problem() == null && !Due.after(sight.at(), STALE, Instant.now()))
+                .filter(sight -> sight.problem() == null && !Due.after(sight.at(), STALE, Instant.now()))
                 .map(Event.Sight::since);
     }
 

@@ -88,7 +88,8 @@ final class ServerWatch {
     /** @param lastGap the end of the latest gap on any bus, after which the cloud must be listed again */
     void listIfDue(Instant lastGap) throws IOException, InterruptedException {
         Instant now = Instant.now();
-        if (!Due.after(triedAt, RETRY_LISTING, now) || (listedAt.isAfter(lastGap) && !Due.after(listedAt, listEvery, now))) {
+        if (!Due.after(triedAt, RETRY_LISTING, now)
+                || (listedAt.isAfter(lastGap) && !Due.after(listedAt, listEvery, now))) {
             return;
         }
         // Holds also where Kafka fails half way: a listing is too costly to repeat at once.

@@ -85,9 +85,7 @@ final class ServiceWatch {
         var news = computes.stream()
                 .filter(compute -> {
                     var known = published.get(compute.host());
-                    return known == null
-                            || !known.service().equals(compute)
-                            || Due.after(known.at(), REPEAT_EVERY, at);
+                    return known == null || !known.service().equals(compute) || Due.after(known.at(), REPEAT_EVERY, at);
                 })
                 .map(compute -> new Event.Registration(at, compute))
                 .toList();

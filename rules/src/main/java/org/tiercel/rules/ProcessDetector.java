@@ -201,7 +201,7 @@ final class ProcessDetector {
                 .filter(probing -> !probing.isGood()
                         && !probing.isUnbound()
                         && !scene.passed(probing.last().at(), Patience.SILENCE))
-                .filter(probing -> reported || probing.last().consumers() == 0
+                .filter(probing -> (reported || probing.last().consumers() == 0)
                         ? ground.busCarries(probing)
                         : ground.busCarried(probing))
                 .filter(probing -> reported

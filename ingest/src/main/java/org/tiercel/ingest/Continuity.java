@@ -63,6 +63,11 @@ final class Continuity {
         return Optional.empty();
     }
 
+    /** Zero where there is no run. */
+    synchronized Duration length(Moment now) {
+        return holds(now) && run != null ? Duration.between(run.since(), now.wall()) : Duration.ZERO;
+    }
+
     synchronized void end() {
         run = null;
     }

@@ -24,6 +24,7 @@ public final class SpyRelay implements Spies, AutoCloseable {
     static final Subject SOURCE = new Subject(Subject.Type.CLOUD, Sources.SPIES, "the spies' reports");
 
     private final Pulses pulses = new Pulses();
+    private final Continuity continuity = new Continuity();
     private final Orders orders;
     private final ReportSights sights;
     private final List<Worker> workers;
@@ -38,7 +39,7 @@ public final class SpyRelay implements Spies, AutoCloseable {
             outlet.publish(batch);
             batch.forEach(event -> meters.count(Counter.EVENTS));
         };
-        var continuity = new Continuity();
+
         orders = new Orders(kafka, trust, pulses, epoch, meters);
         var reader = new ReportReader(kafka, trust, events, continuity, pulses, orders, meters);
         sights = new ReportSights(kafka, reader, continuity, events);
@@ -63,6 +64,11 @@ public final class SpyRelay implements Spies, AutoCloseable {
     @Override
     public Optional<Report.Beat> heard(String host) {
         return pulses.recent(host, System.nanoTime()).map(Pulses.Pulse::beat);
+    }
+
+    @Override
+    public Duration listenedFor() {
+        return continuity.length(Continuity.Moment.now());
     }
 
     @Override

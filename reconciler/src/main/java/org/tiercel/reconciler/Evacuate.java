@@ -119,7 +119,7 @@ record Evacuate(Surroundings around, Supplier<List<Entry>> journal, PowerReading
     }
 
     private List<String> doubts(Resident resident, String host) {
-        return new EvacuationRules(around.recovery().sharedStorage()).doubts(resident, host);
+        return new EvacuationRules(around.recovery()).doubts(resident, host);
     }
 
     private static Target target(String host, Resident resident, List<Migration> migrations) {

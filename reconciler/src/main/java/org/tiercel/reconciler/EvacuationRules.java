@@ -7,15 +7,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.tiercel.core.Words;
 import org.tiercel.core.cloud.Migration;
 import org.tiercel.core.cloud.Resident;
 import org.tiercel.core.cloud.Server;
+import org.tiercel.core.repair.Recovery;
 
 /** Which servers may be evacuated, and which of those only by a person's leave. Pure. */
-record EvacuationRules(List<String> sharedStorage) {
+record EvacuationRules(Recovery recovery) {
     static final String STOPPED = "stopped";
     static final String DELETED = "its owner has asked for it to be deleted";
     private static final Set<String> MOVABLE = Set.of(Repairs.ACTIVE, STOPPED, Repairs.ERROR);
@@ -65,7 +64,7 @@ record EvacuationRules(List<String> sharedStorage) {
     List<String> doubts(Resident resident, String host) {
         Server server = resident.server();
         var doubts = new ArrayList<String>();
-        if (resident.hasLocalDisk() && !hint(resident, "evacuate").equals("true") && !isShared(host)) {
+        if (resident.hasLocalDisk() && !hint(resident, "evacuate").equals("true") && !recovery.hasSharedStorage(host)) {
             doubts.add("its local disk would be lost, and made anew");
         }
         if (server.locked()) {
@@ -79,13 +78,5 @@ record EvacuationRules(List<String> sharedStorage) {
                     .formatted(Words.printable(server.taskState())));
         }
         return doubts;
-    }
-
-    private boolean isShared(String host) {
-        return sharedStorage.stream()
-                .anyMatch(glob -> host.matches(glob.codePoints()
-                        .mapToObj(point ->
-                                point == '*' ? ".*" : point == '?' ? "." : Pattern.quote(Character.toString(point)))
-                        .collect(Collectors.joining())));
     }
 }

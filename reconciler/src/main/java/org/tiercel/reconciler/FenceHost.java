@@ -26,6 +26,9 @@ record FenceHost(Surroundings around, Supplier<List<Entry>> journal, PowerReadin
     /** For which a heartbeat from just before the cut may still count as live. */
     private static final Duration LAST_BEAT = Duration.ofSeconds(30);
 
+    /** After a gap: for a spy to find Kafka again, for its peers to be asked, and for the finding to be resolved. */
+    private static final Duration RETURN = Duration.ofSeconds(20);
+
     private static final String STILL_HEARD = "its spy still reports, so the controller may be another host's";
 
     @Override
@@ -119,8 +122,14 @@ record FenceHost(Surroundings around, Supplier<List<Entry>> journal, PowerReadin
     private Verdict beforeCut(Entry entry) throws CloudException {
         String host = entry.aim().host();
         var doubts = doubts(around.hosts().service(host));
-        if (!around.situation().isWatching() || around.openFinding(entry).isEmpty()) {
+        var finding = around.openFinding(entry);
+        if (!around.situation().isWatching() || finding.isEmpty()) {
             return new Verdict.Wait(Gate.BLIND);
+        }
+        Duration listened = around.spies().listenedFor();
+        if (listened.compareTo(RETURN) < 0
+                && around.hasPassed(listened, finding.get().openedAt())) {
+            return new Verdict.Wait("waits, because the host may have come back while Tiercel was not listening");
         }
         return around.isHeard(host) ? new Verdict.Wait("waits, because its spy reports") : new Verdict.Go(doubts, null);
     }

@@ -81,7 +81,9 @@ final class Silences implements Silencing {
             var others = old.stream()
                     .filter(other -> !other.id().equals(silence.id()))
                     .toList();
-            require(others.size() < MOST, "there are " + MOST + " silences already; end one first");
+            if (others.size() >= MOST) {
+                throw new Refusal(Refusal.Why.WRONG_STATE, "there are " + MOST + " silences already; end one first");
+            }
             return Stream.concat(others.stream(), Stream.of(silence)).toList();
         }));
         LOG.info("{} was silenced for {}", layer == null ? host : Layer.id(layer, host), Words.of(length));
@@ -148,7 +150,7 @@ final class Silences implements Silencing {
 
     private static void require(boolean condition, String rule) throws Refusal {
         if (!condition) {
-            throw new Refusal(Refusal.Why.WRONG_STATE, rule);
+            throw new Refusal(Refusal.Why.BAD_INPUT, rule);
         }
     }
 }

@@ -69,6 +69,17 @@ class FenceHostTest {
     }
 
     @Test
+    void aFindingFromBeforeAGapMustOutlastTheSpiesReturn() throws Exception {
+        site.pass(Duration.ofMinutes(5));
+        site.listeningSince = site.now;
+        site.run(15);
+        assertThat(host.calls).isEmpty();
+
+        site.run(10);
+        site.expect(FENCE_HOST, VERIFIED, "forced down");
+    }
+
+    @Test
     void aHeartbeatOutweighsAControllerThatSaysOff() throws Exception {
         site.journal.afterWrite = entry -> site.heard |= !host.powered;
         site.run(70);

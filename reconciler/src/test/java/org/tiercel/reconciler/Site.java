@@ -62,6 +62,7 @@ final class Site implements Situation, Spies {
     final Map<String, FenceDevice> fences =
             new HashMap<>(Map.of(HOST, new FenceDevice("fence_x", Map.of("password", "hunter2"), AGENT_TIMEOUT)));
 
+    Instant listeningSince = Instant.EPOCH;
     boolean watching = true;
     boolean heard = true;
     boolean kafka = true;
@@ -275,6 +276,11 @@ final class Site implements Situation, Spies {
     public Optional<Report.Beat> heard(String name) {
         return Optional.of(new Report.Beat(HOST, "run", 0, 1000, 7, List.of(), "log", 0, List.of(watched), 0, guestIds))
                 .filter(beat -> heard && name.equals(HOST));
+    }
+
+    @Override
+    public Duration listenedFor() {
+        return Duration.between(listeningSince, now);
     }
 
     @Override

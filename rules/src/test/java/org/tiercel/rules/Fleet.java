@@ -232,13 +232,22 @@ final class Fleet {
         }
         Instant began = clock();
         boolean closed = host != null && host.on && host.toBus && (!host.compute.lives() || now < host.listensAt);
-        boolean answered = !brokerStalls && (host == null || host.answers(now));
+        boolean willing = host == null || host.answers(now);
+        boolean answered = willing && !brokerStalls;
         var outcome = closed ? Probe.Outcome.NO_CONSUMER : answered ? Probe.Outcome.ANSWERED : Probe.Outcome.UNANSWERED;
         pinging.add(service);
         nextPing.put(service, now + (answered ? 5000 : 750));
         after(outcome == Probe.Outcome.UNANSWERED ? 3000 : STEP, () -> {
             pinging.remove(service);
-            event(new Probe(clock(), began, service, BUS, outcome, closed ? 0 : 1, 0));
+            // A broker that goes on delivers what it held.
+            event(new Probe(
+                    clock(),
+                    began,
+                    service,
+                    BUS,
+                    willing && !brokerStalls ? Probe.Outcome.ANSWERED : outcome,
+                    closed ? 0 : 1,
+                    0));
         });
     }
 

@@ -61,6 +61,7 @@ final class SteeringCalls implements AutoCloseable {
             answer.complete(call.run());
         } catch (Steering.Refusal refusal) {
             int status = switch (refusal.why()) {
+                case BAD_INPUT -> 400;
                 case NOT_FOUND -> 404;
                 case WRONG_STATE -> 409;
                 case UNAVAILABLE -> 503;

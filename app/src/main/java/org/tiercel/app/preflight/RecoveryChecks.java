@@ -14,7 +14,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.tiercel.app.preflight.Check.Result;
 import org.tiercel.app.settings.Spelling;
@@ -130,9 +129,9 @@ record RecoveryChecks(Recovery recovery, List<ComputeService> computes, Consumer
     }
 
     private void compareStorage(String glob, List<String> hosts) {
-        var pattern =
-                Pattern.compile(Pattern.quote(glob).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q"));
-        long matched = hosts.stream().filter(pattern.asMatchPredicate()).count();
+
+        long matched =
+                hosts.stream().filter(host -> Recovery.matches(glob, host)).count();
         report.accept(
                 matched > 0
                         ? Check.of(

@@ -1,11 +1,11 @@
 package org.tiercel.app.service;
 
-import java.util.Optional;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -72,10 +72,10 @@ final class Board implements AutoCloseable {
     }
 
     Optional<Layer> layer(String id) {
- return Optional.ofNullable(layers.get(id));
-}
+        return Optional.ofNullable(layers.get(id));
+    }
 
-List<Layer> layers() {
+    List<Layer> layers() {
         return List.copyOf(layers.values());
     }
 

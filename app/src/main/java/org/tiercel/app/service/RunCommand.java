@@ -1,17 +1,17 @@
 package org.tiercel.app.service;
 
-import org.tiercel.core.Subject;
-import org.tiercel.app.settings.RepairWarnings;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.app.Exit;
 import org.tiercel.app.settings.ConfigOption;
+import org.tiercel.app.settings.RepairWarnings;
 import org.tiercel.app.settings.Settings;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Finding;
 import org.tiercel.core.FindingChange;
+import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.openstack.CloudConfig;
@@ -30,7 +30,7 @@ public final class RunCommand implements Callable<Integer>, Observer {
         var loaded = config.load();
         Settings settings = loaded.settings();
         CloudConfig login = loaded.cloud();
-RepairWarnings.of(settings.repairs(), System.getenv()).forEach(LOG::warn);
+        RepairWarnings.of(settings.repairs(), System.getenv()).forEach(LOG::warn);
         try (var parts = Parts.untilExit()) {
             var service = Service.start(settings, login, new Wiring(settings).brokers(), this, parts);
             LOG.info("Tiercel {} serves its API at {}", Service.version(), service.url());

@@ -12,7 +12,6 @@ import org.tiercel.app.settings.Settings;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Budget;
 import org.tiercel.core.Meters;
-import org.tiercel.core.repair.Recovery;
 import org.tiercel.ingest.BusOptions;
 import org.tiercel.openstack.CloudConfig;
 import org.tiercel.openstack.OpenStack;

@@ -1,6 +1,5 @@
 package org.tiercel.app.spy;
 
-import org.tiercel.spy.watch.HostWatcher;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -27,6 +26,7 @@ import org.tiercel.spy.SpyOptions;
 import org.tiercel.spy.link.KafkaClients;
 import org.tiercel.spy.link.PassSource;
 import org.tiercel.spy.probe.PeerAddress;
+import org.tiercel.spy.watch.HostWatcher;
 import org.tiercel.spy.watch.WatchOptions;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;

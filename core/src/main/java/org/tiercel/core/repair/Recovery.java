@@ -3,6 +3,8 @@ package org.tiercel.core.repair;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * The operator's part in the repairs of services and hosts.
@@ -24,4 +26,15 @@ public record Recovery(
         Map<String, FenceDevice> fences) {
     public static final Recovery DEFAULT = new Recovery(
             Duration.ofSeconds(60), 3, Duration.ofHours(1), Duration.ofSeconds(10), List.of(), 8, Map.of());
+
+    public boolean hasSharedStorage(String host) {
+        return sharedStorage.stream().anyMatch(glob -> matches(glob, host));
+    }
+
+    /** Only {@code *} and {@code ?} are wildcards. */
+    public static boolean matches(String glob, String host) {
+        return host.matches(glob.codePoints()
+                .mapToObj(point -> point == '*' ? ".*" : point == '?' ? "." : Pattern.quote(Character.toString(point)))
+                .collect(Collectors.joining()));
+    }
 }

@@ -25,6 +25,7 @@ public interface Steering {
 
         public enum Why {
             NOT_FOUND,
+            BAD_INPUT,
             WRONG_STATE,
             UNAVAILABLE
         }

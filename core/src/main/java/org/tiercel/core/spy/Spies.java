@@ -1,5 +1,6 @@
 package org.tiercel.core.spy;
 
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -7,6 +8,9 @@ import java.util.concurrent.CompletableFuture;
 public interface Spies {
     /** The host's last heartbeat, if that came live and no more than a few beats ago. */
     Optional<Report.Beat> heard(String host);
+
+    /** For how long every report has been read as it came. Zero while they are not. */
+    Duration listenedFor();
 
     /** Sends the order once. The future always completes normally, and within two minutes. */
     CompletableFuture<Outcome> restart(String host, String layer, String process, long epoch);

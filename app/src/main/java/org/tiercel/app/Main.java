@@ -1,5 +1,7 @@
 package org.tiercel.app;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import org.tiercel.app.client.ApproveCommand;
 import org.tiercel.app.client.ExplainCommand;
@@ -15,7 +17,6 @@ import org.tiercel.app.demo.DemoCommand;
 import org.tiercel.app.preflight.PreflightCommand;
 import org.tiercel.app.replay.ReplayCommand;
 import org.tiercel.app.service.RunCommand;
-import org.tiercel.app.service.Service;
 import org.tiercel.app.settings.CheckConfigCommand;
 import org.tiercel.app.spy.SpyCommand;
 import org.tiercel.app.trust.EnrolCommand;
@@ -56,7 +57,9 @@ public final class Main {
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {"tiercel " + Service.version()};
+            // Not by way of Service, which a spy must not load.
+            String version = Main.class.getPackage().getImplementationVersion();
+            return new String[] {"tiercel " + requireNonNullElse(version, "unreleased")};
         }
     }
 

@@ -86,6 +86,24 @@ class LauncherTest {
     }
 
     @Test
+    void aSpyGetsOnlyItsOwnJarsUnlessAnOlderBuildLeftOthers() throws Exception {
+        String names = "core bus openstack spy-network kafka-clients jackson-core jackson-databind jackson-annotations"
+                + " jna picocli snakeyaml slf4j-api log4j-api log4j-slf4j2-impl log4j-jpl vertx-core";
+        for (String name : names.split(" ", -1)) {
+            write(checkout.resolve("app/target/lib/" + name + "-1.0.jar"), "");
+        }
+        Files.createDirectory(checkout.resolve("app/target/classes"));
+
+        assertThat(String.join(" ", launch("spy").out()))
+                .contains("/lib/jna-1.0.jar")
+                .doesNotContain("vertx")
+                .endsWith("org.tiercel.app.Main spy");
+
+        write(checkout.resolve("app/target/lib/jna-0.9.jar"), "");
+        assertThat(launch("spy").out()).endsWith("-jar", checkout + "/app/target/tiercel.jar", "spy");
+    }
+
+    @Test
     void aFailedBuildRunsNothing() throws Exception {
         variables.put("BROKEN", "yes");
 

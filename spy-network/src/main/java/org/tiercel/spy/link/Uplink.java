@@ -43,6 +43,9 @@ public final class Uplink implements Sender, AutoCloseable {
 
     private static final Duration REPEAT_COMPLAINT = Duration.ofMinutes(1);
 
+    /** On a busy host, the first handshake may outlast a send. */
+    private static final Duration COLD_START = Duration.ofSeconds(5);
+
     private static final class Line {
         final Pass pass;
         final Producer<String, byte[]> producer;
@@ -58,6 +61,7 @@ public final class Uplink implements Sender, AutoCloseable {
     private final Clients clients;
     private final Semaphore trouble = new Semaphore(1);
     private final Map<String, Long> complaints = new HashMap<>();
+    private final long began = System.nanoTime();
     private final Worker keeper;
     private volatile @Nullable Line line;
     private volatile @Nullable InetAddress localAddress;
@@ -113,7 +117,11 @@ public final class Uplink implements Sender, AutoCloseable {
             trouble.release();
             String kafka = "Kafka at " + Words.printable(used.pass.kafka().bootstrapServers());
             LOG.debug("{}: {}", kafka, Words.cause(cause));
-            complain(kafka + (passing ? " does not answer" : " takes no reports: " + Words.cause(cause)));
+            if (!passing) {
+                complain(kafka + " takes no reports: " + Words.cause(cause));
+            } else if (System.nanoTime() - began > COLD_START.toNanos()) {
+                complain(kafka + " does not answer");
+            }
         }
         return new IOException(Words.cause(cause), cause);
     }

@@ -86,7 +86,7 @@ class OwnKafkaTest extends WithSpies {
                 .findFirst()
                 .orElseThrow();
         var beats = topics.stored(Topic.REPORTS, HOST).stream()
-                .map(bytes -> key.openReport(bytes).orElseThrow())
+                .flatMap(bytes -> key.openReport(bytes).stream())
                 .filter(Report.Beat.class::isInstance)
                 .toList();
         var beat = (Report.Beat) beats.get(beats.size() - 1);

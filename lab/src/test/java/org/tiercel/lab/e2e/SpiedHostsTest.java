@@ -32,7 +32,7 @@ class SpiedHostsTest extends WithSpies {
         holdsFor(
                 Duration.ofSeconds(3),
                 () -> assertThat(door.changes("evacuate")).isEmpty());
-        var approval = tiercel.command("approve", proposal.path("id").asText());
+        var approval = tiercel.command("approve", "--yes", proposal.path("id").asText());
         assertThat(approval.status()).as(approval.output()).isZero();
         awaitRepair("evacuate", id, "verified");
         assertThat(lab.guests().get(id)).isIn("compute-1", "compute-3");

@@ -95,5 +95,6 @@ class SpiesTest extends WithSpies {
             lab.run("heal");
         });
         assertThat(lab.guests()).containsEntry(id, "compute-2");
+        assertThat(findings("reason", "process-wedged")).isEmpty();
     }
 }

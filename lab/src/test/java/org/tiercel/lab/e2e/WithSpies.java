@@ -89,7 +89,12 @@ abstract class WithSpies extends Scene {
         running = true;
         logged = 0;
         configure("""
-                repairs: {default: auto, wedged-for: %ds, evacuations: 1, restarts: {back-off: 1s}}
+                repairs:
+                  default: auto
+                  wedged-for: %ds
+                  evacuations: 1            # So that their order shows.
+                  restarts: {back-off: 1s}
+                  brake: {services: 100}    # Or one test's faults would count against the next.
                 shared-storage: [compute-1, compute-3]
                 fencing:
                   agent: "%s"

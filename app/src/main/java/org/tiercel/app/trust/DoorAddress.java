@@ -28,7 +28,7 @@ final class DoorAddress {
 
     /** Empty for a name. */
     private static Optional<InetAddress> literal(String option, String text) throws BadInput {
-        var refusal = new BadInput(option + " must be an address and a port from 1 to 65535, as in 192.0.2.10:9475.");
+        var refusal = new BadInput(option + " must be an address and a port from 1 to 65535, as in 192.0.2.10:9476.");
         var parts = ADDRESS.matcher(text);
         if (!parts.matches() || Integer.parseInt(parts.group(2)) < 1 || Integer.parseInt(parts.group(2)) > 65_535) {
             throw refusal;

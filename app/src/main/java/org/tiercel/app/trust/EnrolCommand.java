@@ -155,7 +155,7 @@ public final class EnrolCommand implements Callable<Integer> {
         var before = trust.door();
         if (before.isEmpty() && listen == null) {
             if (!renew) {
-                throw new BadInput("Say where spies will connect, as in --listen 192.0.2.10:9475. That is needed once."
+                throw new BadInput("Say where spies will connect, as in --listen 192.0.2.10:9476. That is needed once."
                         + " A spy on this machine needs no pass.");
             }
             trust.renew(hosts);

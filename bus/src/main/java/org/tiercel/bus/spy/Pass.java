@@ -30,6 +30,11 @@ public record Pass(HostKey key, Kafka kafka, @Nullable String certificate) {
         if (!HostName.isValid(file.get("host"))) {
             throw file.damaged("host");
         }
+        for (String server : file.get("kafka").split(",", -1)) {
+            if (!server.strip().matches("\\S+:[0-9]{1,5}")) {
+                throw file.damaged("kafka");
+            }
+        }
         if (!file.get("prefix").matches("[A-Za-z0-9._-]+")) {
             throw file.damaged("prefix");
         }

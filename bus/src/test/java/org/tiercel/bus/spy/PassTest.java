@@ -45,6 +45,7 @@ class PassTest {
         "key = MDEy, key = , its key is not as",
         "key = MDEy, key = *, its key is not as",
         "compute-1, a b, its host is not as",
+        ":9475, '', its kafka is not as",
         "format = 1, format = 2, has a format that this Tiercel does not read",
         "format = 1, cloud: lab, line 2 is not",
         "prefix, kafka, line 5 repeats"

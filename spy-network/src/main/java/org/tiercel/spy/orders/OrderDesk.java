@@ -105,7 +105,7 @@ public final class OrderDesk implements Downlink.Listener, AutoCloseable {
     }
 
     private void restart(HostKey key, Order order, Order.Restart restart, boolean epochIsSafe) {
-        if (!restartable.contains(restart.layer())) {
+        if (!allows(restart.layer())) {
             refuse(order, new Objection(Why.NOT_ALLOWED, "is not allowed by the spy's settings"));
         } else if (!epochIsSafe) {
             answer(order, new Outcome(Result.REFUSED, "the spy cannot store the leader's epoch on its disk"));
@@ -117,6 +117,14 @@ public final class OrderDesk implements Downlink.Listener, AutoCloseable {
                 return outcome;
             });
         }
+    }
+
+    /** The settings may know nova-compute by the name of the watch that found it. */
+    private boolean allows(String layer) {
+        return restartable.contains(layer)
+                || watcher.layers().stream()
+                        .anyMatch(watched ->
+                                watched.restartable() && watched.layer().equals(layer));
     }
 
     /** A stale greeting or probe comes with any outage and could change nothing here, so only a restart is reported. */

@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Decides which candidate is which layer's process. Callers hold the monitor of {@link Layers}. */
 final class Matchmaker {
@@ -17,12 +18,16 @@ final class Matchmaker {
     /** A daemon forks twice, and a survey in between could see neither child. */
     private static final long DAEMONISING_MILLIS = 300;
 
+    /** Tiercel refuses a heartbeat with more, and the host would fall silent. */
+    private static final int MOST_LAYERS = 256;
+
     private final Proc proc;
     private final Exits exits;
     private final Layers layers;
     private final WatchOptions options;
     private boolean first = true;
     private boolean undecided;
+    private boolean full;
 
     Matchmaker(Proc proc, Exits exits, Layers layers, WatchOptions options) {
         this.proc = proc;
@@ -49,10 +54,23 @@ final class Matchmaker {
         free.removeIf(candidate -> succeed(candidate, true));
         free.removeIf(candidate -> succeed(candidate, false));
         for (Candidate candidate : free) {
-            adopt(new Slot(freeName(candidate.tenant().program())), candidate, null);
+            if (hasRoom()) {
+                adopt(new Slot(freeName(candidate.tenant().program())), candidate, null);
+            }
         }
         first = false;
         return undecided;
+    }
+
+    /** One place is kept for nova-compute. */
+    private boolean hasRoom() {
+        boolean room = layers.all().stream().filter(slot -> !slot.isCompute()).count() < MOST_LAYERS - 1;
+        if (!room && !full) {
+            LoggerFactory.getLogger(Matchmaker.class)
+                    .warn("A spy can report {} layers at most, so some services are not watched.", MOST_LAYERS);
+        }
+        full = !room;
+        return room;
     }
 
     private void settle(List<Candidate> candidates, long survey) {

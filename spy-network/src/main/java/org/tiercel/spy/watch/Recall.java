@@ -69,7 +69,18 @@ final class Recall {
                 LOG.warn("Cannot write {}: {}", file, Words.cause(e));
             }
             failing = true;
+            forget();
         }
         return !failing;
+    }
+
+    /** By an outdated file, the next run would call a process vanished that this one saw stop on request. */
+    private void forget() {
+        written = null;
+        try {
+            Files.deleteIfExists(file);
+        } catch (IOException e) {
+            LOG.debug("Cannot delete {}: {}", file, Words.cause(e));
+        }
     }
 }

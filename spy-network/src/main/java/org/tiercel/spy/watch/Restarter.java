@@ -1,9 +1,12 @@
 package org.tiercel.spy.watch;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -82,6 +85,10 @@ final class Restarter {
     private Outcome restart(Slot slot, String process, Tenant tenant, List<String> command)
             throws InterruptedException {
         Unit unit = unit(slot, tenant);
+        Set<Pid> guests = guestsIn(slot, tenant);
+        if (guests.contains(tenant.pid())) {
+            return refused(slot.name, "its process is a guest");
+        }
         boolean kill;
         synchronized (layers) {
             if (slot.shown.process().equals(process)) {
@@ -93,7 +100,7 @@ final class Restarter {
                 return refused(slot.name, obstacle);
             }
             kill = slot.living() != null;
-            String problem = kill ? kill(slot) : null;
+            String problem = kill ? kill(slot, guests) : null;
             if (problem != null) {
                 return new Outcome(Result.FAILED, problem);
             }
@@ -120,14 +127,26 @@ final class Restarter {
         return new Outcome(Result.FAILED, problem);
     }
 
+    /** Any process may exec a guest, as libvirt's forks do. Read outside the monitor, since /proc can block. */
+    private Set<Pid> guestsIn(Slot slot, Tenant tenant) {
+        var family = new HashSet<>(Set.of(tenant.pid()));
+        synchronized (layers) {
+            family.addAll(slot.workers);
+        }
+        family.removeIf(pid -> !proc.lives(pid)
+                || !GuestTitles.isGuest(CommandLine.parse(requireNonNullElse(proc.text(pid.number(), "cmdline"), ""))));
+        return family;
+    }
+
     private Unit unit(Slot slot, Tenant tenant) throws InterruptedException {
         return Unit.of(tenant.supervisor(), restarts.commands(), "unit-" + slot.name);
     }
 
     /** Returns what went wrong, if anything. Waiting lets go of the monitor. */
-    private @Nullable String kill(Slot slot) throws InterruptedException {
+    private @Nullable String kill(Slot slot, Set<Pid> guests) throws InterruptedException {
         Pid pid = requireNonNull(slot.tenant).pid();
-        var workers = List.copyOf(slot.workers);
+        var workers =
+                slot.workers.stream().filter(worker -> !guests.contains(worker)).toList();
         if (!exits.kill(pid)) {
             return "the spy may not kill process " + pid.number();
         }

@@ -27,6 +27,7 @@ import org.tiercel.core.spy.Happening.OrderRefused.Why;
 import org.tiercel.core.spy.Order;
 import org.tiercel.core.spy.Outcome.Result;
 import org.tiercel.core.spy.Report;
+import org.tiercel.core.spy.Watched;
 import org.tiercel.spy.FakeWatcher;
 import org.tiercel.spy.link.Run;
 import org.tiercel.spy.log.SpyFolder;
@@ -92,6 +93,19 @@ class OrderDeskTest {
         assertThat(watcher.restarted).isEmpty();
         assertThat(refused).extracting(OrderRefused::why).containsExactly(why);
         assertThat(answers).containsExactly(Result.DONE, Result.REFUSED);
+    }
+
+    @Test
+    void obeysForALayerThatItsSettingsAllowUnderItsWatchsName() {
+        watcher.layers = List.of(
+                new Watched("renamed", "p1", Watched.Condition.CRASHED, "", true),
+                new Watched("mariadb", "p1", Watched.Condition.CRASHED, "", false));
+
+        give(order("run-1", 5, 2000, new Order.Restart("renamed", "p1")));
+        give(order("run-1", 5, 2000, new Order.Restart("mariadb", "p1")));
+
+        assertThat(watcher.restarted).containsExactly("renamed p1");
+        assertThat(refused).extracting(OrderRefused::why).containsExactly(Why.NOT_ALLOWED);
     }
 
     @Test

@@ -272,6 +272,32 @@ class FakeHostWatcherTest {
     }
 
     @Test
+    void aStopThatAFullDiskKeptFromItsMemoryDoesNotComeBackAsADeath() throws Exception {
+        Fake api = host.service(API).run();
+        start();
+        Files.createDirectory(folder.resolve("spy/processes.json.new"));
+        api.exits(15);
+        heard.story(API, RUNNING, STOPPED);
+        watcher.close();
+
+        start();
+
+        assertThat(heard.conditions(API)).doesNotContain(VANISHED);
+    }
+
+    @Test
+    void findsNoMoreLayersThanAHeartbeatMayHold() throws Exception {
+        for (int number = 0; number < 260; number++) {
+            host.service(API, "--cell=" + number).run();
+        }
+        start();
+        compute(name).run();
+        watcher.scan(true);
+
+        assertThat(watcher.layers()).hasSize(256).extracting(Watched::layer).contains(COMPUTE);
+    }
+
+    @Test
     void aComputeThatWasReplacedMeanwhileIsOnlyANewIncarnation() throws Exception {
         Fake old = compute(name).run();
         start();

@@ -249,6 +249,62 @@ class HostWatcherTest {
     }
 
     @Test
+    void neverKillsALayersProcessThatHasBecomeAGuest() throws Exception {
+        String text = "launcher-" + UUID.randomUUID();
+        watches.add(new Watch("mine", text, null, null));
+        restarts.put("mine", new Restart(List.of("true")));
+        Puppet launcher = puppets.start(text);
+        start();
+        launcher.tell("exec -a 'lab-guest %s %s' sleep 300".formatted(host, UUID.randomUUID()));
+        Heard.until(() -> watcher.guests().size() == 1);
+
+        assertThat(restart("mine")).isEqualTo(new Outcome(REFUSED, "mine was not restarted: its process is a guest"));
+        assertThat(Puppets.lives(launcher.pid())).isTrue();
+    }
+
+    @Test
+    void sparesAWorkerThatBecomesAGuestJustBeforeTheKill() throws Exception {
+        Puppet daemon = puppets.start(CONDUCTOR, settings);
+        Path go = folder.resolve("go");
+        daemon.tell("mkfifo '%s'; (read < '%<s'; exec -a 'lab-guest %s %s' sleep 300) & echo $!"
+                .formatted(go, host, UUID.randomUUID()));
+        int worker = puppets.own(daemon.answer());
+        start();
+        // A layer that no survey will bring up to date.
+        Proc proc = Machine.real().proc();
+        var layers = new Layers(proc, "boot", happening -> {}, slot -> true);
+        var survey = new Survey(proc, new WatchOptions(host, true, List.of(), Map.of(), folder));
+        survey.refresh(false);
+        Candidate family = survey.take().candidates().stream()
+                .filter(Candidate::discovered)
+                .findFirst()
+                .orElseThrow();
+        Slot slot = layers.add(new Slot(CONDUCTOR));
+        synchronized (layers) {
+            layers.adopt(slot, family.tenant());
+            slot.workers.addAll(family.workers());
+        }
+        assertThat(slot.workers).extracting(Pid::number).containsExactly(worker);
+        Files.writeString(go, "\n");
+        Heard.until(() -> watcher.guests().size() == 1);
+
+        try (var exits = new Exits(proc, Machine.real().means())) {
+            exits.watch(family.pid(), true);
+            exits.start(ending -> {
+                synchronized (layers) {
+                    layers.exited(ending);
+                }
+            });
+            var allowed = new Restarts(
+                    Map.of(CONDUCTOR, new Restart(List.of("true"))),
+                    new Commands(Machine.real().path(), folder));
+            new Restarter(proc, exits, layers, allowed, () -> {}).restart(CONDUCTOR, slot.shown.process());
+        }
+
+        assertThat(List.of(Puppets.lives(daemon.pid()), Puppets.lives(worker))).containsExactly(false, true);
+    }
+
+    @Test
     void aKillWhoseStartFailsIsACrash() throws Exception {
         puppets.start(CONDUCTOR, settings);
         restarts.put(CONDUCTOR, new Restart(List.of("sh", "-c", "echo hunter2; exit 4")));

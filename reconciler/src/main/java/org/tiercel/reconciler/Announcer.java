@@ -14,13 +14,18 @@ record Announcer(Journal journal, Supplier<Optional<String>> lease, Outlet<Repai
     void round() throws Exception {
         for (Entry listed : journal.entries()) {
             var held = lease.get();
-            if (held.isPresent() && !listed.isAnnounced()) {
-                var entry = journal.read(listed.id()).filter(stored -> !stored.isAnnounced());
+            if (held.isPresent() && isNews(listed)) {
+                var entry = journal.read(listed.id()).filter(Announcer::isNews);
                 if (entry.isPresent()) {
                     announce(entry.get(), held.get());
                 }
             }
         }
+    }
+
+    /** A host can have hundreds of queued evacuations, and each would call a person for nothing. */
+    private static boolean isNews(Entry entry) {
+        return !entry.isAnnounced() && !Gate.isQueued(entry);
     }
 
     private void announce(Entry entry, String held) throws Exception {

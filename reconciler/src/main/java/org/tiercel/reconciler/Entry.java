@@ -81,7 +81,7 @@ record Entry(
                 repair.subject(),
                 hasActed() ? RepairRecord.State.FAILED : RepairRecord.State.PROPOSED,
                 repair.summary(),
-                "needs approval: " + all,
+                Gate.NEEDS_APPROVAL + all,
                 repair.calls(),
                 repair.createdAt(),
                 now,

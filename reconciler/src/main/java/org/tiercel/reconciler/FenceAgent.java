@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.FenceDevice;
 
-/** Runs a standard fence agent. Its options go to its standard input alone, where no other user can read them. */
+/** Runs a standard fence agent. Its options go to its standard input alone, and never to its command line. */
 public final class FenceAgent implements PowerSwitch {
     private static final Pattern NAME = Pattern.compile("[A-Za-z][\\w-]*");
     /** Each would choose the action, or have a device that cannot be found pass for one that is off. */

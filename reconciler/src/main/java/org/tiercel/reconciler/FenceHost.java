@@ -120,18 +120,22 @@ record FenceHost(Surroundings around, Supplier<List<Entry>> journal, PowerReadin
 
     /** Nova is read first, so that the signs of life are the freshest. */
     private Verdict beforeCut(Entry entry) throws CloudException {
-        String host = entry.aim().host();
-        var doubts = doubts(around.hosts().service(host));
+        var doubts = doubts(around.hosts().service(entry.aim().host()));
+        return reprieve(entry).<Verdict>map(Verdict.Wait::new).orElseGet(() -> new Verdict.Go(doubts, null));
+    }
+
+    /** Why the host may be alive. It asks nothing that could be slow. */
+    private Optional<String> reprieve(Entry entry) {
         var finding = around.openFinding(entry);
         if (!around.situation().isWatching() || finding.isEmpty()) {
-            return new Verdict.Wait(Gate.BLIND);
+            return Optional.of(Gate.BLIND);
         }
         Duration listened = around.spies().listenedFor();
         if (listened.compareTo(RETURN) < 0
                 && around.hasPassed(listened, finding.get().openedAt())) {
-            return new Verdict.Wait("waits, because the host may have come back while Tiercel was not listening");
+            return Optional.of("waits, because the host may have come back while Tiercel was not listening");
         }
-        return around.isHeard(host) ? new Verdict.Wait("waits, because its spy reports") : new Verdict.Go(doubts, null);
+        return around.isHeard(entry.aim().host()) ? Optional.of("waits, because its spy reports") : Optional.empty();
     }
 
     private Verdict beforeForcingDown(Entry entry, int index) throws Exception {
@@ -141,6 +145,9 @@ record FenceHost(Surroundings around, Supplier<List<Entry>> journal, PowerReadin
             return fail(entry, reading.power() != Power.OFF ? reading.detail() : STILL_HEARD);
         }
         var service = around.service(host);
+        if (isForcedByOperator(service)) {
+            return Verdict.verified("its power is off, and an operator has forced its compute down");
+        }
         if (service.compute().isRetired() && entry.call(index).act() != Act.FORCE_DOWN) {
             return new Verdict.Instead(Draft.cloudCall(Act.FORCE_DOWN, service.id()));
         }
@@ -153,6 +160,10 @@ record FenceHost(Surroundings around, Supplier<List<Entry>> journal, PowerReadin
         String host = entry.aim().host();
         return switch (entry.call(index).act()) {
             case POWER_OFF -> {
+                // The journal may have been slow.
+                if (reprieve(entry).isPresent()) {
+                    yield Verdict.AGAIN;
+                }
                 var answer = power.cut(host);
                 yield answer.power() == Power.OFF ? Verdict.DONE : fail(entry, answer.detail());
             }

@@ -30,6 +30,7 @@ record Gate(
         List<Entry> entries,
         Instant now) {
     static final String BLIND = "waits until Tiercel sees the cloud again";
+    static final String NEEDS_APPROVAL = "needs approval: ";
     private static final String QUEUED = "waits its turn among the evacuations";
 
     /** These follow from a repair that was counted, or only spare users a dead compute. */
@@ -48,18 +49,28 @@ record Gate(
                 : entry.with(RepairRecord.State.PROPOSED, hold.get(), now);
     }
 
-    /** Why it must wait. */
+    /** Why it must wait. An approval covers the repair's own doubt, so no other reason may hide that. */
     Optional<String> hold(Entry entry) {
+        String unapproved = entry.isApproved() || entry.doubt() == null ? "" : "; " + NEEDS_APPROVAL + entry.doubt();
+        return obstacle(entry)
+                .map(obstacle -> obstacle + unapproved)
+                .or(() -> entry.isApproved()
+                        ? Optional.empty()
+                        : doubt(entry).map(doubt -> NEEDS_APPROVAL + doubt).or(() -> busy(entry)))
+                .or(() -> queued(entry));
+    }
+
+    /** What no approval overrides. */
+    private Optional<String> obstacle(Entry entry) {
         if (control.paused()) {
             return Optional.of("repairs are paused");
         }
-        return silenced(entry, silences, now)
-                .or(() -> failedOwner(entry))
-                .or(() -> rival(entry))
-                .or(() -> entry.isApproved()
-                        ? Optional.empty()
-                        : doubt(entry).map(doubt -> "needs approval: " + doubt).or(() -> busy(entry)))
-                .or(() -> queued(entry));
+        return silenced(entry, silences, now).or(() -> failedOwner(entry)).or(() -> rival(entry));
+    }
+
+    /** Whether it is an evacuation that asks nothing of anyone, and starts when another has ended. */
+    static boolean isQueued(Entry entry) {
+        return entry.repair().note().equals(QUEUED);
     }
 
     /** What is done to a whole host is done to each of its layers, so a silence of any of them holds it. */
@@ -108,7 +119,7 @@ record Gate(
         long ahead = others(entry)
                 .filter(other -> other.is(RepairKind.EVACUATE))
                 .filter(other -> other.is(RepairRecord.State.RUNNING)
-                        || (other.repair().note().equals(QUEUED)
+                        || (isQueued(other)
                                 && other.aim().priority() > entry.aim().priority()))
                 .limit(policy.recovery().evacuations())
                 .count();

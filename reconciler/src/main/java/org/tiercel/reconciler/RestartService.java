@@ -175,13 +175,15 @@ final class RestartService implements Remedy {
         if (objection.isPresent()) {
             return Verdict.skipped(objection.get());
         }
-        var doubts = doubts(finding.get(), watched.get());
-        // It may have woken up while Nova was being read.
-        return around.openFinding(entry).isPresent() ? new Verdict.Go(doubts, null) : new Verdict.Wait("under way");
+        return new Verdict.Go(doubts(finding.get(), watched.get()), null);
     }
 
     @Override
     public Verdict call(Entry entry, int index) throws InterruptedException {
+        // It may have woken up while Nova was being read, or the journal written.
+        if (around.openFinding(entry).isEmpty()) {
+            return Verdict.AGAIN;
+        }
         var process = process(entry);
         Outcome outcome;
         try {

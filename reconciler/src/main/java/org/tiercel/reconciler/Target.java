@@ -16,10 +16,6 @@ record Target(
     /** @param earlier the ids of the migrations that the server had before the call */
     record Move(int priority, boolean stopped, List<String> earlier) {}
 
-    static Target of(String host) {
-        return new Target(host, null, null, null);
-    }
-
     static Target compute(String host, @Nullable String serviceId) {
         return new Target(host, null, serviceId, null);
     }

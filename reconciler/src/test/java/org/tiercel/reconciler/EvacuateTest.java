@@ -7,11 +7,14 @@ import static org.tiercel.core.repair.RepairRecord.State.PROPOSED;
 import static org.tiercel.core.repair.RepairRecord.State.VERIFIED;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.tiercel.core.Meters;
 import org.tiercel.core.cloud.Act;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.reconciler.FakeHost.Vm;
@@ -142,6 +145,40 @@ class EvacuateTest {
         play(30);
         site.expect(EVACUATE, state, note);
         assertThat(host.evacuated).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aPauseOrASilenceDoesNotHideWhatAnApprovalWouldCover(boolean paused) throws Exception {
+        vm.localDisk = true;
+        play(3);
+        if (paused) {
+            site.desk.pause();
+        } else {
+            site.silence(null, Duration.ofHours(1));
+        }
+        play(3);
+        site.expect(EVACUATE, PROPOSED, paused ? "paused" : "silence");
+        site.expect(EVACUATE, PROPOSED, "its local disk would be lost");
+    }
+
+    @Test
+    void oneThatOnlyWaitsItsTurnIsNotAnnouncedAsAProposal() throws Exception {
+        site.evacuations = 1;
+        site.takeOver();
+        host.boot("next");
+        host.boot("local").localDisk = true;
+        var announced = new ArrayList<RepairRecord>();
+        var announcer =
+                new Announcer(site.journal, () -> Optional.of(site.journal.lease), announced::addAll, Meters.NONE);
+        for (int second = 0; second < 10; second++) {
+            play(1);
+            announcer.round();
+        }
+        assertThat(announced)
+                .filteredOn(repair -> repair.kind() == EVACUATE && repair.state() != RepairRecord.State.RUNNING)
+                .extracting(repair -> repair.subject().id() + " " + repair.state())
+                .containsExactlyInAnyOrder("local PROPOSED", "web VERIFIED", "next VERIFIED");
     }
 
     @Test

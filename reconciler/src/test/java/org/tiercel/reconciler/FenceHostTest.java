@@ -111,6 +111,24 @@ class FenceHostTest {
         assertThat(host.calls).isEmpty();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"heard", "resolved", "frozen"})
+    void looksOnceMoreAfterASlowWriteToTheJournal(String change) throws Exception {
+        site.journal.afterWrite = entry -> {
+            if (entry.hasActed()) {
+                site.pass(Duration.ofSeconds(4));
+                switch (change) {
+                    case "heard" -> site.heard = true;
+                    case "resolved" -> site.open.clear();
+                    default -> site.listeningSince = site.now;
+                }
+            }
+        };
+        site.run(10);
+        assertThat(site.repairs(FENCE_HOST)).hasSize(1);
+        assertThat(host.calls).isEmpty();
+    }
+
     @Test
     void followsThroughOnceThePowerOffIsSent() throws Exception {
         host.boot("web");
@@ -258,6 +276,19 @@ class FenceHostTest {
         site.returns();
         site.run(70);
         site.expect(READMIT_HOST, VERIFIED, "it is enabled");
+    }
+
+    @Test
+    void doesNotTakeOverAForcedDownThatAnOperatorSetDuringTheFence() throws Exception {
+        host.boot("web");
+        site.journal.afterWrite = entry -> host.forcedDown |= !host.powered;
+        site.run(3);
+        site.journal.afterWrite = entry -> {};
+        host.work();
+        host.cleanUp();
+        site.returns();
+        site.run(70);
+        assertThat(host.calls).containsExactly(Act.POWER_OFF, Act.EVACUATE);
     }
 
     @Test

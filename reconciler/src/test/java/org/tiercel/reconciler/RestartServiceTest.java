@@ -123,6 +123,15 @@ class RestartServiceTest {
     }
 
     @Test
+    void sparesAServiceThatWakesWhileTheOrderIsJournalled() throws Exception {
+        site.wedges(Reason.PROCESS_WEDGED);
+        site.journal.afterWrite = entry -> site.open.removeIf(finding -> entry.hasActed());
+        site.run(70);
+        assertThat(site.orders).isEmpty();
+        site.expect(RESTART_SERVICE, SKIPPED, "resolved first");
+    }
+
+    @Test
     void looksForBuildsAgainJustBeforeTheOrder() throws Exception {
         site.desk.pause();
         site.wedges(Reason.PROCESS_WEDGED);

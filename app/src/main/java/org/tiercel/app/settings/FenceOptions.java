@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.tiercel.core.BadInput;
+import org.tiercel.core.repair.FenceDevice;
 
 /** What Tiercel knows of the options of the standard fence agents. No message holds an option's value. */
 final class FenceOptions {
@@ -28,6 +29,10 @@ final class FenceOptions {
             "password_script");
     private static final Set<String> CREDENTIALS = Set.of("username", "password", "password_script");
 
+    private static final Set<String> NO = Set.of("0", "no", "off", "false");
+    private static final Pattern ONE_HOST_AGENT =
+            Pattern.compile("(.*/)?fence_(ipmilan(plus)?|redfish|idrac|imm|ilo[345])");
+
     private FenceOptions() {}
 
     static void check(String name, String value) throws BadInput {
@@ -43,6 +48,12 @@ final class FenceOptions {
             case "action", "option", "operation" -> "Tiercel itself tells the agent what to do";
             case "help", "version" -> "the agent would only print a text";
             case "missing_as_off" -> "a device that cannot be found would pass for a host without power";
+            case "delay" ->
+                value.strip().equals("0") ? "" : "the power would be cut long after the last look at the host";
+            case "ssl_insecure" ->
+                NO.contains(value.strip().toLowerCase(Locale.ROOT))
+                        ? "an agent stops checking certificates whatever its value is"
+                        : "";
             case "method" ->
                 value.toLowerCase(Locale.ROOT).contains("cycle") ? "a power cycle does not leave the host off" : "";
             default -> "";
@@ -61,17 +72,26 @@ final class FenceOptions {
         return Collections.unmodifiableMap(merged);
     }
 
-    /** For comparing: each option under one spelling. */
-    static Map<String, String> canonical(Map<String, String> options) {
+    /** What tells one device from another. The agent of a single host's controller takes a plug, and ignores it. */
+    static Map<String, String> identity(FenceDevice device) {
+        Map<String, String> options = canonical(device.options());
+        if (ONE_HOST_AGENT.matcher(device.agent()).matches() && !options.containsKey("port_as_ip")) {
+            options.remove("plug");
+        }
+        return options;
+    }
+
+    static Map<String, String> withoutCredentials(FenceDevice device) {
+        Map<String, String> rest = identity(device);
+        rest.keySet().removeAll(CREDENTIALS);
+        return rest;
+    }
+
+    /** Each option under one spelling. */
+    private static Map<String, String> canonical(Map<String, String> options) {
         var spelt = new HashMap<String, String>();
         options.forEach((name, value) -> spelt.put(canonical(name), value));
         return spelt;
-    }
-
-    static Map<String, String> withoutCredentials(Map<String, String> options) {
-        Map<String, String> rest = canonical(options);
-        rest.keySet().removeAll(CREDENTIALS);
-        return rest;
     }
 
     private static String canonical(String name) {

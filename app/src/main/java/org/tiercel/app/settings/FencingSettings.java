@@ -35,12 +35,13 @@ final class FencingSettings {
                 host.require("agent", "Name one here or in fencing.agent, such as fence_ipmilan.");
             }
             if (agent.isPresent()) {
-                devices.put(name, new FenceDevice(agent.get(), options, timeout));
-                String other = owners.putIfAbsent(List.of(agent.get(), FenceOptions.canonical(options)), name);
+                var device = new FenceDevice(agent.get(), options, timeout);
+                devices.put(name, device);
+                String other = owners.putIfAbsent(List.of(agent.get(), FenceOptions.identity(device)), name);
                 if (other != null) {
                     host.problem(
                             "options",
-                            "give the same device as %s has, so fencing one host would cut the other's power. Give each its own ip or plug."
+                            "give the same device as %s has, so fencing one host would cut the other's power. Give each its own ip or ipport, or on a power strip its own plug."
                                     .formatted(other));
                 }
             }

@@ -31,8 +31,7 @@ public final class RepairWarnings {
                                         + " is neither on PATH nor in /usr/sbin. Install fence-agents."));
         var owners = new HashMap<List<Object>, String>();
         fences.forEach((host, device) -> {
-            String other = owners.putIfAbsent(
-                    List.of(device.agent(), FenceOptions.withoutCredentials(device.options())), host);
+            String other = owners.putIfAbsent(List.of(device.agent(), FenceOptions.withoutCredentials(device)), host);
             if (other != null) {
                 warnings.add(
                         "The fence devices of %s and %s differ only in their login. If they are one device, fencing one host cuts the other's power."

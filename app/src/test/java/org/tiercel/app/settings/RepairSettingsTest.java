@@ -117,6 +117,8 @@ class RepairSettingsTest {
         Option: hunter2                  | must not set Option
         method: Cycle                    | does not leave the host off
         missing_as_off: 1                | would pass for a host without power
+        delay: 15                        | after the last look
+        ssl_insecure: false              | whatever its value
         Missing-As-Off: 1                | would pass for a host without power
         help: 1                          | only print
         ip: hunter2, ip: b               | already set
@@ -142,6 +144,7 @@ class RepairSettingsTest {
         fencing: {agent: a, hosts: {c1: {password: hunter2}}}   | fencing.hosts.c1.password is not a setting
         fencing: {agent: a, hosts: {c1: {}, c2: {timeout: 1s}}} | same device as c1
         fencing: {agent: a, hosts: {c1: {options: {ip: hunter2}}, c2: {options: {ipaddr: hunter2}}}} | same device as c1
+        fencing: {agent: fence_ipmilan, hosts: {c1: {options: {port: 1}}, c2: {options: {port: 2}}}} | same device as c1
         shared-storage: a, b                                    | a list of host names
         repairs: {restarts: {limit: 0}}                         | whole number from 1
         repairs: {wedged_for: 1m}                               | Did you mean repairs.wedged-for?

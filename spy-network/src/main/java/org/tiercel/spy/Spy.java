@@ -104,6 +104,7 @@ public final class Spy implements AutoCloseable {
             awaitedOrders = true;
             downlink.awaitListening(FOR_ORDERS);
         }
+        downlink.checkPass();
         Thread.sleep(heart.beat(this::announce).toMillis());
     }
 

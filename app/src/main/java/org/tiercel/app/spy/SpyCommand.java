@@ -82,7 +82,7 @@ public final class SpyCommand implements Callable<Integer> {
         }
         Spy spy = Spy.start(options, passes, new KafkaClients(), HostWatcher::start);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(spy), "shutdown"));
-        LOG.info(Words.printable("The spy of " + options.host() + " keeps its log in " + options.dataDir()));
+        LOG.info(Words.printable("The spy of " + options.host() + " has started. Its folder is " + options.dataDir()));
         Thread.currentThread().join();
         return Exit.SUCCESS;
     }

@@ -150,7 +150,9 @@ public final class Uplink implements Sender, AutoCloseable {
             Pass fresh = source.get();
             return known != null && same(known, fresh) ? known : fresh;
         } catch (IOException | BadInput e) {
-            complain(Words.printable(String.valueOf(e.getMessage())));
+            if (away) {
+                complain(Words.printable(String.valueOf(e.getMessage())));
+            }
             return known;
         }
     }

@@ -72,6 +72,13 @@ record Ground(Scene scene) {
                 .isPresent();
     }
 
+    /** Whether a silent host's compute has lately answered or spoken. One that is deaf still sends its reports. */
+    boolean isOnTheBus(Vigil vigil) {
+        var compute = ServiceId.compute(vigil.host());
+        Instant lately = Patience.later(vigil.since(), scene.now().minus(Patience.RESTART));
+        return hasAnsweredSince(compute, lately) || ledger().livesOf(compute).wasHeardAfter(lately);
+    }
+
     /** Whether the spy has given no cause for doubt. */
     boolean isAttended(String host) {
         return ledger().pulses.get(host) != null
@@ -87,6 +94,14 @@ record Ground(Scene scene) {
                         .find(host)
                         .filter(pulse -> !scene.passed(pulse.heardAt(), pulse.patience()))
                         .isPresent();
+    }
+
+    /** Whether the spy has been heard without a break since a little before then. */
+    boolean wasWatchedAt(String host, Instant when) {
+        return ledger().layers
+                .find(Layer.id(Layer.SPY, host))
+                .filter(spy -> spy.state() == Layer.State.UP && Patience.passed(spy.since(), Patience.LIVE, when))
+                .isPresent();
     }
 
     /** Whether the host has a finding, or may be about to get one, that accounts for all its layers. */
@@ -144,6 +159,10 @@ record Ground(Scene scene) {
             if (end == null || !end.last().condition().died() || hasAnsweredSince(compute, end.at())) {
                 return Optional.empty();
             }
+            // A spy that was frozen or dead notices an exit late, when a successor may long have been at work.
+            if (!wasWatchedAt(host, end.at()) && !(isGone(process) && hadNoConsumerAfter(compute, end.at()))) {
+                return Optional.empty();
+            }
             // The tap can see a process's last message a moment after its exit, but a successor's work is not its own.
             boolean itsWork = !busyAt.isAfter(end.at())
                     || (isGone(process) && isCurrent(host) && !Patience.passed(end.at(), Patience.LIVE, busyAt));
@@ -158,6 +177,13 @@ record Ground(Scene scene) {
                                     compute + ": " + end.last().detail())))
                     : Optional.empty();
         }));
+    }
+
+    private boolean hadNoConsumerAfter(ServiceId service, Instant when) {
+        return scene.probing(service)
+                .map(Probing::last)
+                .filter(probe -> probe.consumers() == 0 && probe.beganAt().isAfter(when))
+                .isPresent();
     }
 
     /**
@@ -179,8 +205,7 @@ record Ground(Scene scene) {
     }
 
     private Stream<Probing> onTheBusOf(Probing probing) {
-        return ledger().probes.values().stream()
-                .filter(other -> other.last().bus().equals(probing.last().bus()));
+        return scene.answerers().on(probing.last().bus()).stream();
     }
 
     /** Whether the spy has come, or come back, within this time, and its compute has not answered since. */

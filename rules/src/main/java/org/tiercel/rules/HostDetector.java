@@ -161,8 +161,7 @@ final class HostDetector {
         long witnesses = peers.of(pulse.host()).stream().filter(live::contains).count();
         int quorum = witnesses > 1 ? 2 : 1;
         boolean missed = vigil.isMissedBy(quorum, scene.now());
-        boolean onTheBus = ground.hasAnsweredSince(
-                compute, Patience.later(vigil.since(), scene.now().minus(Patience.RESTART)));
+        boolean onTheBus = ground.isOnTheBus(vigil);
         var alive = vigil.alive();
         // A host that is known to be gone stays so until it shows life, however blind Tiercel becomes.
         if (vigil.verdict() == Verdict.UNREACHABLE && !onTheBus) {

@@ -115,7 +115,7 @@ record HostWords(Pulse pulse, @Nullable Vigil vigil, Event.@Nullable Fenced fenc
                         silent
                                 + (reached
                                         ? ", but it answers other hosts' spies"
-                                        : " and other hosts cannot reach it, but its compute answers on the bus"),
+                                        : " and other hosts cannot reach it, but its compute is heard on the bus"),
                         "The host lives, and its spy keeps what it sees for later. Look at the network between it and Tiercel's Kafka.");
             case SPY_SILENT ->
                 because(
@@ -164,10 +164,7 @@ record HostWords(Pulse pulse, @Nullable Vigil vigil, Event.@Nullable Fenced fenc
     static Trouble mass(List<Vigil> together, int counted, Ground ground) {
         Scene scene = ground.scene();
         long alive = together.stream()
-                .filter(vigil -> (vigil.alive() != null && vigil.misses().isEmpty())
-                        || ground.hasAnsweredSince(
-                                ServiceId.compute(vigil.host()),
-                                Patience.later(vigil.since(), scene.now().minus(Patience.RESTART))))
+                .filter(vigil -> (vigil.alive() != null && vigil.misses().isEmpty()) || ground.isOnTheBus(vigil))
                 .count();
         String clue = alive == together.size()
                 ? "all of them show life in other ways, so look at their spies and at the path to Tiercel's Kafka"

@@ -11,7 +11,7 @@ import org.tiercel.core.spy.Watched;
 /**
  * The latest process of a layer that a spy watches.
  *
- * @param since when it came into its present condition
+ * @param since when it came into its present condition, or exited
  * @param live whether a report that had not been held up bears this out, so that it is no mere history
  * @param answered whether this process is known to have answered a ping
  * @param end that of this process, or else of the one before it
@@ -31,7 +31,7 @@ record Incarnation(
 
     /**
      * @param at no earlier than the exit, and as close to it as is known
-     * @param outlived whether something has answered in its place since this was reported
+     * @param outlived whether something has answered in its place, out of the spy's sight
      */
     record End(Watched last, Instant at, boolean outlived) {}
 
@@ -40,14 +40,17 @@ record Incarnation(
         if (before == null) {
             return new Incarnation(host, now, at, at, live, false, end, "", null);
         }
-        if (before.isPast(now)) {
+        // The spy may come back to a process that it had only lost sight of, but none comes back from its exit.
+        if (before.isPast(now) && before.end != null && before.end.last().condition() != Watched.Condition.ABSENT) {
             return before;
         }
         if (!before.seen.process().equals(now.process())) {
             return new Incarnation(
                     host, now, at, at, live, false, end == null ? before.ended(at) : end, before.told, null);
         }
-        Instant since = before.seen.condition() == now.condition() ? before.since : at;
+        // Later word of how it ended does not move its exit.
+        boolean hadEnded = !before.seen.condition().lives();
+        Instant since = before.seen.condition() == now.condition() || (hadEnded && end != null) ? before.since : at;
         End latest = end == null
                 ? before.end
                 : new End(now, since, before.seen.process().equals(before.told) && before.isOutlived());
@@ -64,7 +67,7 @@ record Incarnation(
     }
 
     /** A beat can show a change before the log tells what led to it. */
-    private boolean isPast(Watched news) {
+    boolean isPast(Watched news) {
         boolean same = seen.process().equals(news.process());
         return same
                 ? !seen.condition().lives() && news.condition().lives()

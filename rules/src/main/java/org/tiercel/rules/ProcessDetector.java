@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Command;
 import org.tiercel.core.Evidence;
@@ -38,8 +39,21 @@ final class ProcessDetector {
         this.effects = effects;
     }
 
-    /** @return whether a death has just become certain */
-    boolean see(String host, Watched news, Instant at, boolean live, Instant now) {
+    /**
+     * Takes an entry of the spy's log.
+     *
+     * @return whether a death has just become certain
+     */
+    boolean logged(String host, Watched news, Instant at, boolean live, Instant now) {
+        Incarnation known = ledger.processes.get(Ledger.key(host, news.layer()));
+        if (known != null && known.isPast(news)) {
+            recall(host, news, at, now);
+            return false;
+        }
+        return see(host, news, at, live, now);
+    }
+
+    private boolean see(String host, Watched news, Instant at, boolean live, Instant now) {
         String key = Ledger.key(host, news.layer());
         Incarnation before = ledger.processes.get(key);
         Incarnation after = Incarnation.after(before, host, news, at, live);
@@ -131,7 +145,7 @@ final class ProcessDetector {
             } else if (excuse != null) {
                 resolve(process, excuse, scene.now());
             } else if (!isStillDead(process, ground)) {
-                process = process.seen().condition().died() && isReported(process) ? process.outlived() : process;
+                process = isOutlived(process, ground) ? process.outlived() : process;
                 resolve(process, ProcessWords.recovery(process, ground), scene.now());
             }
             if (why.filter(found -> found.reason() == Reason.PROCESS_EXITED).isPresent()) {
@@ -146,6 +160,13 @@ final class ProcessDetector {
     /** Its spy may have gone since, but nothing says that it runs again. */
     private static boolean isStillDead(Incarnation process, Ground ground) {
         return process.seen().condition().died() && ground.isGone(process);
+    }
+
+    /** Whether a successor answers that the spy has not told of, and whose own failure the bus must then show. */
+    private boolean isOutlived(Incarnation process, Ground ground) {
+        return !process.seen().condition().lives()
+                && !ground.isGone(process)
+                && (isReported(process) || !ground.isAttended(process.host()));
     }
 
     private @Nullable String excuse(Incarnation process, Ground ground) {
@@ -235,32 +256,31 @@ final class ProcessDetector {
 
     /** A shared service that no longer answers, where this was one of its processes. */
     private List<Subject> effectsOf(Incarnation process, Scene scene) {
-        return process.service().isCompute()
-                ? List.of()
-                : ledger.services.values().stream()
-                        .map(Ledger.Presence::id)
-                        .filter(shared ->
-                                !shared.isCompute() && process.seen().layer().startsWith(shared.binary()))
-                        .filter(shared -> scene.probing(shared)
-                                .filter(probing -> !probing.isGood())
-                                .isPresent())
-                        .map(shared -> new Subject(Subject.Type.SERVICE, shared.id(), shared.toString()))
-                        .toList();
+        return Stream.of(ServiceId.CONDUCTOR, ServiceId.SCHEDULER)
+                .filter(process.seen().layer()::startsWith)
+                .flatMap(binary -> ledger.services.startingWith(binary + ":").stream())
+                .map(Ledger.Presence::id)
+                .filter(shared -> scene.probing(shared)
+                        .filter(probing -> !probing.isGood())
+                        .isPresent())
+                .map(shared -> new Subject(Subject.Type.SERVICE, shared.id(), shared.toString()))
+                .toList();
     }
 
     /** @return false where it is a compute that seems to run, whose health the bus decides */
     private boolean show(Incarnation process, Optional<Explanation> why, Ground ground) {
         String host = process.host();
         Instant now = ground.scene().now();
-        boolean certain = process.live() && ground.isCurrent(host) && ground.isGone(process);
+        boolean gone = process.live() && ground.isCurrent(host) && ground.isGone(process);
         Layer.State state = Layer.State.SUSPECT;
         String detail = process.seen().detail();
         boolean decided = true;
         if (ground.fence(host).isPresent()) {
             state = Layer.State.DOWN;
             detail = "its host is fenced";
-        } else if (certain) {
-            state = Layer.State.DOWN;
+        } else if (gone) {
+            // A spy that has just come back may yet find a successor.
+            state = ground.wasWatchedAt(host, now) ? Layer.State.DOWN : Layer.State.SUSPECT;
         } else if (why.isPresent()) {
             detail = "wedged: " + why.get().cause();
         } else if (ground.isGone(process)) {

@@ -83,7 +83,7 @@ final class Reports {
             Happening what = entry.what();
             if (what instanceof Happening.LayerChanged change) {
                 if (news) {
-                    death |= processes.see(host, change.now(), at, live, now);
+                    death |= processes.logged(host, change.now(), at, live, now);
                 } else {
                     processes.recall(host, change.now(), at, now);
                 }

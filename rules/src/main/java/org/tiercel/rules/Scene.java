@@ -15,7 +15,11 @@ import org.tiercel.core.ServiceId;
  *
  * @param sources none in a replay
  */
-record Scene(Ledger ledger, Instant now, List<String> sources) {
+record Scene(Ledger ledger, Instant now, List<String> sources, Answerers answerers) {
+    Scene(Ledger ledger, Instant now, List<String> sources) {
+        this(ledger, now, sources, new Answerers(ledger));
+    }
+
     /** A recording is taken to be whole, and there is no cloud to ask. */
     boolean isReplay() {
         return sources.isEmpty();

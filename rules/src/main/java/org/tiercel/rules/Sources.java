@@ -4,7 +4,7 @@ import java.time.Duration;
 
 /** The ids of the sources that are not buses. A bus's id is its name. */
 public final class Sources {
-    /** Nova's list of services. While it is out of sight, no finding opens but a blind spot. */
+    /** Nova's list of services. While it is out of sight, no finding opens that needs the bus or the API. */
     public static final String API = "api";
 
     /**

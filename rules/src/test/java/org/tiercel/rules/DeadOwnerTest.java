@@ -31,7 +31,7 @@ class DeadOwnerTest {
 
     @BeforeEach
     void watch() {
-        spy(ServiceId.COMPUTE, "first", Condition.RUNNING).pass(2);
+        spy(ServiceId.COMPUTE, "first", Condition.RUNNING).pass(4);
     }
 
     private long uptime() {
@@ -179,5 +179,34 @@ class DeadOwnerTest {
         assertThat(story.open()).containsExactly("host-fenced " + HOST, "owner-fenced db");
         assertThat(story.openFindings().get(1).causedBy())
                 .isEqualTo(story.openFindings().get(0).id());
+    }
+
+    @Test
+    void anExitThatASpyNoticesLateSaysNothingOfASuccessorsWork() {
+        theSpyFallsSilent();
+        story.underWay("db", Operation.STOP)
+                .probes(Story.COMPUTE, Probe.Outcome.UNANSWERED)
+                .pass(1);
+
+        spy(ServiceId.COMPUTE, "first", Condition.CRASHED).pass(1);
+        story.list("db");
+        spy(ServiceId.COMPUTE, "second", Condition.RUNNING).pass(3);
+
+        assertThat(story.told()).noneMatch(line -> line.contains("owner-exited"));
+    }
+
+    @Test
+    void anExitThatASpyNoticesLateCountsOnceNothingListens() {
+        story.underWay("db", Operation.STOP);
+        theSpyFallsSilent();
+
+        assertThat(end(Condition.VANISHED).pass(3).open()).contains("owner-exited db");
+    }
+
+    private void theSpyFallsSilent() {
+        story.pass(20);
+        story.event(new Event.Sight(
+                        story.now, new Subject(Subject.Type.BUS, Sources.SPIES, "spies"), Story.START, null))
+                .event(new Event.Tick(story.now, List.of(Story.BUS, Sources.API, Sources.SERVERS, Sources.SPIES)));
     }
 }

@@ -283,4 +283,18 @@ class FailedHostTest {
         assertThat(fleet.pass(3.5).state("spy:h1")).isEqualTo(State.UP);
         assertThat(fleet.pass(12).open()).containsExactly("host-unreachable h1");
     }
+
+    @Test
+    void aHostWhoseDeafComputeStillReportsIsOnlyCutOff() {
+        host.toTiercel = host.toPeers = false;
+        host.mute = true;
+        fleet.pass(4);
+        for (int i = 0; i < 6; i++) {
+            fleet.event(new Event.Heartbeat(fleet.clock(), host.service(), "bus", "worker"));
+            fleet.pass(10);
+        }
+
+        assertThat(fleet.told()).contains("opened host-cut-off h1").doesNotContain("opened host-unreachable h1");
+        assertThat(fleet.pass(20).open()).containsExactly("host-unreachable h1");
+    }
 }

@@ -18,6 +18,8 @@ import org.tiercel.core.cloud.ComputeService;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.Snapshot;
 import org.tiercel.core.spy.Happening;
+import org.tiercel.core.spy.Report;
+import org.tiercel.core.spy.Watched;
 import org.tiercel.core.spy.Watched.Condition;
 
 class FailedProcessTest {
@@ -276,5 +278,72 @@ class FailedProcessTest {
         report(new Happening.GuestStarted("vm"));
 
         assertThat(fleet.pass(30).told()).isEmpty();
+    }
+
+    @Test
+    void aPlannedStopDoesNotExcuseASuccessorThatNoSpySaw() {
+        host.compute = Condition.STOPPED;
+        fleet.pass(1);
+        fleet.stopSpy(host);
+        host.startCompute(fleet.now);
+        fleet.pass(20);
+        host.compute = Condition.CRASHED;
+
+        assertThat(fleet.pass(60).open()).containsExactly("service-silent " + COMPUTE);
+    }
+
+    @Test
+    void aProcessThatTheSpyComesBackToIsWatchedAgain() {
+        host.incarnation = 2;
+        fleet.pass(2);
+        host.incarnation = 1;
+        fleet.pass(2);
+        host.compute = Condition.CRASHED;
+
+        assertThat(fleet.pass(2).only().cause()).contains("process 1");
+    }
+
+    @Test
+    void aCrashThatABeatHasRunAheadOfGoesOnRecord() {
+        var next = new Watched("nova-compute", "process 2", Condition.RUNNING, "it runs", true);
+        var beat = new Report.Beat(
+                "h1", "run 1", fleet.now + 1, 1000, 1, List.of(), "log", host.log.size(), List.of(next), 0, null);
+        fleet.event(new Event.Spied(fleet.clock(), beat, false));
+        host.compute = Condition.CRASHED;
+        host.observe(fleet.now);
+        host.startCompute(fleet.now);
+
+        assertThat(fleet.pass(5).told()).containsExactly("resolved process-exited " + COMPUTE);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"VANISHED, CRASHED", "STOPPED, CRASHED"})
+    void laterWordOfHowItEndedDoesNotMoveTheExit(Condition first, Condition then) {
+        host.compute = first;
+        fleet.pass(60);
+        host.compute = then;
+
+        assertThat(fleet.pass(2).only().cause()).contains("exited at 00:00:08");
+    }
+
+    @Test
+    void aCrashThatTurnsOutToBeAStopResolves() {
+        host.compute = Condition.CRASHED;
+        fleet.pass(1);
+        host.compute = Condition.STOPPED;
+
+        assertThat(fleet.pass(60).told())
+                .containsExactly("opened process-exited " + COMPUTE, "resolved process-exited " + COMPUTE);
+    }
+
+    @Test
+    void aSpyThatThawsHasTimeToFindTheSuccessor() {
+        host.spy = Machine.Spy.FROZEN;
+        fleet.pass(60);
+        host.spy = Machine.Spy.RUNS;
+        host.compute = Condition.CRASHED;
+
+        assertThat(fleet.pass(1).state(COMPUTE)).isEqualTo(State.SUSPECT);
+        assertThat(fleet.pass(3).state(COMPUTE)).isEqualTo(State.DOWN);
     }
 }

@@ -82,12 +82,7 @@ public final class Detectors {
             services.mention(beat.service(), beat.bus(), beat.at());
             heard(beat.service(), beat.worker(), beat.at());
         } else if (event instanceof Event.Probe probe) {
-            services.mention(probe.service(), probe.bus(), probe.at());
-            if (!probe.beganAt().isAfter(probe.at())) { // Otherwise the clock went back meanwhile.
-                ledger.probes.put(
-                        probe.service().id(),
-                        Probing.after(ledger.probes.get(probe.service().id()), probe));
-            }
+            probed(probe);
         } else if (event instanceof Event.Registration registration) {
             register(registration);
         } else if (event instanceof Event.Sight sight) {
@@ -123,6 +118,18 @@ public final class Detectors {
             heard(receipt.service(), receipt.worker(), receipt.at());
             ledger.traffic.put(
                     receipt.service().id(), ledger.trafficOf(receipt.service()).receipt(receipt));
+        }
+    }
+
+    private void probed(Event.Probe probe) {
+        services.mention(probe.service(), probe.bus(), probe.at());
+        if (probe.beganAt().isAfter(probe.at())) {
+            return; // The clock went back meanwhile.
+        }
+        var probing = Probing.after(ledger.probes.get(probe.service().id()), probe, ledger.answers.get(probe.bus()));
+        ledger.probes.put(probe.service().id(), probing);
+        if (probing.isWitness()) {
+            ledger.answers.put(probe.bus(), probing);
         }
     }
 

@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Event;
 import org.tiercel.core.Evidence;
@@ -186,26 +185,12 @@ record Ground(Scene scene) {
                 .isPresent();
     }
 
-    /**
-     * Whether the bus worked while the service's last two pings went unanswered: some other service on it answered
-     * before, between and after them. Otherwise a ping that gets no answer may say more of the broker than of its
-     * receiver.
-     */
-    boolean busCarried(Probing failing) {
-        Instant began = failing.last().beganAt();
-        return onTheBusOf(failing)
-                .anyMatch(
-                        other -> other.hasAnsweredSince(began) && Patience.passed(other.since(), Patience.PING, began));
-    }
-
     /** Whether any service on the same bus has just answered. */
     boolean busCarries(Probing failing) {
-        return onTheBusOf(failing)
-                .anyMatch(other -> other.hasAnsweredSince(scene.now().minus(Patience.RESTART)));
-    }
-
-    private Stream<Probing> onTheBusOf(Probing probing) {
-        return scene.answerers().on(probing.last().bus()).stream();
+        return ledger().answers
+                .find(failing.last().bus())
+                .filter(other -> other.hasAnsweredSince(scene.now().minus(Patience.RESTART)))
+                .isPresent();
     }
 
     /** Whether the spy has come, or come back, within this time, and its compute has not answered since. */

@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Event;
-import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Subject;
@@ -108,6 +107,8 @@ final class HostDetector {
                     && sight.isPresent()
                     && !ground.isSilenced(pulse.host(), null)) {
                 peers.rehearse(pulse, live, now);
+            } else if (vigil == null && (ground.hasLeft(pulse.host()) || ground.isSilenced(pulse.host(), null))) {
+                peers.resolve(pulse.host(), "it is not watched for now", now);
             } else if (vigil != null && sight.isPresent()) {
                 vigil = peers.inquire(pulse, vigil, live, scene, sight.get().since());
                 boolean waits = vigil.isTogether(now) || (crowded && vigil.verdict() == null);
@@ -199,8 +200,8 @@ final class HostDetector {
                         .filter(probing -> !scene.passed(probing.last().beganAt(), Patience.SILENCE))
                         .filter(probing -> !ledger.livesOf(compute)
                                 .wasHeardAfter(probing.last().beganAt()))
-                        .filter(probing -> probing.last().consumers() == 0
-                                || (probing.isRepeated() && scene.ground().busCarried(probing)))
+                        .filter(probing ->
+                                probing.last().consumers() == 0 || (probing.isRepeated() && probing.busWorked()))
                         .isPresent();
     }
 
@@ -237,8 +238,7 @@ final class HostDetector {
             boolean silent = ledger.vigils.get(host) != null || scene.ground().hasLeft(host);
             if (silent && !listed && scene.passed(pulse.heardAt(), removed ? Patience.MASS_WINDOW : FORGET)) {
                 findings.resolve(Subject.Type.HOST, host, "it is no longer watched", scene.now());
-                findings.open(new Subject(Subject.Type.SPY, host, host), Finding.Reason.CANNOT_SEE)
-                        .ifPresent(open -> findings.resolve(open, "it is no longer watched", scene.now()));
+                peers.resolve(host, "it is no longer watched", scene.now());
                 Stream.of(ledger.pulses, ledger.receptions, ledger.vigils, ledger.fences, ledger.guests)
                         .forEach(table -> table.remove(host));
                 peers.forget(host);

@@ -38,6 +38,10 @@ record HostWords(Pulse pulse, @Nullable Vigil vigil, Event.@Nullable Fenced fenc
         return new Subject(Subject.Type.HOST, host, host);
     }
 
+    static Subject spy(String host) {
+        return new Subject(Subject.Type.SPY, host, "the spy on " + host);
+    }
+
     /** The host's own layer, and its spy's. */
     List<Health> layers() {
         if (isOff()) {

@@ -70,7 +70,11 @@ record Incarnation(
     boolean isPast(Watched news) {
         boolean same = seen.process().equals(news.process());
         return same
-                ? !seen.condition().lives() && news.condition().lives()
+                ? !seen.condition().lives()
+                        && (news.condition().lives()
+                                // A spy that was killed before it could note a planned stop finds only that the process
+                                // is gone.
+                                || (is(Watched.Condition.STOPPED) && news.condition() == Watched.Condition.VANISHED))
                 : end != null && end.last().process().equals(news.process());
     }
 

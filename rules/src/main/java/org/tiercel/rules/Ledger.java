@@ -53,6 +53,9 @@ public final class Ledger {
     final Table<Traffic> traffic = new Table<>("traffic", Traffic.class);
     final Table<Layer> layers = new Table<>("layer", Layer.class);
 
+    /** The latest answer of a witness, by bus. */
+    final Table<Probing> answers = new Table<>("answer", Probing.class);
+
     /** By source id. */
     final Table<Sighting> sights = new Table<>("sight", Sighting.class);
 

@@ -1,9 +1,8 @@
 package org.tiercel.rules;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
@@ -85,9 +84,12 @@ final class MassFailure {
             return "all %d were for %s".formatted(failures.size(), owners.get(0));
         }
         var buses = owners.stream()
-                .map(owner -> requireNonNullElse(scene.busOf(owner), "unknown"))
+                .flatMap(owner -> Stream.ofNullable(scene.busOf(owner)))
                 .distinct()
                 .toList();
+        if (buses.isEmpty()) {
+            return "they involve %d services: look at what their hosts share".formatted(owners.size());
+        }
         return buses.size() == 1
                 ? "they involve %d services, which share the bus %s: look at that broker and its network"
                         .formatted(owners.size(), buses.get(0))

@@ -11,7 +11,6 @@ import org.tiercel.core.Event;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Ids;
 import org.tiercel.core.ServiceId;
-import org.tiercel.core.Subject;
 import org.tiercel.core.spy.Outcome;
 
 /**
@@ -108,14 +107,17 @@ final class Peers {
         ledger.witnesses.put(
                 host,
                 new Witnesses(known.addresses(), known.peers(), due ? now : known.askedAt(), due ? tries + 1 : tries));
-        var spy = new Subject(Subject.Type.SPY, host, "the spy on " + host);
         if (present == 0 && tries > QUICK_ROUNDS) {
-            findings.raise(spy, HostWords.unprobed(pulse, now), List.of(), now);
+            findings.raise(HostWords.spy(host), HostWords.unprobed(pulse, now), List.of(), now);
         } else {
-            findings.open(spy, Finding.Reason.CANNOT_SEE)
-                    .ifPresent(open -> findings.resolve(
-                            open, enough && present == 0 ? "there is no other spy" : "another spy reaches it", now));
+            resolve(host, enough && present == 0 ? "there is no other spy" : "another spy reaches it", now);
         }
+    }
+
+    /** Ends the finding that the host cannot be probed. */
+    void resolve(String host, String how, Instant now) {
+        findings.open(HostWords.spy(host), Finding.Reason.CANNOT_SEE)
+                .ifPresent(open -> findings.resolve(open, how, now));
     }
 
     /** Asks about a silent host, and pings its compute, when the next round is due. */

@@ -12,12 +12,19 @@ import org.tiercel.core.Words;
  * @param since when the first probe of the present run began: of good ones, of unbound ones, or of other failures
  * @param everGood whether Tiercel has known the service to work
  * @param answeredAt when the last ping began that it answered, by either way
+ * @param busWorked whether another service answered before the last two pings, and again while the last one waited;
+ *     otherwise a ping that gets no answer may say more of the broker than of its receiver
  */
-record Probing(Event.Probe last, Instant since, boolean everGood, Instant answeredAt) {
-    static Probing after(@Nullable Probing before, Event.Probe probe) {
+record Probing(Event.Probe last, Instant since, boolean everGood, Instant answeredAt, boolean busWorked) {
+    /** @param witness the last service to answer on the same bus, of those that have been answering for a while */
+    static Probing after(@Nullable Probing before, Event.Probe probe, @Nullable Probing witness) {
+        boolean busWorked = witness != null
+                && witness.hasAnsweredSince(probe.beganAt())
+                && Patience.passed(witness.since, Patience.PING, probe.beganAt());
         boolean answered = probe.outcome() == Event.Probe.Outcome.ANSWERED || isUnbound(probe);
         if (before == null) {
-            return new Probing(probe, probe.beganAt(), isGood(probe), answered ? probe.beganAt() : Instant.EPOCH);
+            return new Probing(
+                    probe, probe.beganAt(), isGood(probe), answered ? probe.beganAt() : Instant.EPOCH, busWorked);
         }
         if (!probe.beganAt().isAfter(before.last.beganAt())) {
             return before;
@@ -27,7 +34,8 @@ record Probing(Event.Probe last, Instant since, boolean everGood, Instant answer
                 probe,
                 sameRun ? before.since : probe.beganAt(),
                 before.everGood || isGood(probe),
-                answered ? probe.beganAt() : before.answeredAt);
+                answered ? probe.beganAt() : before.answeredAt,
+                busWorked);
     }
 
     private static boolean isGood(Event.Probe probe) {
@@ -49,6 +57,11 @@ record Probing(Event.Probe last, Instant since, boolean everGood, Instant answer
     /** Whether the probe before the last ended in the same way. */
     boolean isRepeated() {
         return since.isBefore(last.beganAt());
+    }
+
+    /** Whether it has been answering for longer than a ping takes to fail. */
+    boolean isWitness() {
+        return last.outcome() == Event.Probe.Outcome.ANSWERED && Patience.passed(since, Patience.PING, last.beganAt());
     }
 
     boolean isGoodSince(Instant when) {

@@ -224,7 +224,7 @@ final class ProcessDetector {
                         && !scene.passed(probing.last().at(), Patience.SILENCE))
                 .filter(probing -> (reported || probing.last().consumers() == 0)
                         ? ground.busCarries(probing)
-                        : ground.busCarried(probing))
+                        : probing.busWorked())
                 .filter(probing -> reported
                         || (probing.last().consumers() > 0 && (process.is(Condition.STALLED) || probing.isRepeated()))
                         || (Patience.passed(

@@ -26,10 +26,6 @@ final class Refusals {
         this.findings = findings;
     }
 
-    private static Subject spy(String host) {
-        return new Subject(Subject.Type.SPY, host, "the spy on " + host);
-    }
-
     void refused(String host, Happening.OrderRefused refused, Instant at, Instant now) {
         String what = switch (refused.why()) {
             case FORGED -> "forged";
@@ -51,7 +47,7 @@ final class Refusals {
                         what,
                         refused.detail());
         raise(
-                spy(host),
+                HostWords.spy(host),
                 Finding.Reason.COMMAND_REFUSED,
                 "the spy on " + host + " refused a command",
                 "Nothing was done. " + advice,
@@ -73,7 +69,7 @@ final class Refusals {
 
     void dropped(String host, Happening.Dropped dropped, Instant at, Instant now) {
         raise(
-                spy(host),
+                HostWords.spy(host),
                 Finding.Reason.SPY_DROPPED_EVENTS,
                 "the spy on " + host + " lost part of its log",
                 "The host's present state is known from its heartbeats. Look at the spy's disk, and at its log.max-size.",

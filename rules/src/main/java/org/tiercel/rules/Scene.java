@@ -15,10 +15,7 @@ import org.tiercel.core.ServiceId;
  *
  * @param sources none in a replay
  */
-record Scene(Ledger ledger, Instant now, List<String> sources, Answerers answerers) {
-    Scene(Ledger ledger, Instant now, List<String> sources) {
-        this(ledger, now, sources, new Answerers(ledger));
-    }
+record Scene(Ledger ledger, Instant now, List<String> sources) {
 
     /** A recording is taken to be whole, and there is no cloud to ask. */
     boolean isReplay() {

@@ -66,6 +66,7 @@ final class Timekeeper {
                 known -> isAhead(known.last().at(), now) || isAhead(known.last().since(), now),
                 known -> known.rewound(now));
         ledger.probes.replaceIf(known -> isAhead(known.last().at(), now), known -> null);
+        ledger.answers.replaceIf(known -> isAhead(known.last().at(), now), known -> null);
         ledger.lives.replaceIf(known -> isAhead(known.lastHeard(), now), known -> known.rewound(now));
         ledger.registrations.replaceIf(
                 known -> isAhead(known.at(), now), known -> new Event.Registration(now, known.service()));

@@ -64,6 +64,12 @@ class FailedHostTest {
         assertThat(fleet.open()).containsExactly("fence-failed h1");
         assertThat(fleet.only().cause()).contains("the agent timed out");
         assertThat(fleet.state("host:h1")).isEqualTo(State.SUSPECT);
+
+        fleet.fences = false;
+        host.powerOn(fleet.now);
+        fleet.pass(10);
+        host.on = false;
+        assertThat(fleet.pass(12).open()).as("the next outage has had no fence").containsExactly("host-unreachable h1");
     }
 
     @Test
@@ -158,6 +164,10 @@ class FailedHostTest {
     void aFirewallThatComesLaterIsNoticed() {
         host.toPeers = false;
         assertThat(fleet.pass(700).open()).containsExactly("cannot-see h1");
+
+        fleet.silence(host, null, 10);
+        assertThat(fleet.pass(5).open()).isEmpty();
+        assertThat(fleet.pass(10).open()).hasSize(1);
 
         host.toPeers = true;
         assertThat(fleet.pass(70).open()).isEmpty();

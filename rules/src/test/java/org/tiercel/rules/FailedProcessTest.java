@@ -70,6 +70,15 @@ class FailedProcessTest {
     }
 
     @Test
+    void aPlannedStopThatItsSpyForgetsIsStillPlanned() {
+        host.compute = Condition.STOPPED;
+        fleet.pass(5);
+        host.compute = Condition.VANISHED;
+
+        assertThat(fleet.pass(60).told()).isEmpty();
+    }
+
+    @Test
     void aSilenceCoversOnlyItsLayer() {
         fleet.silence(host, "libvirt", 60);
         host.compute = Condition.CRASHED;

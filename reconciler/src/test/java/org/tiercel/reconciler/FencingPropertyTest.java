@@ -15,7 +15,7 @@ import org.tiercel.reconciler.FakeNova.Fault;
 
 /** Seeded stories of one host, with broken agents, lost answers, crashes, pauses and an operator who approves anything. */
 class FencingPropertyTest {
-    private static final int SEEDS = 1500;
+    private static final int SEEDS = Integer.getInteger("seeds", 1500);
     private static final List<Act> NEED_A_FENCE = List.of(Act.FORCE_DOWN, Act.FORCE_DOWN_AND_DISABLE, Act.EVACUATE);
 
     @Test

@@ -237,17 +237,19 @@ final class Fleet {
         var outcome = closed ? Probe.Outcome.NO_CONSUMER : answered ? Probe.Outcome.ANSWERED : Probe.Outcome.UNANSWERED;
         pinging.add(service);
         nextPing.put(service, now + (answered ? 5000 : 750));
-        after(outcome == Probe.Outcome.UNANSWERED ? 3000 : STEP, () -> {
-            pinging.remove(service);
-            // A broker that goes on delivers what it held.
-            event(new Probe(
-                    clock(),
-                    began,
-                    service,
-                    BUS,
-                    willing && !brokerStalls ? Probe.Outcome.ANSWERED : outcome,
-                    closed ? 0 : 1,
-                    0));
+        land(new Probe(began, began, service, BUS, outcome, closed ? 0 : 1, 0), willing, now + 3000);
+    }
+
+    /** A broker that goes on before the deadline delivers what it held. */
+    private void land(Probe sent, boolean willing, long deadline) {
+        after(STEP, () -> {
+            var outcome = willing && !brokerStalls ? Probe.Outcome.ANSWERED : sent.outcome();
+            if (outcome == Probe.Outcome.UNANSWERED && now < deadline) {
+                land(sent, willing, deadline);
+            } else {
+                pinging.remove(sent.service());
+                event(new Probe(clock(), sent.beganAt(), sent.service(), BUS, outcome, sent.consumers(), 0));
+            }
         });
     }
 

@@ -7,9 +7,15 @@ import sys
 
 from labctl import LabError
 
-from . import crash, evacuation, spy, spy_log
+from . import crash, evacuation, spy, spy_log, stuck
 
-BENCHMARKS = {"crash": crash.run, "evacuation": evacuation.run, "spy": spy.run, "spy-log": spy_log.run}
+BENCHMARKS = {
+    "crash": crash.run,
+    "stuck": stuck.run,
+    "evacuation": evacuation.run,
+    "spy": spy.run,
+    "spy-log": spy_log.run,
+}
 
 
 def main() -> None:

@@ -19,10 +19,10 @@ class SpiesTest extends WithSpies {
         var victim = lab.process("compute-1").orElseThrow();
         afterwards(() -> lab.run("start", "compute-1"));
 
-        Instant killed = Instant.now();
         victim.destroyForcibly();
 
         var stuck = hooks.awaitOne("finding.opened", "stuck-request", building);
+        assertThat(nova.computeIsUp("compute-1")).as("Nova has not noticed").isTrue();
         lab.run("release", "spawn");
         JsonNode crash = awaitFinding("process-exited", compute("compute-1"));
         assertThat(stuck.body().at("/data/reason").asText()).isEqualTo("owner-exited");
@@ -36,7 +36,6 @@ class SpiesTest extends WithSpies {
         assertThat(calledDown()).extracting(Layer::id).containsOnly(compute("compute-1"));
         assertNobodyFenced();
         active("web-2", "compute-1");
-        assertWithin(1, "crashed build reported by a spy", Duration.between(killed, stuck.at()));
     }
 
     @Test

@@ -66,8 +66,10 @@ final class Commands {
         File output = folder.resolve(URLEncoder.encode(name, UTF_8) + ENDING).toFile();
         Process process;
         try {
-            process = new ProcessBuilder(words)
-                    .redirectInput(new File("/dev/null"))
+            var builder = new ProcessBuilder(words);
+            // The launcher's thrift is the spy's own, and would slow a service that inherited it.
+            builder.environment().keySet().removeIf(variable -> variable.startsWith("MALLOC_"));
+            process = builder.redirectInput(new File("/dev/null"))
                     .redirectErrorStream(true)
                     .redirectOutput(sink(output))
                     .start();

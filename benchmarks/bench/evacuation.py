@@ -42,6 +42,7 @@ def run(short: bool) -> Result:
             return Counter(id for host in COMPUTES for id in guests(host) if id in servers)
 
         with tiercel_with_spies(SETTINGS) as tiercel:
+            tiercel.await_witnesses(HOST)
             say(f"Cutting the power of {HOST}, with {len(servers)} servers")
             began = time.monotonic()
             hosts.power_off(HOST)

@@ -1,11 +1,14 @@
 import contextlib
 import os
+import re
 import shutil
 import subprocess
 import tempfile
 import time
 import uuid
 from pathlib import Path
+
+from labctl import LabError
 
 from . import Result
 from .stage import pid, say, the_lab, tiercel_with_spies
@@ -48,7 +51,9 @@ def run(short: bool) -> Result:
             "peak": megabytes(spy, "VmHWM"),
             "guests": GUESTS,
         }
-        tiercel.await_health()
+        seen = tiercel.layers_up().get(f"host:{HOST}", "that it is not up")
+        if not (count := re.match(r"\d+", seen)) or int(count[0]) < GUESTS:
+            raise LabError(f"the spy should have reported {GUESTS} guests, and Tiercel says of {HOST}: {seen}")
         result = Result(megabytes(spy, "VmRSS"), megabytes(idle, "VmRSS"), "MB", more)
     return result
 

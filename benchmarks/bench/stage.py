@@ -112,11 +112,16 @@ class Tiercel:
 
     def await_health(self) -> None:
         wanted = {f"spy:{host}" for host in HOSTS} | {f"nova-compute:{host}" for host in COMPUTES}
-        processes.wait_for("Tiercel to see every layer up", lambda: wanted <= self.layers_up())
+        processes.wait_for("Tiercel to see every layer up", lambda: wanted <= self.layers_up().keys())
 
-    def layers_up(self) -> set[str]:
+    def await_witnesses(self, host: str) -> None:
+        """Tiercel fences no host that its peers have never reached."""
+        detail = re.compile(r"[2-9] peers can probe it")
+        processes.wait_for(f"peers to probe {host}", lambda: detail.search(self.layers_up().get(f"host:{host}", "")))
+
+    def layers_up(self) -> dict[str, str]:
         with DIRECT.open(f"{self.url}/api/v1/layers?state=up", timeout=30) as response:
-            return {layer["id"] for layer in json.load(response)["items"]}
+            return {layer["id"]: layer["detail"] for layer in json.load(response)["items"]}
 
 
 @contextlib.contextmanager

@@ -110,6 +110,11 @@ abstract class WithSpies extends Scene {
         tiercel.run();
         lab.run("spies", "start");
         awaitHealth();
+        // A host that its peers have never reached is never fenced, so a test against fencing could not fail.
+        await().atMost(Tiercel.PATIENCE)
+                .untilAsserted(() -> assertThat(texts(tiercel.list("layers"), "/detail"))
+                        .filteredOn(detail -> detail.matches(".*[2-9] peers can probe it"))
+                        .hasSameSizeAs(HOSTS));
     }
 
     /** Where Tiercel does not find its way back to a healthy cloud, the test fails and the next gets a new one. */

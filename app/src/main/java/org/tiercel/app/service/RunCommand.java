@@ -30,7 +30,9 @@ public final class RunCommand implements Callable<Integer>, Observer {
         var loaded = config.load();
         Settings settings = loaded.settings();
         CloudConfig login = loaded.cloud();
-        RepairWarnings.of(settings.repairs(), System.getenv()).forEach(LOG::warn);
+        // Without fences they only say that there are none, as on any cloud that has no spies.
+        boolean fences = !settings.repairs().recovery().fences().isEmpty();
+        RepairWarnings.of(settings.repairs(), System.getenv()).forEach(fences ? LOG::warn : LOG::info);
         try (var parts = Parts.untilExit()) {
             var service = Service.start(settings, login, new Wiring(settings).brokers(), this, parts);
             LOG.info("Tiercel {} serves its API at {}", Service.version(), service.url());

@@ -100,7 +100,7 @@ class LostCastTest extends OnTheLab {
 
     /** @return the finding, as its webhook gave it */
     private JsonNode mend(String what, Instant bound, String id, String state, String repair) {
-        door.changes().clear();
+        door.forget();
         var reported = hooks.awaitOne("finding.opened", "lost-cast", id);
         assertWithin(10, "lost " + what + " reported", Duration.between(bound, reported.at()));
         assertThat(reported.signature()).startsWith("v1,");

@@ -2,6 +2,7 @@ package org.tiercel.alerts;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Operation;
 import org.tiercel.core.Subject;
@@ -29,6 +30,8 @@ final class Samples {
                 "cause",
                 Finding.Reason.NEVER_RECEIVED,
                 "advice",
+                List.of(),
+                Map.of(),
                 List.of(),
                 "req-1",
                 Operation.STOP,

@@ -2,6 +2,7 @@ package org.tiercel.core;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reason the cause as a word for programs
  * @param advice what a person can do about it
+ * @param commands what a person would type to mend it, in order, quoted for a shell
+ * @param details ids and states that its repair goes by, such as {@code image_id}
  * @param step where the request stopped
  * @param owner the id of the service that has the request, or should have it
  * @param affected the servers, or the services, that a failed layer took with it
@@ -24,6 +27,9 @@ public record Finding(
         String cause,
         Reason reason,
         String advice,
+        List<String> commands,
+        Map<String, String> details,
+
         List<Evidence> evidence,
         @Nullable String requestId,
         @Nullable Operation operation,
@@ -41,6 +47,10 @@ public record Finding(
         LOST_CAST,
         SLOW_REQUEST,
         FAILED_LAYER,
+        ORPHAN,
+        STATE_MISMATCH,
+        RISKY_SETTING,
+
         BLIND_SPOT,
         REFUSED_MESSAGE
     }
@@ -73,6 +83,22 @@ public record Finding(
         FENCE_FAILED(Kind.FAILED_LAYER),
         HOST_FENCED(Kind.FAILED_LAYER),
         MASS_FAILURE(Kind.FAILED_LAYER),
+        PORT_ORPHANED(Kind.ORPHAN),
+        FLOATING_IP_ORPHANED(Kind.ORPHAN),
+        ALLOCATION_ORPHANED(Kind.ORPHAN),
+        ALLOCATION_UNBUILT(Kind.ORPHAN),
+        ATTACHMENT_ORPHANED(Kind.ORPHAN),
+        GUEST_ORPHANED(Kind.ORPHAN),
+        IMAGE_ABANDONED(Kind.ORPHAN),
+        ALLOCATION_MISPLACED(Kind.STATE_MISMATCH),
+        ALLOCATION_MISSING(Kind.STATE_MISMATCH),
+        MIGRATION_UNENDED(Kind.STATE_MISMATCH),
+        ATTACHMENT_DISPUTED(Kind.STATE_MISMATCH),
+        ERROR_WITH_GUEST(Kind.STATE_MISMATCH),
+        ACTIVE_WITHOUT_GUEST(Kind.STATE_MISMATCH),
+        DELETE_FAILED(Kind.STATE_MISMATCH),
+        TIMEOUT_MISSING(Kind.RISKY_SETTING),
+        TIMEOUTS_CONTRADICT(Kind.RISKY_SETTING),
         CANNOT_SEE(Kind.BLIND_SPOT),
         SPY_SILENT(Kind.BLIND_SPOT),
         HOST_CUT_OFF(Kind.BLIND_SPOT),
@@ -96,50 +122,26 @@ public record Finding(
     }
 
     public Finding causedBy(@Nullable String findingId) {
-        return new Finding(
-                id,
-                kind,
-                state,
-                severity,
-                subject,
-                summary,
-                cause,
-                reason,
-                advice,
-                evidence,
-                requestId,
-                operation,
-                step,
-                owner,
-                projectId,
-                affected,
-                findingId,
-                openedAt,
-                resolvedAt,
-                resolution);
+        return copy(state, commands, details, findingId, resolvedAt, resolution);
+    }
+
+    public Finding mendedBy(List<String> byHand, Map<String, String> facts) {
+        return copy(state, byHand, facts, causedBy, resolvedAt, resolution);
     }
 
     public Finding resolved(Instant at, String how) {
+        return copy(State.RESOLVED, commands, details, causedBy, at, how);
+    }
+
+    private Finding copy(
+            State newState,
+            List<String> byHand,
+            Map<String, String> facts,
+            @Nullable String findingId,
+            @Nullable Instant endedAt,
+            @Nullable String how) {
         return new Finding(
-                id,
-                kind,
-                State.RESOLVED,
-                severity,
-                subject,
-                summary,
-                cause,
-                reason,
-                advice,
-                evidence,
-                requestId,
-                operation,
-                step,
-                owner,
-                projectId,
-                affected,
-                causedBy,
-                openedAt,
-                at,
-                how);
+                id, kind, newState, severity, subject, summary, cause, reason, advice, byHand, facts, evidence,
+                requestId, operation, step, owner, projectId, affected, findingId, openedAt, endedAt, how);
     }
 }

@@ -1,10 +1,42 @@
 package org.tiercel.core;
 
-/** What a user can ask of a server, and Tiercel follows. */
+/** What a user can ask of a server or a volume, and Tiercel follows. */
 public enum Operation {
     CREATE,
     DELETE,
+    RESTORE,
     START,
     STOP,
-    REBOOT
+    REBOOT,
+    PAUSE,
+    UNPAUSE,
+    SUSPEND,
+    RESUME,
+    RESCUE,
+    UNRESCUE,
+    SHELVE,
+    SHELVE_OFFLOAD,
+    UNSHELVE,
+    SNAPSHOT,
+    BACKUP,
+    REBUILD,
+    EVACUATE,
+    RESIZE,
+    MIGRATE,
+    CONFIRM_RESIZE,
+    REVERT_RESIZE,
+    LIVE_MIGRATE,
+    ATTACH_INTERFACE,
+    DETACH_INTERFACE,
+    CREATE_VOLUME,
+    DELETE_VOLUME,
+    EXTEND_VOLUME,
+    SNAPSHOT_VOLUME,
+    ATTACH_VOLUME,
+    DETACH_VOLUME;
+
+    /** Whether it is followed on a volume or its snapshot, and not on a server. */
+    public boolean isOfVolume() {
+        return compareTo(CREATE_VOLUME) >= 0;
+    }
 }

@@ -4,6 +4,16 @@ package org.tiercel.core;
 public record Subject(Type type, String id, String name) {
     public enum Type {
         SERVER,
+        VOLUME,
+        VOLUME_SNAPSHOT,
+        ATTACHMENT,
+        IMAGE,
+        PORT,
+        FLOATING_IP,
+        ALLOCATION,
+        MIGRATION,
+        SETTING,
+
         SERVICE,
         GUEST,
         HOST,

@@ -57,6 +57,11 @@ public final class Words {
         return result.toString();
     }
 
+    /** One word of a command line that a person may paste into a shell, whatever the text holds. */
+    public static String quoted(String text) {
+        return text.matches("[\\w@%+=:,./-]+") ? text : "'" + printable(text).replace("'", "'\\''") + "'";
+    }
+
     /** At most {@code limit} characters, the last an ellipsis where some were cut. */
     public static String shorten(String text, int limit) {
         return text.codePointCount(0, text.length()) <= limit

@@ -174,6 +174,8 @@ final class Site implements Situation, Spies {
                 reason,
                 "advice",
                 List.of(),
+                Map.of(),
+                List.of(),
                 null,
                 null,
                 null,

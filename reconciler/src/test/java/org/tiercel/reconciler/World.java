@@ -177,6 +177,8 @@ final class World implements Situation, AutoCloseable {
                 reason,
                 "advice",
                 List.of(),
+                Map.of(),
+                List.of(),
                 request,
                 operation,
                 null,

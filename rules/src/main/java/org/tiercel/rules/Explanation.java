@@ -3,6 +3,7 @@ package org.tiercel.rules;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
@@ -31,6 +32,8 @@ record Explanation(Finding.Reason reason, String summary, String cause, String a
                 cause,
                 reason,
                 advice,
+                List.of(),
+                Map.of(),
                 evidence.stream().sorted(Comparator.comparing(Evidence::at)).toList(),
                 place == null ? null : place.request().id(),
                 place == null ? null : place.request().operation(),

@@ -12,7 +12,7 @@ import org.tiercel.core.Ids;
 import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
 
-/** Keeps at most one finding open for a subject, and reports each change once. A spy can have one for each reason. */
+/** Keeps at most one finding open for a subject, beside one of the audit, and reports each change once. A spy can have one for each reason. */
 final class Findings {
     /** Well within the topic's retention. */
     private static final Duration REPEAT = Duration.ofDays(1);
@@ -42,7 +42,11 @@ final class Findings {
     }
 
     private static String key(Subject subject, Reason reason) {
-        return key(subject.type(), subject.id()) + (subject.type() == Subject.Type.SPY ? "/" + Words.of(reason) : "");
+        String key = key(subject.type(), subject.id());
+        if (reason.kind() == Finding.Kind.ORPHAN || reason.kind() == Finding.Kind.STATE_MISMATCH) {
+            return key + "/audit";
+        }
+        return subject.type() == Subject.Type.SPY ? key + "/" + Words.of(reason) : key;
     }
 
     Optional<Finding> open(Subject.Type type, String id) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.Map;
 import org.tiercel.core.Operation;
 
@@ -18,19 +19,34 @@ import org.tiercel.core.Operation;
  */
 public record Limits(
         Map<Operation, Duration> slowAfter, int buildSlots, int massRequests, int massServices, Duration maxIntentAge) {
-    public static final Limits DEFAULT = new Limits(
-            Map.of(
-                    Operation.CREATE, Duration.ofMinutes(10),
-                    Operation.DELETE, Duration.ofMinutes(5),
-                    Operation.START, Duration.ofMinutes(5),
-                    Operation.STOP, Duration.ofMinutes(3),
-                    Operation.REBOOT, Duration.ofMinutes(5)),
-            1,
-            20,
-            5,
-            Duration.ofMinutes(15));
+    public static final Limits DEFAULT = new Limits(usualDeadlines(), 1, 20, 5, Duration.ofMinutes(15));
 
-    Duration slowAfter(Operation operation) {
+    private static Map<Operation, Duration> usualDeadlines() {
+        var deadlines = new EnumMap<Operation, Duration>(Operation.class);
+        for (Operation operation : Operation.values()) {
+            deadlines.put(
+                    operation,
+                    Duration.ofMinutes(
+                            switch (operation) {
+                                case STOP -> 3;
+                                case CREATE, SUSPEND, RESUME, RESCUE, REBUILD, EVACUATE, REVERT_RESIZE -> 10;
+                                // These copy a whole disk.
+                                case SNAPSHOT,
+                                        BACKUP,
+                                        SHELVE,
+                                        UNSHELVE,
+                                        RESIZE,
+                                        MIGRATE,
+                                        LIVE_MIGRATE,
+                                        CREATE_VOLUME,
+                                        DELETE_VOLUME -> 60;
+                                default -> 5;
+                            }));
+        }
+        return Collections.unmodifiableMap(deadlines);
+    }
+
+    public Duration slowAfter(Operation operation) {
         return requireNonNull(slowAfter.get(operation));
     }
 

@@ -242,7 +242,8 @@ components:
   schemas:
     FindingKind:
       type: string
-      enum: [stuck-request, lost-cast, slow-request, failed-layer, blind-spot, refused-message]
+      enum: [stuck-request, lost-cast, slow-request, failed-layer, orphan, state-mismatch, risky-setting,
+             blind-spot, refused-message]
     FindingState: {type: string, enum: [open, resolved]}
     LayerState:
       description: Silence gives only `suspect`. `down` is the word of a kernel or of a power controller.
@@ -256,7 +257,10 @@ components:
       type: object
       required: [type, id, name]
       properties:
-        type: {type: string, enum: [server, service, guest, host, spy, bus, cloud]}
+        type:
+          type: string
+          enum: [server, volume, volume-snapshot, attachment, image, port, floating-ip, allocation, migration,
+                 setting, service, guest, host, spy, bus, cloud]
         id: {type: string}
         name: {type: string}
 
@@ -270,7 +274,8 @@ components:
 
     Finding:
       type: object
-      required: [id, kind, state, severity, subject, summary, cause, reason, advice, evidence, request_id, operation,
+      required: [id, kind, state, severity, subject, summary, cause, reason, advice, commands, details,
+                 evidence, request_id, operation,
                  step, owner, project_id, affected, caused_by, opened_at, resolved_at, resolution]
       properties:
         id: {type: string}
@@ -284,13 +289,32 @@ components:
           description: The cause, as a word for programs.
           type: string
           enum: [owner-down, owner-restarted, owner-exited, owner-fenced, never-received, overdue, service-down,
-                 service-deaf, service-silent, process-exited, process-wedged, guest-exited, host-unreachable,
-                 fence-failed, host-fenced, mass-failure, cannot-see, spy-silent, host-cut-off, spy-dropped-events,
-                 command-refused, report-forged]
+                 service-deaf, service-silent, process-exited, process-wedged, guest-exited,
+                 host-unreachable, fence-failed, host-fenced, mass-failure, port-orphaned,
+                 floating-ip-orphaned, allocation-orphaned, allocation-unbuilt, attachment-orphaned,
+                 guest-orphaned, image-abandoned, allocation-misplaced, allocation-missing,
+                 migration-unended, attachment-disputed, error-with-guest, active-without-guest,
+                 delete-failed, timeout-missing, timeouts-contradict, cannot-see, spy-silent,
+                 host-cut-off, spy-dropped-events, command-refused, report-forged]
         advice: {type: string, description: What a person can do about it.}
+        commands:
+          description: What a person would type to mend it, in order, quoted for a shell.
+          type: array
+          items: {type: string}
+        details:
+          description: Ids and states that its repair goes by, such as `image_id`.
+          type: object
+          additionalProperties: {type: string}
         evidence: {type: array, items: {$ref: "#/components/schemas/Evidence"}}
         request_id: {type: string, nullable: true}
-        operation: {type: string, nullable: true, enum: [create, delete, start, stop, reboot, null]}
+        operation:
+          type: string
+          nullable: true
+          enum: [create, delete, restore, start, stop, reboot, pause, unpause, suspend, resume, rescue, unrescue,
+                 shelve, shelve-offload, unshelve, snapshot, backup, rebuild, evacuate, resize,
+                 migrate, confirm-resize, revert-resize, live-migrate, attach-interface,
+                 detach-interface, create-volume, delete-volume, extend-volume, snapshot-volume,
+                 attach-volume, detach-volume, null]
         step: {type: string, nullable: true, description: Where the request stopped.}
         owner: {type: string, nullable: true, description: "The layer that has the request, or should have it."}
         project_id: {type: string, nullable: true}
@@ -311,8 +335,12 @@ components:
         finding_id: {type: string}
         kind:
           type: string
-          enum: [finish-stop, finish-start, finish-reboot, finish-delete, fail-build, delete-build-request,
-                 restart-service, disable-compute, enable-compute, fence-host, evacuate, readmit-host]
+          enum: [redeliver, finish-stop, finish-start, finish-reboot, finish-delete, repeat-request,
+                 abandon-request, fail-build, delete-build-request, fail-volume,
+                 finish-volume-delete, finish-volume-extend, release-attachment, delete-port,
+                 release-floating-ip, free-allocation, move-allocation, delete-image, end-guest,
+                 match-guest, retry-delete, restart-service, disable-compute, enable-compute,
+                 fence-host, evacuate, readmit-host]
         subject: {$ref: "#/components/schemas/Subject"}
         state: {$ref: "#/components/schemas/RepairState"}
         summary: {type: string, description: What it does.}
@@ -329,7 +357,9 @@ components:
         act:
           type: string
           enum: [reset-to-active, reset-to-error, stop, soft-reboot, hard-reboot, delete, free-allocation, evacuate,
-            disable-compute, enable-compute, force-down, force-down-and-disable, clear-forced-down, restart, power-off, power-status]
+                 disable-compute, enable-compute, force-down, force-down-and-disable,
+                 clear-forced-down, redeliver, delete-port, release-floating-ip, move-allocation,
+                 delete-image, delete-attachment, end-guest, restart, power-off, power-status]
         request: {type: string, description: "The exact call: service, method, path and body."}
         stage:
           description: A call that is `sending` may have been sent, and its outcome is not known.
@@ -350,7 +380,13 @@ components:
       required: [request_id, operation, subject, state, step, owner, started_at, ended_at, timeline]
       properties:
         request_id: {type: string, nullable: true}
-        operation: {type: string, enum: [create, delete, start, stop, reboot]}
+        operation:
+          type: string
+          enum: [create, delete, restore, start, stop, reboot, pause, unpause, suspend, resume, rescue, unrescue,
+                 shelve, shelve-offload, unshelve, snapshot, backup, rebuild, evacuate, resize,
+                 migrate, confirm-resize, revert-resize, live-migrate, attach-interface,
+                 detach-interface, create-volume, delete-volume, extend-volume, snapshot-volume,
+                 attach-volume, detach-volume]
         subject: {$ref: "#/components/schemas/Subject"}
         state: {type: string, enum: [running, ended]}
         step: {type: string}

@@ -56,6 +56,8 @@ final class FakeService implements Overview, Steering, Silencing {
                 "cause",
                 reason,
                 "advice",
+                List.of(),
+                Map.of(),
                 EVIDENCE,
                 "req-1",
                 Operation.STOP,

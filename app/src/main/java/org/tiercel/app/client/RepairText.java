@@ -52,7 +52,23 @@ final class RepairText {
                 Optional.of("This EVACUATES " + subject
                         + ". A disk that is neither a volume nor on shared storage is LOST.");
             case RESTART_SERVICE -> Optional.of("This RESTARTS " + subject + ". Any work that it has under way fails.");
-            case FINISH_STOP,
+            case REDELIVER ->
+                Optional.of("This SENDS THE LOST REQUEST AGAIN for " + subject
+                        + ". Should the first copy turn up, it runs twice.");
+            case FINISH_VOLUME_DELETE, DELETE_PORT, DELETE_IMAGE -> Optional.of("This DELETES " + subject + ".");
+            case RELEASE_FLOATING_IP ->
+                Optional.of("This RELEASES " + subject + ", and another project may get the address.");
+            case END_GUEST -> Optional.of("This KILLS the guest " + subject + ".");
+            case REPEAT_REQUEST,
+                    ABANDON_REQUEST,
+                    FAIL_VOLUME,
+                    FINISH_VOLUME_EXTEND,
+                    RELEASE_ATTACHMENT,
+                    FREE_ALLOCATION,
+                    MOVE_ALLOCATION,
+                    MATCH_GUEST,
+                    RETRY_DELETE,
+                    FINISH_STOP,
                     FINISH_START,
                     FINISH_REBOOT,
                     FINISH_DELETE,

@@ -27,6 +27,7 @@ import org.tiercel.openstack.CloudConfig;
 import org.tiercel.openstack.yaml.TextFile;
 import org.tiercel.openstack.yaml.YamlTree;
 import org.tiercel.oslo.TransportUrl;
+import org.tiercel.rules.Limits;
 
 /** Reads {@code tiercel.yaml} strictly, and reports all that is wrong with it at once. */
 public final class SettingsReader {
@@ -166,11 +167,7 @@ public final class SettingsReader {
         Section given = detection.section("slow-after");
         var slowAfter = new EnumMap<Operation, Duration>(Operation.class);
         for (Operation operation : Operation.values()) {
-            Duration usual = switch (operation) {
-                case CREATE -> ofMinutes(10);
-                case DELETE, START, REBOOT -> ofMinutes(5);
-                case STOP -> ofMinutes(3);
-            };
+            Duration usual = Limits.DEFAULT.slowAfter(operation);
             slowAfter.put(
                     operation,
                     given.value(Words.of(operation), Values::duration).orElse(usual));

@@ -63,6 +63,8 @@ final class FakeService implements Overview, Steering, Silencing {
                 "the cast never arrived",
                 reason,
                 "stop it again",
+                List.of(),
+                Map.of(),
                 List.of(
                         new Evidence(at.minusMillis(1500), Evidence.Source.CAST, "stop_instance to c1"),
                         new Evidence(at, Evidence.Source.QUEUE, "empty")),

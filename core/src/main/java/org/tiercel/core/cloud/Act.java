@@ -24,7 +24,16 @@ public enum Act {
             Act.SERVICE,
             "{\"forced_down\": true, \"status\": \"disabled\", \"disabled_reason\": \"" + Act.FENCED + "\"}"),
     CLEAR_FORCED_DOWN("compute", "PUT", Act.SERVICE, "{\"forced_down\": false}"),
-    /** An order to a spy. */
+    /** Publishes a kept cast on the bus. */
+    REDELIVER,
+    DELETE_PORT("network", "DELETE", "/v2.0/ports/%s", null),
+    RELEASE_FLOATING_IP("network", "DELETE", "/v2.0/floatingips/%s", null),
+    /** Rewrites several consumers' allocations at once. Its body depends on what was read. */
+    MOVE_ALLOCATION("placement", "POST", "/allocations", null),
+    DELETE_IMAGE("image", "DELETE", "/v2/images/%s", null),
+    DELETE_ATTACHMENT("block-storage", "DELETE", "/attachments/%s", null),
+    /** An order to a spy, as is the next. */
+    END_GUEST,
     RESTART,
     /** A call of a fence agent, as is the next. */
     POWER_OFF,

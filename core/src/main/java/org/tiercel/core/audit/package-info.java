@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.core.audit;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.rules.audit;
+
+import org.jspecify.annotations.NullMarked;

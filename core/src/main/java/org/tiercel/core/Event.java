@@ -34,7 +34,9 @@ public sealed interface Event {
     /**
      * A copy of a cast.
      *
-     * @param attempt for a build, how many computes it has been given to; otherwise 0
+     * @param attempt for a build or a resize, how many computes it has been given to; otherwise 0
+     * @param operation where its arguments tell more than its method, as of an evacuation
+     * @param imageId the image that a snapshot, backup or shelve is to fill
      */
     record Cast(
             Instant at,
@@ -44,8 +46,13 @@ public sealed interface Event {
             ServiceId receiver,
             String bus,
             @Nullable String taskState,
-            int attempt)
-            implements Progress {}
+            int attempt, @Nullable Operation operation, @Nullable String imageId)
+            implements Progress {
+        /** One whose method says it all. */
+        public Cast(Instant at, ServerRef server, @Nullable String requestId, String method, ServiceId receiver, String bus, @Nullable String taskState, int attempt) {
+            this(at, server, requestId, method, receiver, bus, taskState, attempt, null, null);
+        }
+    }
 
     /**
      * A service has begun to handle a cast.

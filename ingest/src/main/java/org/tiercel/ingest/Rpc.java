@@ -1,5 +1,7 @@
 package org.tiercel.ingest;
 
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Operation;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -57,9 +59,23 @@ record Rpc(JsonNode message, String routingKey, String bus, Instant at) {
             String task = Fields.word(instance.path("task_state"));
             Fields.server(instance)
                     .ifPresent(server -> events.add(new Event.Cast(
-                            at, server, Fields.requestId(message), method, receiver, bus, task, attempt)));
+                            at, server, Fields.requestId(message), method, receiver, bus, task, attempt, operation(method, args, instance), Fields.word(args.path("image_id")))));
         }
         return events;
+    }
+
+    /** Some operations share their casts with another. */
+    private static @Nullable Operation operation(String method, JsonNode args, JsonNode instance) {
+        return switch (method) {
+            case "rebuild_instance" -> args.path("recreate").asBoolean() ? Operation.EVACUATE : null;
+            case "shelve_offload_instance" ->
+                instance.path("task_state").asText().equals("shelving_offloading") ? Operation.SHELVE_OFFLOAD : null;
+            case "migrate_server" -> {
+                JsonNode flavor = Fields.data(args.path("flavor")).path("id");
+                yield flavor.isNumber() && flavor.equals(instance.path("instance_type_id")) ? Operation.MIGRATE : null;
+            }
+            default -> null;
+        };
     }
 
     private List<Event> conductorReceipts(JsonNode args, String worker) {

@@ -75,7 +75,7 @@ public final class Detectors {
         if (event instanceof Event.Progress progress) {
             progress(progress);
         } else if (event instanceof Event.Reading reading) {
-            tracks.change(reading.serverId(), track -> Following.read(track, reading));
+            tracks.change(reading.serverId(), track -> Readings.read(track, reading));
             guests.read(reading);
             return requests.isUrgent();
         } else if (event instanceof Event.Heartbeat beat) {

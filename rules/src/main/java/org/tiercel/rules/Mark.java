@@ -31,6 +31,10 @@ record Mark(
         LISTED,
         /** The API showed that a service had begun it. */
         BEGUN,
+        /** A handler ended, having handed the request on. */
+        PASSED,
+        /** The image that it is to fill; named by the image's id. */
+        IMAGE,
         /** A handler ended. A build may yet go to another compute. */
         FINISHED,
         /** The API showed its task state well after a handler ended: the handler failed to clear it. */
@@ -68,6 +72,8 @@ record Mark(
             case BEGUN -> new Evidence(at, Evidence.Source.API, "the action has the event " + name + on);
             case FINISHED ->
                 new Evidence(at, worker == null ? Evidence.Source.NOTIFICATION : Evidence.Source.RECEIPT, name + on);
+            case PASSED -> new Evidence(at, worker == null ? Evidence.Source.API : Evidence.Source.RECEIPT, name + " finished" + on);
+            case IMAGE -> new Evidence(at, Evidence.Source.CAST, "its image is " + name);
             case LINGERS -> new Evidence(at, Evidence.Source.API, "the task still stands");
             case CLEARED -> new Evidence(at, Evidence.Source.NOTIFICATION, "the task ended, in the state " + name);
             case OVER -> new Evidence(at, Evidence.Source.API, "the request is over, and the server is " + name);

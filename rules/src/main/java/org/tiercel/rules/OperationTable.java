@@ -1,310 +1,188 @@
 package org.tiercel.rules;
 
+import java.util.stream.Collectors;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Operation;
-import org.tiercel.core.cloud.Server;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.tiercel.core.repair.RepairKind;
-
-/** How each operation looks on the bus and in the API. The detectors know operations only through these rows. */
+import org.tiercel.core.cloud.Server;
+import org.tiercel.core.cloud.ServerAction;
+import java.util.Set;
+import org.tiercel.core.cloud.Snapshot;
+import static java.util.Objects.requireNonNull;
+/** How each operation of a server looks on the bus and in the API. The detectors know them only through its rows. */
 public final class OperationTable {
     public static final String BUILDING = "building";
     public static final String BUILD_CAST = "build_and_run_instance";
     public static final String RESCHEDULE_CAST = "build_instances";
-    /** The conductor's first act on a new build is this call to the scheduler, which serves as its receipt. */
+
+    /** The conductor's first act on a new build or a move is this call to the scheduler, which serves as its receipt. */
     public static final String SCHEDULER_CALL = "select_destinations";
 
-    private static final String BUILD_HANDLER = "compute__do_build_and_run_instance";
+    /** The destination's handler for the last step of a live migration. */
+    private static final String ARRIVAL = "compute_post_live_migration_at_destination";
 
     /**
      * @param action its name in {@code os-instance-actions}
-     * @param casts the RPC methods that carry it
-     * @param notifications the event types, less {@code .start}, {@code .end} or {@code .error}
-     * @param accepted the task states that the API sets; the first is the usual one
-     * @param working the task states that the compute then sets, in order
+     * @param accepted the task states that stand before a compute has it; the first is the usual one. None where the
+     *     operation sets no task state
+     * @param hops the services that it passes through, in order
+     * @param resembles operations whose signs it gives too, under its own request id
+     * @param roams whether the compute at work may be another than the server's host
      * @param repair what brings the server to a stable state when the request goes nowhere
      */
     public record Row(
             Operation operation,
             String action,
-            List<String> casts,
-            List<String> handlers,
-            List<String> notifications,
             List<String> accepted,
-            List<String> working,
+            List<Hop> hops,
+            Set<Operation> resembles,
+            boolean roams,
             RepairKind repair) {
 
+        Row lookingLike(Operation other) {
+            return new Row(operation, action, accepted, hops, Set.of(other), roams, repair);
+        }
+
+        Row roaming() {
+            return new Row(operation, action, accepted, hops, resembles, true, repair);
+        }
+
+        public List<String> casts() {
+            return all(Hop::casts);
+        }
+
+        public List<String> handlers() {
+            return all(Hop::handlers);
+        }
+
+        public List<String> working() {
+            return all(Hop::working);
+        }
+
+        private List<String> all(Function<Hop, List<String>> names) {
+            return hops.stream().flatMap(hop -> names.apply(hop).stream()).toList();
+        }
+
+        public boolean setsTask() {
+            return !accepted.isEmpty();
+        }
+
+        /** The name of the step before any compute is at work. */
+        String firstStep() {
+            return setsTask() ? accepted.get(0) : hops.get(0).handlers().get(0).substring("compute_".length());
+        }
+
         boolean sets(@Nullable String taskState) {
-            return taskState != null && (accepted.contains(taskState) || working.contains(taskState));
+            return taskState != null && (accepted.contains(taskState) || any(Hop::working, taskState));
+        }
+
+        private boolean any(Function<Hop, List<String>> names, String name) {
+            for (Hop hop : hops) {
+                if (names.apply(hop).contains(name)) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        boolean covers(Operation other) {
+            return operation == other || resembles.contains(other);
+        }
+
+        boolean beginsAtConductor() {
+            return !hops.get(0).onCompute();
+        }
+
+        /** Whether one compute hands it on to another. */
+        boolean isRelayed() {
+            return hops.size() > (beginsAtConductor() ? 2 : 1);
+        }
+
+        int hopOfCast(String method, boolean toCompute) {
+            return hop(hop -> hop.onCompute() == toCompute && hop.casts().contains(method));
+        }
+
+        /** What no hop is known by shows at least that the first has begun. */
+        int hopShownBy(String name) {
+            return hop(hop -> hop.isShownBy(name));
+        }
+
+        private int hop(Predicate<Hop> test) {
+            return IntStream.range(0, hops.size()).filter(i -> test.test(hops.get(i))).findFirst().orElse(0);
+        }
+
+        /** Whether the request goes on at another service once this handler has returned. */
+        boolean isHandedOnBy(String handler) {
+            return isRelayed() && handlers().contains(handler) && hopShownBy(handler) < hops.size() - 1;
+        }
+
+        /** Whether the request is over once this handler has returned. */
+        boolean isEndedBy(String handler) {
+            return operation == Operation.LIVE_MIGRATE ? handler.equals(ARRIVAL) : !isHandedOnBy(handler);
         }
     }
 
-    private static final List<Row> ROWS = List.of(
-            new Row(
-                    Operation.CREATE,
-                    "create",
-                    List.of("schedule_and_build_instances", RESCHEDULE_CAST, BUILD_CAST),
-                    List.of(SCHEDULER_CALL, BUILD_HANDLER),
-                    List.of("instance.create"),
-                    List.of("scheduling"),
-                    List.of(BUILDING, "networking", "block_device_mapping", "spawning"),
-                    RepairKind.FAIL_BUILD),
-            new Row(
-                    Operation.DELETE,
-                    "delete",
-                    List.of("terminate_instance", "soft_delete_instance"),
-                    List.of("compute_terminate_instance", "compute_soft_delete_instance"),
-                    List.of("instance.delete", "instance.soft_delete"),
-                    List.of("deleting", "soft-deleting"),
-                    List.of(),
-                    RepairKind.FINISH_DELETE),
-            new Row(
-                    Operation.START,
-                    "start",
-                    List.of("start_instance"),
-                    List.of("compute_start_instance"),
-                    List.of("instance.power_on"),
-                    List.of("powering-on"),
-                    List.of(),
-                    RepairKind.FINISH_START),
-            new Row(
-                    Operation.STOP,
-                    "stop",
-                    List.of("stop_instance"),
-                    List.of("compute_stop_instance"),
-                    List.of("instance.power_off"),
-                    List.of("powering-off"),
-                    List.of(),
-                    RepairKind.FINISH_STOP),
-            new Row(
-                    Operation.REBOOT,
-                    "reboot",
-                    List.of("reboot_instance"),
-                    List.of("compute_reboot_instance"),
-                    List.of("instance.reboot"),
-                    List.of("rebooting", "rebooting_hard"),
-                    List.of("reboot_pending", "reboot_pending_hard", "reboot_started", "reboot_started_hard"),
-                    RepairKind.FINISH_REBOOT),
-            new Row(
-                    Operation.RESTORE,
-                    "restore",
-                    List.of("restore_instance"),
-                    List.of("compute_restore_instance"),
-                    List.of("instance.restore"),
-                    List.of("restoring"),
-                    List.of(),
-                    RepairKind.ABANDON_REQUEST),
-            new Row(
-                    Operation.PAUSE,
-                    "pause",
-                    List.of("pause_instance"),
-                    List.of("compute_pause_instance"),
-                    List.of("instance.pause"),
-                    List.of("pausing"),
-                    List.of(),
-                    RepairKind.REPEAT_REQUEST),
-            new Row(
-                    Operation.UNPAUSE,
-                    "unpause",
-                    List.of("unpause_instance"),
-                    List.of("compute_unpause_instance"),
-                    List.of("instance.unpause"),
-                    List.of("unpausing"),
-                    List.of(),
-                    RepairKind.REPEAT_REQUEST),
-            new Row(
-                    Operation.SUSPEND,
-                    "suspend",
-                    List.of("suspend_instance"),
-                    List.of("compute_suspend_instance"),
-                    List.of("instance.suspend"),
-                    List.of("suspending"),
-                    List.of(),
-                    RepairKind.REPEAT_REQUEST),
-            new Row(
-                    Operation.RESUME,
-                    "resume",
-                    List.of("resume_instance"),
-                    List.of("compute_resume_instance"),
-                    List.of("instance.resume"),
-                    List.of("resuming"),
-                    List.of(),
-                    RepairKind.REPEAT_REQUEST),
-            new Row(
-                    Operation.RESCUE,
-                    "rescue",
-                    List.of("rescue_instance"),
-                    List.of("compute_rescue_instance"),
-                    List.of("instance.rescue"),
-                    List.of("rescuing"),
-                    List.of(),
-                    RepairKind.ABANDON_REQUEST),
-            new Row(
-                    Operation.UNRESCUE,
-                    "unrescue",
-                    List.of("unrescue_instance"),
-                    List.of("compute_unrescue_instance"),
-                    List.of("instance.unrescue"),
-                    List.of("unrescuing"),
-                    List.of(),
-                    RepairKind.ABANDON_REQUEST),
-            new Row(
-                    Operation.SHELVE,
-                    "shelve",
-                    List.of("shelve_instance"),
-                    List.of("compute_shelve_instance"),
-                    List.of("instance.shelve"),
-                    List.of("shelving"),
-                    List.of("shelving_image_pending_upload", "shelving_image_uploading"),
-                    RepairKind.REPEAT_REQUEST),
-            new Row(
-                    Operation.SHELVE_OFFLOAD,
-                    "shelveOffload",
-                    List.of("shelve_offload_instance"),
-                    List.of("compute_shelve_offload_instance"),
-                    List.of("instance.shelve_offload"),
-                    List.of("shelving_offloading"),
-                    List.of(),
-                    RepairKind.ABANDON_REQUEST),
-            new Row(
-                    Operation.UNSHELVE,
-                    "unshelve",
-                    List.of("unshelve_instance"),
-                    List.of("compute_unshelve_instance"),
-                    List.of("instance.unshelve"),
-                    List.of("unshelving"),
-                    List.of("spawning"),
-                    RepairKind.ABANDON_REQUEST),
-            new Row(
-                    Operation.SNAPSHOT,
-                    "createImage",
-                    List.of("snapshot_instance"),
-                    List.of("compute_snapshot_instance"),
-                    List.of("instance.snapshot"),
-                    List.of("image_snapshot_pending"),
-                    List.of("image_snapshot", "image_pending_upload", "image_uploading"),
-                    RepairKind.ABANDON_REQUEST),
-            new Row(
-                    Operation.BACKUP,
-                    "createBackup",
-                    List.of("backup_instance"),
-                    List.of("compute_backup_instance"),
-                    List.of(),
-                    List.of("image_backup"),
-                    List.of("image_pending_upload", "image_uploading"),
-                    RepairKind.ABANDON_REQUEST),
-            new Row(
-                    Operation.REBUILD,
-                    "rebuild",
-                    List.of("rebuild_instance"),
-                    List.of("compute_rebuild_instance"),
-                    List.of("instance.rebuild"),
-                    List.of("rebuilding"),
-                    List.of("rebuild_block_device_mapping", "rebuild_spawning"),
-                    RepairKind.REPEAT_REQUEST),
-            new Row(
-                    Operation.EVACUATE,
-                    "evacuate",
-                    List.of("rebuild_instance"),
-                    List.of("compute_rebuild_instance"),
-                    List.of(),
-                    List.of("rebuilding"),
-                    List.of("rebuild_block_device_mapping", "rebuild_spawning"),
-                    RepairKind.ABANDON_REQUEST),
-            new Row(
-                    Operation.RESIZE,
-                    "resize",
-                    List.of("prep_resize", "resize_instance", "finish_resize"),
-                    List.of("compute_prep_resize", "compute_resize_instance", "compute_finish_resize"),
-                    List.of(),
-                    List.of("resize_prep"),
-                    List.of("resize_migrating", "resize_migrated", "resize_finish"),
-                    RepairKind.ABANDON_REQUEST),
-            new Row(
-                    Operation.MIGRATE,
-                    "migrate",
-                    List.of("prep_resize", "resize_instance", "finish_resize"),
-                    List.of("compute_prep_resize", "compute_resize_instance", "compute_finish_resize"),
-                    List.of(),
-                    List.of("resize_prep"),
-                    List.of("resize_migrating", "resize_migrated", "resize_finish"),
-                    RepairKind.ABANDON_REQUEST),
-            new Row(
-                    Operation.CONFIRM_RESIZE,
-                    "confirmResize",
-                    List.of("confirm_resize"),
-                    List.of("compute_confirm_resize"),
-                    List.of(),
-                    List.of("resize_confirming"),
-                    List.of(),
-                    RepairKind.ABANDON_REQUEST),
-            new Row(
-                    Operation.REVERT_RESIZE,
-                    "revertResize",
-                    List.of("revert_resize", "finish_revert_resize"),
-                    List.of("compute_revert_resize", "compute_finish_revert_resize"),
-                    List.of(),
-                    List.of("resize_reverting"),
-                    List.of(),
-                    RepairKind.ABANDON_REQUEST),
-            new Row(
-                    Operation.LIVE_MIGRATE,
-                    "live-migration",
-                    List.of("live_migrate_instance", "live_migration"),
-                    List.of("compute_live_migration"),
-                    List.of(),
-                    List.of("migrating"),
-                    List.of(),
-                    RepairKind.ABANDON_REQUEST),
-            new Row(
-                    Operation.ATTACH_INTERFACE,
-                    "attach_interface",
-                    List.of("attach_interface"),
-                    List.of("compute_attach_interface"),
-                    List.of(),
-                    List.of("attaching_interface"),
-                    List.of(),
-                    RepairKind.ABANDON_REQUEST),
-            new Row(
-                    Operation.DETACH_INTERFACE,
-                    "detach_interface",
-                    List.of("detach_interface"),
-                    List.of("compute_detach_interface"),
-                    List.of(),
-                    List.of("detaching_interface"),
-                    List.of(),
-                    RepairKind.ABANDON_REQUEST));
+    private static final Map<Operation, Row> BY_OPERATION =
+            ServerOperations.ROWS.stream().collect(Collectors.toUnmodifiableMap(Row::operation, row -> row));
 
     private OperationTable() {}
 
+    /** @param operation of a server */
     public static Row of(Operation operation) {
-        return find(row -> row.operation() == operation).orElseThrow();
+        return requireNonNull(BY_OPERATION.get(operation));
     }
 
-    static Optional<Row> byCast(String method) {
-        return find(row -> row.casts().contains(method));
+    /** Whether signs of the two, under one request id, are of one request. */
+    static boolean areAlike(Operation one, Operation other) {
+        return of(one).covers(other) || of(other).covers(one);
+    }
+
+    public static Optional<Row> byCast(String method) {
+        return find(row -> row.any(Hop::casts, method));
+    }
+
+    /** The event that shows a compute's receipt of the cast, whether or not a row has it. */
+    public static String handlerOf(String castToCompute) {
+        return castToCompute.equals(BUILD_CAST) ? ServerOperations.BUILD_HANDLER : "compute_" + castToCompute;
     }
 
     static Optional<Row> byHandler(String handler) {
-        return find(row -> row.handlers().contains(handler));
+        return find(row -> row.any(Hop::handlers, handler));
+    }
+
+    /** Also by a handler that only its end makes known. */
+    static Optional<Row> byFinished(String handler) {
+        return handler.equals(ARRIVAL) ? Optional.of(of(Operation.LIVE_MIGRATE)) : byHandler(handler);
     }
 
     public static Optional<Row> byNotification(String type) {
-        String stem = type.substring(0, Math.max(0, type.lastIndexOf('.')));
-        return find(row -> row.notifications().contains(stem));
+        String stem = Hop.stem(type);
+        return find(row -> row.any(Hop::notifications, stem));
     }
 
     static Optional<Row> byTask(@Nullable String taskState) {
         return find(row -> row.sets(taskState));
     }
 
+    static Optional<Row> byAction(@Nullable ServerAction action) {
+        return find(row -> action != null && row.action().equals(action.name()));
+    }
+
     /**
-     * The operation that a server in these states is going through. Other operations share a build's task states, and
-     * a build has none for a moment, so the VM state decides that one.
+     * The operation that a server in these states seems to be going through. An unshelve shares task states with a
+     * build and a start, and a build has none for a moment, so the VM state decides those.
      */
     public static Optional<Row> underWay(@Nullable String vmState, @Nullable String taskState) {
+        Row unshelve = of(Operation.UNSHELVE);
+        if (vmState != null && vmState.startsWith("shelved") && unshelve.sets(taskState)) {
+            return Optional.of(unshelve);
+        }
         return byTask(taskState)
                 .filter(row -> row.operation() != Operation.CREATE)
                 .or(() -> BUILDING.equals(vmState) ? Optional.of(of(Operation.CREATE)) : Optional.empty());
@@ -314,9 +192,24 @@ public final class OperationTable {
         return underWay(server.vmState(), server.taskState());
     }
 
+    /** With the server's latest action, which tells apart those that look alike and shows those that set no task. */
+    public static Optional<Row> underWay(Snapshot snapshot) {
+        Server server = snapshot.server();
+        var action = snapshot.action();
+        var asked = byAction(action);
+        var seeming = underWay(server);
+        if (seeming.isPresent()) {
+            return asked.filter(row -> row.covers(seeming.get().operation())).or(() -> seeming);
+        }
+        boolean unfinished = action != null
+                && (action.steps().isEmpty() || action.steps().stream().anyMatch(step -> !step.finished()));
+        return asked.filter(row -> !row.setsTask() && unfinished && server.taskState() == null)
+                .filter(row -> row.operation() != Operation.CONFIRM_RESIZE || server.vmState().equals("resized"));
+    }
+
     /** Whether this handler counts against its compute's limit on builds. */
     static boolean takesSlot(String handler) {
-        return handler.equals(BUILD_HANDLER)
+        return handler.equals(ServerOperations.BUILD_HANDLER)
                 || handler.equals("compute_snapshot_instance")
                 || handler.equals("compute_backup_instance");
     }
@@ -330,6 +223,6 @@ public final class OperationTable {
     }
 
     private static Optional<Row> find(Predicate<Row> test) {
-        return ROWS.stream().filter(test).findFirst();
+        return ServerOperations.ROWS.stream().filter(test).findFirst();
     }
 }

@@ -22,10 +22,29 @@ record Request(Operation operation, @Nullable String id, List<Mark> marks) {
     private static final Comparator<Mark> ORDER =
             Comparator.comparing(Mark::at).thenComparing(Mark::kind).thenComparing(Mark::name);
 
+    OperationTable.Row row() {
+        return OperationTable.of(operation);
+    }
+
     /** A server is created once, so a build needs no id to be recognised. */
     boolean is(Operation otherOperation, @Nullable String otherId) {
+        if (id != null && id.equals(otherId)) {
+            return OperationTable.areAlike(operation, otherOperation)
+                    || isScheduled(operation, otherOperation)
+                    || isScheduled(otherOperation, operation);
+        }
         boolean theOneBuild = operation == Operation.CREATE && (id == null || otherId == null);
         return operation == otherOperation && (theOneBuild || Objects.equals(id, otherId));
+    }
+
+    /** The scheduler's part is taken for a build's, until something else shows which operation it served. */
+    private static boolean isScheduled(Operation seeming, Operation real) {
+        return seeming == Operation.CREATE && OperationTable.of(real).beginsAtConductor();
+    }
+
+    /** As the more exact of two operations that it {@link #is}. */
+    Request knownAs(Operation other) {
+        return OperationTable.of(other).covers(operation) || isScheduled(operation, other) ? new Request(other, id, marks) : this;
     }
 
     /** Of a mark and its repeats, the earliest stays. */
@@ -73,7 +92,12 @@ record Request(Operation operation, @Nullable String id, List<Mark> marks) {
     Optional<Mark> castToCompute() {
         return marks.stream()
                 .filter(mark -> mark.is(Kind.CAST) && mark.onCompute())
-                .max(Comparator.comparingInt(Mark::attempt).thenComparing(Mark::at));
+                .max(Comparator.comparingInt(this::hopOf).thenComparingInt(Mark::attempt).thenComparing(Mark::at));
+    }
+
+    /** Which of its row's hops the mark belongs to. */
+    int hopOf(Mark mark) {
+        return mark.is(Kind.CAST) ? row().hopOfCast(mark.name(), mark.onCompute()) : row().hopShownBy(mark.name());
     }
 
     /** The compute has handed the build back, and no other has been chosen yet. */

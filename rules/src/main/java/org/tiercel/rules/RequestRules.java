@@ -1,5 +1,6 @@
 package org.tiercel.rules;
 
+import org.tiercel.core.cloud.ServerAction;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -24,7 +25,7 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
     @Nullable
     Reason suspect(boolean ownerFailed) {
         ServiceId owner = position.owner();
-        if (!scene.sees(owner) || scene.ground().isSilenced(owner)) {
+        if (!scene.sees(owner) || scene.ground().isSilenced(owner) || mayHaveEndedUnseen(owner)) {
             return null;
         }
         var death = death();
@@ -41,6 +42,11 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
             return Reason.NEVER_RECEIVED;
         }
         return !ownerFailed && scene.passed(position.since(), deadline()) ? Reason.OVERDUE : null;
+    }
+
+    /** In a recording without the computes' calls, nothing need show the end of a request that sets no task. */
+    private boolean mayHaveEndedUnseen(@Nullable ServiceId owner) {
+        return scene.isReplay() && !request.row().setsTask() && (owner == null || scene.ledger().livesOf(owner).all().isEmpty());
     }
 
     /** Only of a compute: one worker's death proves nothing about a request in a shared queue. */
@@ -221,17 +227,29 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
         return isCertain(reason)
                 && snapshot != null
                 && owner != null
+                && !request.row().isRelayed()
                 && owner.place().equals(snapshot.server().host());
     }
 
     private boolean showsNoReceipt(Snapshot snapshot) {
         var action = snapshot.action();
-        if (!requireNonNull(position.owner()).isCompute()) {
+        ServiceId owner = requireNonNull(position.owner());
+        if (!owner.isCompute() && request.operation() == Operation.CREATE) {
             return action == null;
         }
         return action != null
                 && request.is(request.operation(), action.requestId())
-                && action.steps().isEmpty();
+                && action.steps().stream().allMatch(step -> owner.isCompute() && isOfEarlierHop(step, owner));
+    }
+
+    /** Or of an earlier attempt at this hop, on another compute. */
+    private boolean isOfEarlierHop(ServerAction.Step step, ServiceId owner) {
+        var row = request.row();
+        int hop = row.hopShownBy(step.name());
+        return request.castToCompute()
+                .filter(cast -> hop < request.hopOf(cast)
+                        || (hop == request.hopOf(cast) && cast.attempt() > 1 && step.host() != null && !step.host().equals(owner.place())))
+                .isPresent();
     }
 
     /**
@@ -242,6 +260,7 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
         ServiceId owner = position.owner();
         return scene.isReplay()
                 && owner != null
+                && request.operation() == Operation.CREATE
                 && position.phase() == Phase.SCHEDULING
                 && request.has(Mark.Kind.SCHEDULED)
                 && !request.has(Mark.Kind.TASK)

@@ -1,5 +1,7 @@
 package org.tiercel.rules;
 
+import java.util.Map;
+import java.util.TreeMap;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -25,7 +27,35 @@ record RequestWords(RequestRules rules) {
         var why = new Explanation(reason, summary(reason), cause(reason), advice(reason), evidence(reason));
         var place =
                 new Explanation.Place(request, rules.position(), track.server().projectId());
-        return why.about(Ids.of("f", track.server().id(), reason, now), track.subject(), place, List.of(), now);
+        return why.about(Ids.of("f", track.server().id(), reason, now), track.subject(), place, List.of(), now)
+                .mendedBy(commands(reason), details());
+    }
+
+    /** Nothing that changes the server, while its owner may yet go on or its guest may be running unwatched. */
+    private List<String> commands(Reason reason) {
+        var request = rules.request();
+        var snapshot = snapshot();
+        String id = rules.track().server().id();
+        boolean leftForRestart = (reason == Reason.OWNER_DOWN || RequestRules.isCertain(reason)) && !isBuild() && !request.row().roams();
+        return reason == Reason.OVERDUE || leftForRestart
+                ? ByHand.look(id, request.id())
+                : ByHand.commands(request.operation(), id, snapshot == null ? null : snapshot.server());
+    }
+
+    private Map<String, String> details() {
+        var request = rules.request();
+        var details = new TreeMap<String, String>();
+        request.last(mark -> mark.is(Mark.Kind.IMAGE)).ifPresent(image -> details.put("image_id", image.name()));
+        String cast = rules.position().cast();
+        ServiceId owner = rules.position().owner();
+        if (cast != null && owner != null) {
+            details.put("cast", cast);
+            var row = request.row();
+            row.hops().get(row.hopOfCast(cast, owner.isCompute())).handlerOf(cast)
+                    .filter(handler -> !handler.equals(OperationTable.SCHEDULER_CALL))
+                    .ifPresent(handler -> details.put("handler", handler));
+        }
+        return details;
     }
 
     private boolean isBuild() {
@@ -47,7 +77,7 @@ record RequestWords(RequestRules rules) {
     private String cause(Reason reason) {
         Position position = rules.position();
         ServiceId owner = position.owner();
-        String request = "the request to " + Words.of(rules.request().operation()) + " it";
+        String request = "the request to " + rules.request().operation().asked();
         String waited =
                 Words.of(Duration.between(position.since(), rules.scene().now()));
         return switch (reason) {
@@ -90,6 +120,11 @@ record RequestWords(RequestRules rules) {
                             requireNonNullElse(id, rules.track().server().id()),
                             owner == null ? "each Nova service" : owner);
         }
+        var warning = ByHand.warning(rules.request().operation());
+        if (warning.isPresent()) {
+            boolean gone = reason == Reason.OWNER_DOWN || reason == Reason.OWNER_EXITED;
+            return (gone ? "Start " + owner + ", which may end the request. " : "") + warning.get();
+        }
         if (reason == Reason.OWNER_FENCED) {
             return isBuild()
                     ? "The build cannot finish. Once the server is in ERROR, its owner can delete it and ask again."
@@ -99,15 +134,15 @@ record RequestWords(RequestRules rules) {
             return isBuild()
                     ? "Start %s. The build cannot finish; its guest may be running, so it can only be set to ERROR."
                             .formatted(owner)
-                    : "Start %s: Nova then finishes the request. The guest may be running, so do not reset the server."
+                    : "Start %s: Nova then ends the request. The guest may be running, so do not reset the server."
                             .formatted(owner);
         }
-        if (owner != null && !owner.isCompute()) {
+        if (isBuild() && owner != null && !owner.isCompute()) {
             return "The server is only a build request, and can only be deleted. Its owner must then ask again.";
         }
         return isBuild()
                 ? "The build cannot finish. Once the server is in ERROR, its owner can delete it and ask again."
-                : "The request will not finish by itself. Its repair issues it again.";
+                : "The request will not finish by itself. See its repair, or end it with the commands given.";
     }
 
     private List<Evidence> evidence(Reason reason) {

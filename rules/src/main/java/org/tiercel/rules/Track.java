@@ -47,7 +47,7 @@ record Track(
 
     Track marked(Operation operation, @Nullable String requestId, Mark mark) {
         return find(operation, requestId)
-                .map(known -> replacing(known, known.with(requestId, mark)))
+                .map(known -> replacing(known, known.knownAs(operation).with(requestId, mark)))
                 .orElseGet(() -> adding(new Request(operation, requestId, List.of(mark))));
     }
 
@@ -138,15 +138,17 @@ record Track(
                     .filter(end -> end.at().isAfter(request.startedAt()))
                     .map(end -> new Ending(end.at(), "the task ended"));
         }
-        if (!other.startedAt().isAfter(request.startedAt()) || isConfirmedSince(request, other.startedAt())) {
+        // Deleting a server that was resized confirms the resize first, under the delete's id.
+        boolean oneRequest = request.id() != null && request.id().equals(other.id());
+        if (oneRequest || !other.startedAt().isAfter(request.startedAt()) || isConfirmedSince(request, other.startedAt())) {
             return Optional.empty();
         }
         if (other.isWitnessed()) {
             return Optional.of(new Ending(
-                    other.startedAt(), "a later request to " + Words.of(other.operation()) + " it took over"));
+                    other.startedAt(), "a later request to " + other.operation().asked() + " took over"));
         }
         // A reset, or a compute that restarted, clears the task under an id of its own.
-        return other.operation() == request.operation() && !other.exists()
+        return OperationTable.areAlike(other.operation(), request.operation()) && !other.exists()
                 ? other.last(mark -> mark.is(Kind.CLEARED))
                         .map(mark -> new Ending(mark.at(), mark.evidence().text()))
                 : Optional.empty();

@@ -1,5 +1,6 @@
 package org.tiercel.rules;
 
+import org.tiercel.core.ServiceId;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
@@ -27,15 +28,16 @@ record Traffic(
     record Half(String key, @Nullable Instant castAt, boolean build) {}
 
     Traffic cast(Event.Cast cast) {
-        return with(new Half(key(cast), cast.at(), cast.method().equals(OperationTable.BUILD_CAST)));
+        return with(new Half(key(cast, cast.receiver(), OperationTable.handlerOf(cast.method())), cast.at(), cast.method().equals(OperationTable.BUILD_CAST)));
     }
 
     Traffic receipt(Event.Receipt receipt) {
-        return with(new Half(key(receipt), null, false));
+        return with(new Half(key(receipt, receipt.service(), receipt.handler()), null, false));
     }
 
-    private static String key(Event.Progress event) {
-        return Ids.of("c", event.server().id(), String.valueOf(event.requestId()));
+    /** One request can bring a compute several casts, and calls too. */
+    private static String key(Event.Progress event, ServiceId service, String handler) {
+        return Ids.of("c", event.server().id(), String.valueOf(event.requestId()), service.isCompute() ? handler : "");
     }
 
     private Traffic with(Half half) {

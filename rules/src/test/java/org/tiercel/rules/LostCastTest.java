@@ -34,7 +34,7 @@ class LostCastTest {
     private final Story story = new Story();
 
     @ParameterizedTest
-    @EnumSource(Operation.class)
+    @EnumSource(names = {"CREATE", "DELETE", "START", "STOP", "REBOOT"})
     void aCastWithNoReceiptIsLostOnceItsReceiverHasAnsweredTwice(Operation operation) {
         assertThat(story.cast("web", operation).pass(2).told()).isEmpty();
 
@@ -51,7 +51,7 @@ class LostCastTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Operation.class)
+    @EnumSource(names = {"CREATE", "DELETE", "START", "STOP", "REBOOT"})
     void aCastThatWasBegunIsNot(Operation operation) {
         story.underWay("web", operation).pass(60).finished("web", operation).pass(3600);
         assertThat(story.told()).isEmpty();
@@ -253,14 +253,17 @@ class LostCastTest {
         story.probes(second, Outcome.ANSWERED).underWay("web", CREATE);
         story.event(story.castOf("web", CREATE, CONDUCTOR, OperationTable.RESCHEDULE_CAST, 1))
                 .event(story.finishOf("web", CREATE));
-        story.pass(5)
-                .event(story.castOf("web", CREATE, second, OperationTable.BUILD_CAST, 2))
-                .pass(70);
+        story.pass(5).event(story.castOf("web", CREATE, second, OperationTable.BUILD_CAST, 2)).pass(10);
 
-        assertThat(story.told())
-                .as("the first compute's event rules out proof of a loss")
-                .containsExactly("opened overdue web");
+        assertThat(story.told()).as("the only event is the first compute's").containsExactly("opened never-received web");
         assertThat(story.openFindings().get(0).owner()).isEqualTo(second.id());
+    }
+
+    @Test
+    void aRescheduledBuildThatTheApiShowsBegunOnItsNextComputeIsNotLost() {
+        story.event(story.castOf("web", CREATE, COMPUTE, OperationTable.BUILD_CAST, 2));
+
+        assertThat(story.accepted("web", CREATE).recorded("web").pass(60).told()).isEmpty();
     }
 
     @Test

@@ -1,5 +1,6 @@
 package org.tiercel.app.replay;
 
+import org.tiercel.rules.OperationTable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -28,8 +29,7 @@ import org.tiercel.bus.Json;
 /** Replays what the lab's Nova really sent, as it was recorded and as a worse bus would have delivered it. */
 class RecordingsTest {
     private static final Path FOLDER = Replayed.ROOT.resolve("lab/recordings");
-    private static final Pattern FOLLOWED =
-            Pattern.compile("server .*: (BUILD/.*|.*/(deleting|powering-off|powering-on|rebooting))");
+    
     private static final Pattern TIME = Pattern.compile("(?<=\\d{4}-\\d\\d-\\d\\d[T ])\\d\\d(?=:\\d\\d:\\d\\d)");
 
     /** In the others no receiver began a later cast, or it had begun this one. */
@@ -49,6 +49,11 @@ class RecordingsTest {
 
         boolean isVersioned() {
             return message.path("payload").has("nova_object.data");
+        }
+
+        /** Only Nova has two formats. */
+        boolean isKeptBy(boolean versioned) {
+            return !isNotification() || isVersioned() == versioned || message.path("publisher_id").asText().matches("(volume|snapshot)\\..*");
         }
 
         /** As if its sender's clock were hours off. A reply queue belongs to one process. */
@@ -86,7 +91,7 @@ class RecordingsTest {
         return unfinished()
                 .get(name)
                 .propertyStream()
-                .filter(entry -> FOLLOWED.matcher(entry.getValue().asText()).matches())
+                .filter(entry -> entry.getValue().asText().startsWith("server"))
                 .map(entry -> entry.getKey() + (OVERTAKEN.contains(name) ? " lost-cast" : " slow-request") + " open")
                 .toList();
     }
@@ -154,8 +159,41 @@ class RecordingsTest {
     @MethodSource("recordings")
     void eitherFormatOfNotificationIsEnough(String name) throws IOException {
         var lines = lines(name);
-        givesTheSame(name, lines.stream().filter(line -> !line.isNotification() || line.isVersioned()));
-        givesTheSame(name, lines.stream().filter(line -> !line.isVersioned()));
+        givesTheSame(name, lines.stream().filter(line -> line.isKeptBy(true)));
+        givesTheSame(name, lines.stream().filter(line -> line.isKeptBy(false)));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("recordings")
+    void eitherFormatNamesTheSameWithNoCallsAtAll(String name) throws IOException {
+        var lines = lines(name).stream().filter(line -> !line.message().has("_msg_id")).toList();
+
+        for (boolean versioned : List.of(true, false)) {
+            assertThat(ids(findings(lines.stream().filter(line -> line.isKeptBy(versioned)).map(Line::json))))
+                    .containsExactlyInAnyOrderElementsOf(ids(expected(name)));
+        }
+    }
+
+    private static List<String> ids(List<String> findings) {
+        return findings.stream().map(finding -> finding.split(" ")[0]).toList();
+    }
+
+    @Test
+    void aRecordingCutShortAtAnyCastNamesTheOperationThatItCarried() throws IOException {
+        var lines = lines("healthy-lifecycle");
+        var named = new ArrayList<String>();
+        for (int i = 0; i < lines.size(); i++) {
+            JsonNode message = lines.get(i).message();
+            if (!message.has("_msg_id") && OperationTable.byCast(message.path("method").asText()).isPresent()) {
+                var cut = Files.write(folder.resolve("cut.jsonl"), lines.subList(0, i + 1).stream().map(Line::json).toList());
+                named.add(String.join("+", Replayed.parse(Replayed.of("--json", cut).out()).findValuesAsText("operation")));
+            }
+        }
+
+        assertThat(String.join(" ", named))
+                .isEqualTo("create create stop start reboot reboot pause unpause suspend resume rescue unrescue snapshot"
+                        + " resize resize resize resize confirm-resize migrate migrate migrate migrate revert-resize revert-resize"
+                        + " live-migrate live-migrate shelve unshelve unshelve rebuild rebuild detach-interface delete");
     }
 
     @ParameterizedTest(name = "{0}")
@@ -189,7 +227,7 @@ class RecordingsTest {
                                 .toString()
                         : text);
 
-        assertThat(findings(bare)).hasSize(3).containsExactlyInAnyOrderElementsOf(expected("compute-crash"));
+        assertThat(findings(bare)).hasSize(4).containsExactlyInAnyOrderElementsOf(expected("compute-crash"));
     }
 
     @Test

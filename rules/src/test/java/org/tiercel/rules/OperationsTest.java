@@ -1,0 +1,187 @@
+package org.tiercel.rules;
+
+import org.junit.jupiter.params.provider.Arguments;
+import org.tiercel.core.Event;
+import org.tiercel.core.Finding;
+import java.util.stream.IntStream;
+import java.util.Map;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.tiercel.core.Operation;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.function.Predicate;
+import org.tiercel.core.RequestTrace;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.Event.Probe.Outcome;
+
+/** Every row of the table, stopped at every hop. A build has tests of its own. */
+class OperationsTest {
+    static Stream<Operation> operations() {
+        return Stream.of(Operation.values()).filter(each -> !each.isOfVolume() && each != Operation.CREATE);
+    }
+
+    private static Stream<Arguments> hops(Predicate<Hop> test) {
+        return operations().flatMap(operation -> {
+            var hops = OperationTable.of(operation).hops();
+            return IntStream.range(0, hops.size()).filter(hop -> test.test(hops.get(hop))).mapToObj(hop -> Arguments.of(operation, hop));
+        });
+    }
+
+    static Stream<Arguments> casts() {
+        return hops(hop -> !hop.casts().isEmpty());
+    }
+
+    static Stream<Arguments> computes() {
+        return hops(Hop::onCompute);
+    }
+
+    static Stream<Arguments> all() {
+        return hops(hop -> true);
+    }
+
+    @ParameterizedTest
+    @MethodSource("casts")
+    void aCastThatIsNeverBegunIsLost(Operation operation, int hop) {
+        var journey = new Journey(operation).castTo(hop);
+        journey.story.pass(12);
+
+        assertThat(journey.findings()).singleElement().satisfies(finding -> {
+            assertThat(finding.reason()).isEqualTo(Reason.NEVER_RECEIVED);
+            assertThat(finding.operation()).isEqualTo(operation);
+            assertThat(finding.owner()).isEqualTo(journey.receiver(hop).id());
+            assertThat(finding.details()).containsEntry("cast", journey.row.hops().get(hop).casts().get(0));
+            assertThat(finding.commands()).isNotEmpty().allMatch(command -> command.contains(Journey.SERVER));
+        });
+    }
+
+    @ParameterizedTest
+    @MethodSource("casts")
+    void aCastThatWaitsInItsQueueIsNotLost(Operation operation, int hop) {
+        var journey = new Journey(operation);
+        journey.story.probes(journey.receiver(hop), Outcome.UNANSWERED, 1, 1).pass(1);
+        journey.castTo(hop).story.pass(50);
+
+        assertThat(journey.findings()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @MethodSource("all")
+    void anOwnerThatLivesIsOnlySlow(Operation operation, int hop) {
+        var journey = new Journey(operation).begunAt(hop);
+        journey.story.pass(100);
+        assertThat(journey.findings()).isEmpty();
+
+        journey.story.pass((int) Limits.DEFAULT.slowAfter(operation).toSeconds());
+        assertThat(journey.findings()).singleElement().satisfies(finding -> {
+            assertThat(finding.reason()).isEqualTo(Reason.OVERDUE);
+            assertThat(finding.commands()).noneMatch(command -> command.contains("--state"));
+        });
+    }
+
+    @ParameterizedTest
+    @MethodSource("computes")
+    void theDeathOfTheComputeAtWorkLeavesItStuck(Operation operation, int hop) {
+        var journey = new Journey(operation).begunAt(hop);
+        journey.dies(journey.receiver(hop));
+
+        assertThat(journey.findings()).singleElement().satisfies(finding -> {
+            assertThat(finding.reason()).isEqualTo(Reason.OWNER_DOWN);
+            assertThat(finding.operation()).isEqualTo(operation);
+            assertThat(finding.owner()).isEqualTo(journey.receiver(hop).id());
+        });
+    }
+
+    @ParameterizedTest
+    @MethodSource("operations")
+    void oneThatFinishesRaisesNothing(Operation operation) {
+        var journey = new Journey(operation).finished();
+        journey.story.pass(130);
+
+        assertThat(journey.findings()).isEmpty();
+        assertThat(journey.story.traces.values()).extracting(RequestTrace::state).containsExactly(RequestTrace.State.ENDED);
+    }
+
+    @Test
+    void anEvacuationDoesNotDependOnTheDeadHostThatItLeaves() {
+        var journey = new Journey(Operation.EVACUATE).begunAt(1);
+        journey.story.list(Journey.SERVER);
+        journey.dies(Story.COMPUTE).pass(60);
+
+        assertThat(journey.findings()).isEmpty();
+    }
+
+    @Test
+    void anEvacuationKnownOnlyFromTheApiIsNotBlamedOnThatHostEither() {
+        var journey = new Journey(Operation.EVACUATE);
+        journey.story.list(Journey.SERVER);
+        journey.dies(Story.COMPUTE).pass(60);
+
+        assertThat(journey.findings()).extracting(Finding::reason, Finding::owner).containsExactly(tuple(Reason.OVERDUE, null));
+    }
+
+    @Test
+    void aComputeThatHasHandedAResizeOnMayDie() {
+        var journey = new Journey(Operation.RESIZE).begunAt(2);
+        journey.dies(journey.receiver(1));
+
+        assertThat(journey.findings()).isEmpty();
+    }
+
+    @Test
+    void soMayOneWhoseCastToTheNextWasNotSeen() {
+        var journey = new Journey(Operation.RESIZE).begunAt(1).returned(1);
+        journey.dies(journey.receiver(1));
+
+        assertThat(journey.findings()).extracting(Finding::kind).doesNotContain(Finding.Kind.STUCK_REQUEST);
+    }
+
+    @Test
+    void aLiveMigrationOutlivesItsHandlerAndGetsNoPromiseOfARepair() {
+        var journey = new Journey(Operation.LIVE_MIGRATE).begunAt(1).returned(1);
+        journey.dies(journey.receiver(1));
+
+        assertThat(journey.findings()).singleElement().satisfies(finding -> {
+            assertThat(finding.advice()).contains("No reset is safe");
+            assertThat(finding.commands()).anyMatch(command -> command.startsWith("virsh domstate web"));
+        });
+    }
+
+    @Test
+    void theStopThatEndsARebuildIsNoRequestOfItsOwn() {
+        var journey = new Journey(Operation.REBUILD).begunAt(1);
+        var story = journey.story;
+        story.event(story.updateOf(Journey.SERVER, Story.requestId(Journey.SERVER, Operation.REBUILD), "active", "powering-off", "rebuild_spawning"));
+
+        assertThat(story.traces.values()).extracting(RequestTrace::operation).containsExactly(Operation.REBUILD);
+    }
+
+    @Test
+    void aPortThatNovaRefusedToAttachIsNoRequest() {
+        var journey = new Journey(Operation.ATTACH_INTERFACE);
+        journey.story.list(Journey.SERVER).pass(400);
+
+        assertThat(journey.findings()).isEmpty();
+    }
+
+    @Test
+    void aLostDetachOfAPortIsNotReportedForEver() {
+        var journey = new Journey(Operation.DETACH_INTERFACE).castTo(0);
+
+        assertThat(journey.story.pass(10).open()).hasSize(1);
+        assertThat(journey.story.pass(4000).open()).isEmpty();
+    }
+
+    @Test
+    void aSnapshotsFindingNamesItsImage() {
+        var journey = new Journey(Operation.SNAPSHOT);
+        var story = journey.story;
+        var cast = story.castOf(Journey.SERVER, Operation.SNAPSHOT);
+        story.event(new Event.Cast(cast.at(), cast.server(), cast.requestId(), cast.method(), cast.receiver(), Story.BUS, null, 0, null, "image-1")).pass(10);
+
+        assertThat(story.openFindings()).singleElement().extracting(Finding::details)
+                .isEqualTo(Map.of("image_id", "image-1", "cast", "snapshot_instance", "handler", "compute_snapshot_instance"));
+    }
+}

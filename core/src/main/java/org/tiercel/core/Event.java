@@ -46,10 +46,20 @@ public sealed interface Event {
             ServiceId receiver,
             String bus,
             @Nullable String taskState,
-            int attempt, @Nullable Operation operation, @Nullable String imageId)
+            int attempt,
+            @Nullable Operation operation,
+            @Nullable String imageId)
             implements Progress {
         /** One whose method says it all. */
-        public Cast(Instant at, ServerRef server, @Nullable String requestId, String method, ServiceId receiver, String bus, @Nullable String taskState, int attempt) {
+        public Cast(
+                Instant at,
+                ServerRef server,
+                @Nullable String requestId,
+                String method,
+                ServiceId receiver,
+                String bus,
+                @Nullable String taskState,
+                int attempt) {
             this(at, server, requestId, method, receiver, bus, taskState, attempt, null, null);
         }
     }

@@ -1,5 +1,6 @@
 package org.tiercel.ingest;
 
+import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.List;
@@ -13,6 +14,19 @@ final class Notifications {
     private static final String UPDATE = "instance.update";
     private static final String SCHEDULED = "scheduler.select_destinations.end";
     private static final String NO_HOST = "compute_task.build_instances.error";
+
+    private static final String UNVERSIONED = "compute.instance.";
+
+    /** The steps that the versioned format names otherwise. */
+    private static final Map<String, String> RENAMED = Map.of(
+            "resize.prep", "resize_prep",
+            "finish_resize", "resize_finish",
+            "resize.confirm", "resize_confirm",
+            "resize.revert", "resize_revert",
+            "live_migration.pre", "live_migration_pre",
+            "live_migration._post", "live_migration_post",
+            "live_migration.post.dest", "live_migration_post_dest",
+            "live_migration._rollback", "live_migration_rollback");
 
     private Notifications() {}
 
@@ -52,7 +66,12 @@ final class Notifications {
         if (type.equals("compute_task.build_instances")) {
             return NO_HOST;
         }
-        return type.startsWith("compute.instance.") ? type.substring("compute.".length()) : type;
+        if (!type.startsWith(UNVERSIONED)) {
+            return type;
+        }
+        int end = Math.max(UNVERSIONED.length(), type.lastIndexOf('.'));
+        String step = type.substring(UNVERSIONED.length(), end);
+        return "instance." + RENAMED.getOrDefault(step, step) + type.substring(end);
     }
 
     /**

@@ -1,14 +1,14 @@
 package org.tiercel.ingest;
 
-import org.jspecify.annotations.Nullable;
-import org.tiercel.core.Operation;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Event;
 import org.tiercel.core.Ids;
+import org.tiercel.core.Operation;
 import org.tiercel.core.ServiceId;
 import org.tiercel.rules.OperationTable;
 
@@ -59,7 +59,16 @@ record Rpc(JsonNode message, String routingKey, String bus, Instant at) {
             String task = Fields.word(instance.path("task_state"));
             Fields.server(instance)
                     .ifPresent(server -> events.add(new Event.Cast(
-                            at, server, Fields.requestId(message), method, receiver, bus, task, attempt, operation(method, args, instance), Fields.word(args.path("image_id")))));
+                            at,
+                            server,
+                            Fields.requestId(message),
+                            method,
+                            receiver,
+                            bus,
+                            task,
+                            attempt,
+                            operation(method, args, instance),
+                            Fields.word(args.path("image_id")))));
         }
         return events;
     }

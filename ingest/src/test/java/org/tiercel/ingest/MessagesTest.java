@@ -112,7 +112,8 @@ class MessagesTest {
 
         assertThat(versioned).hasSizeGreaterThan(100);
         assertThat(versioned.stream().filter(event -> !unversioned.contains(event)))
-                .isEmpty();
+                .as("those of ports are sent only in the versioned format")
+                .allMatch(event -> ((Event.Notice) event).type().startsWith("instance.interface_"));
         assertThat(unversioned.stream().filter(event -> !versioned.contains(event)))
                 .isEmpty();
     }

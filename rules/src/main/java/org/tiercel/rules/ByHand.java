@@ -1,12 +1,13 @@
 package org.tiercel.rules;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Operation;
-import java.util.Optional;
-import org.tiercel.core.cloud.Server;
-import java.util.stream.Stream;
 import org.tiercel.core.Words;
+import org.tiercel.core.cloud.Server;
+
 /** How a person would end a server's request, once sure that no service has it or will get it. */
 public final class ByHand {
     private ByHand() {}
@@ -32,14 +33,20 @@ public final class ByHand {
         String where = "virsh domstate " + id + "  # on the source and on the destination";
         String images = "openstack image list --property instance_uuid=" + id;
         return switch (operation) {
-            case CREATE -> List.of(error + "  # answers 500 for a build that no cell has yet", on("delete", id) + "  # if its owner agrees");
+            case CREATE ->
+                List.of(
+                        error + "  # answers 500 for a build that no cell has yet",
+                        on("delete", id) + "  # if its owner agrees");
             case DELETE -> List.of(truthful, on("delete", id));
             case STOP -> List.of(truthful, on("stop", id));
             case START, RESTORE, UNRESCUE, SHELVE_OFFLOAD -> List.of(error, powerOn);
             case RESUME -> List.of(error, powerOn + "  # the guest's saved memory is lost");
-            case REBOOT -> runs && !String.valueOf(server == null ? null : server.taskState()).endsWith("_hard")
-                    ? List.of(active, on("reboot", id))
-                    : List.of(error, powerOn);
+            case REBOOT ->
+                runs
+                                && !String.valueOf(server == null ? null : server.taskState())
+                                        .endsWith("_hard")
+                        ? List.of(active, on("reboot", id))
+                        : List.of(error, powerOn);
             case PAUSE, SUSPEND -> List.of(active, on(Words.of(operation), id));
             case UNPAUSE -> List.of(active, on("pause", id), on("unpause", id) + "  # once it shows as PAUSED");
             case RESCUE -> List.of(truthful, on("rescue", id));
@@ -47,31 +54,39 @@ public final class ByHand {
             case SNAPSHOT, BACKUP -> then(restored(server, id), images + "  # delete the one that is queued or saving");
             case UNSHELVE -> List.of(images + "  # holds its disk, unless that is a volume");
             case REBUILD -> List.of(error, on("rebuild", id) + "  # erases its disk, as was asked");
-            case EVACUATE -> List.of(moves, where, error + "  # only if it runs on neither", on("evacuate", id) + "  # likewise");
+            case EVACUATE ->
+                List.of(moves, where, error + "  # only if it runs on neither", on("evacuate", id) + "  # likewise");
             case RESIZE, MIGRATE, REVERT_RESIZE, LIVE_MIGRATE ->
                 List.of(moves, where, active + "  # only if it runs on the host that Nova names, and on no other");
             case CONFIRM_RESIZE -> List.of(moves, active + "  # the source keeps its copy and its allocation");
             case ATTACH_INTERFACE, DETACH_INTERFACE ->
-                List.of("openstack port list --server " + id, on("remove port", id) + " PORT  # for one that it should not have");
+                List.of(
+                        "openstack port list --server " + id,
+                        on("remove port", id) + " PORT  # for one that it should not have");
             default -> throw new IllegalArgumentException(operation + " is not asked of a server");
         };
     }
 
     /** Why Tiercel will not end such a request by resetting the server; empty where it may. */
     static Optional<String> warning(Operation operation) {
-        return Optional.ofNullable(switch (operation) {
-            case LIVE_MIGRATE -> "No reset is safe: the guest may be on either host. Find out where it runs. If that is not the"
-                    + " host that Nova names, do not reboot it: no API corrects the record.";
-            case RESIZE, MIGRATE, REVERT_RESIZE, EVACUATE ->
-                "No reset is safe: its disk, its ports and its allocation may be on different hosts. Find out where the guest runs.";
-            case CONFIRM_RESIZE -> "No API confirms a resize a second time. The guest is well; the source keeps its old copy.";
-            case UNSHELVE -> "Do not reset it: Nova would forget that it is shelved, and never unshelve it. If the request"
-                    + " cannot be redelivered, boot a new server from its image or volume.";
-            case ATTACH_INTERFACE, DETACH_INTERFACE -> "The server is not held up, but the guest and Neutron may disagree about the port.";
-            case UNPAUSE, RESUME, UNRESCUE, RESTORE, SHELVE_OFFLOAD ->
-                "No reset is true of it: Nova can only be told that a server is ACTIVE or in ERROR.";
-            default -> null;
-        });
+        return Optional.ofNullable(
+                switch (operation) {
+                    case LIVE_MIGRATE ->
+                        "No reset is safe: the guest may be on either host. Find out where it runs. If that is not the"
+                                + " host that Nova names, do not reboot it: no API corrects the record.";
+                    case RESIZE, MIGRATE, REVERT_RESIZE, EVACUATE ->
+                        "No reset is safe: its disk, its ports and its allocation may be on different hosts. Find out where the guest runs.";
+                    case CONFIRM_RESIZE ->
+                        "No API confirms a resize a second time. The guest is well; the source keeps its old copy.";
+                    case UNSHELVE ->
+                        "Do not reset it: Nova would forget that it is shelved, and never unshelve it. If the request"
+                                + " cannot be redelivered, boot a new server from its image or volume.";
+                    case ATTACH_INTERFACE, DETACH_INTERFACE ->
+                        "The server is not held up, but the guest and Neutron may disagree about the port.";
+                    case UNPAUSE, RESUME, UNRESCUE, RESTORE, SHELVE_OFFLOAD ->
+                        "No reset is true of it: Nova can only be told that a server is ACTIVE or in ERROR.";
+                    default -> null;
+                });
     }
 
     /** Clears the task, and leaves the server in the state that it had. */
@@ -81,7 +96,10 @@ public final class ByHand {
             case "stopped" -> List.of("openstack server set --state error " + id, on("stop", id));
             case "paused" -> List.of(active, on("pause", id));
             case "active" -> List.of(active);
-            default -> List.of("openstack server set --state error " + id, on("reboot --hard", id) + "  # the guest's saved memory is lost");
+            default ->
+                List.of(
+                        "openstack server set --state error " + id,
+                        on("reboot --hard", id) + "  # the guest's saved memory is lost");
         };
     }
 

@@ -1,18 +1,12 @@
 package org.tiercel.rules;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Event;
 import org.tiercel.core.Operation;
 import org.tiercel.core.ServiceId;
-import org.tiercel.core.cloud.Server;
-import org.tiercel.core.cloud.ServerAction;
-import org.tiercel.core.cloud.Snapshot;
 import org.tiercel.rules.Mark.Kind;
 
 /** Folds what the bus says of a server into its track. */
@@ -29,7 +23,9 @@ final class Following {
             return mark(track, OperationTable.byHandler(receipt.handler()), event, mark);
         }
         if (event instanceof Event.Finish finish) {
-            return OperationTable.byFinished(finish.handler()).map(row -> finish(track, row, finish)).orElse(track);
+            return OperationTable.byFinished(finish.handler())
+                    .map(row -> finish(track, row, finish))
+                    .orElse(track);
         }
         return notice(track, (Event.Notice) event);
     }
@@ -49,7 +45,9 @@ final class Following {
     }
 
     private static Track cast(Track track, Event.Cast cast) {
-        var row = Optional.ofNullable(cast.operation()).map(OperationTable::of).or(() -> OperationTable.byCast(cast.method()));
+        var row = Optional.ofNullable(cast.operation())
+                .map(OperationTable::of)
+                .or(() -> OperationTable.byCast(cast.method()));
         var sent = new Mark(Kind.CAST, cast.method(), cast.receiver(), null, cast.attempt(), cast.at());
         String task = cast.taskState();
         // The cast alone tells a hard reboot from a soft one, where Nova does not notify of state changes.
@@ -86,7 +84,9 @@ final class Following {
         }
         var row = found.get();
         boolean goesOn = type.endsWith(".start")
-                || (type.endsWith(".end") && (row.roams() || row.operation() == Operation.SHELVE) && row.sets(notice.taskState()));
+                || (type.endsWith(".end")
+                        && (row.roams() || row.operation() == Operation.SHELVE)
+                        && row.sets(notice.taskState()));
         var mark = Mark.of(goesOn ? Kind.STARTED : Kind.FINISHED, type, workerAt(row, notice.host()), notice.at());
         return mark(track, found, notice, mark);
     }

@@ -3,16 +3,21 @@ package org.tiercel.rules;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+
 /**
  * One service's part in an operation: how the request gets there, and what shows that it has.
  *
  * @param casts the RPC methods that carry it there; none for a call, whose caller waits and is told of a failure
  * @param handlers the events that the receiver records in the server's action; the first goes with the first cast
- * @param notifications the event types of both formats, less {@code .start}, {@code .end} or {@code .error}
+ * @param notifications the versioned event types, less {@code .start}, {@code .end} or {@code .error}
  * @param working the task states that the receiver sets, in order
  */
 public record Hop(
-        boolean onCompute, List<String> casts, List<String> handlers, List<String> notifications, List<String> working) {
+        boolean onCompute,
+        List<String> casts,
+        List<String> handlers,
+        List<String> notifications,
+        List<String> working) {
 
     /** Nova names a compute's event after the method. */
     static Hop compute(String... casts) {

@@ -72,7 +72,9 @@ record Mark(
             case BEGUN -> new Evidence(at, Evidence.Source.API, "the action has the event " + name + on);
             case FINISHED ->
                 new Evidence(at, worker == null ? Evidence.Source.NOTIFICATION : Evidence.Source.RECEIPT, name + on);
-            case PASSED -> new Evidence(at, worker == null ? Evidence.Source.API : Evidence.Source.RECEIPT, name + " finished" + on);
+            case PASSED ->
+                new Evidence(
+                        at, worker == null ? Evidence.Source.API : Evidence.Source.RECEIPT, name + " finished" + on);
             case IMAGE -> new Evidence(at, Evidence.Source.CAST, "its image is " + name);
             case LINGERS -> new Evidence(at, Evidence.Source.API, "the task still stands");
             case CLEARED -> new Evidence(at, Evidence.Source.NOTIFICATION, "the task ended, in the state " + name);

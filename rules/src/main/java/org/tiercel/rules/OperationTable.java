@@ -1,20 +1,22 @@
 package org.tiercel.rules;
 
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import java.util.stream.IntStream;
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Operation;
-import java.util.Optional;
-import java.util.function.Predicate;
-import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
-import java.util.Set;
 import org.tiercel.core.cloud.Snapshot;
-import static java.util.Objects.requireNonNull;
+import org.tiercel.core.repair.RepairKind;
+
 /** How each operation of a server looks on the bus and in the API. The detectors know them only through its rows. */
 public final class OperationTable {
     public static final String BUILDING = "building";
@@ -114,7 +116,10 @@ public final class OperationTable {
         }
 
         private int hop(Predicate<Hop> test) {
-            return IntStream.range(0, hops.size()).filter(i -> test.test(hops.get(i))).findFirst().orElse(0);
+            return IntStream.range(0, hops.size())
+                    .filter(i -> test.test(hops.get(i)))
+                    .findFirst()
+                    .orElse(0);
         }
 
         /** Whether the request goes on at another service once this handler has returned. */
@@ -204,7 +209,8 @@ public final class OperationTable {
         boolean unfinished = action != null
                 && (action.steps().isEmpty() || action.steps().stream().anyMatch(step -> !step.finished()));
         return asked.filter(row -> !row.setsTask() && unfinished && server.taskState() == null)
-                .filter(row -> row.operation() != Operation.CONFIRM_RESIZE || server.vmState().equals("resized"));
+                .filter(row -> row.operation() != Operation.CONFIRM_RESIZE
+                        || server.vmState().equals("resized"));
     }
 
     /** Whether this handler counts against its compute's limit on builds. */

@@ -2,9 +2,9 @@ package org.tiercel.rules;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Operation;
-import java.util.Optional;
 import org.tiercel.core.ServiceId;
 import org.tiercel.rules.Mark.Kind;
 
@@ -67,9 +67,11 @@ record Position(
         var latestCast = request.castToCompute();
         int castHop = latestCast.map(request::hopOf).orElse(0);
         List<Mark> signs = request.marks().stream()
-                .filter(mark -> isSignOfWork(mark, row) && row.hops().get(request.hopOf(mark)).onCompute())
+                .filter(mark -> isSignOfWork(mark, row)
+                        && row.hops().get(request.hopOf(mark)).onCompute())
                 .filter(mark -> request.hopOf(mark) > castHop
-                        || (request.hopOf(mark) == castHop && (latestCast.isEmpty() || concerns(mark, latestCast.get()))))
+                        || (request.hopOf(mark) == castHop
+                                && (latestCast.isEmpty() || concerns(mark, latestCast.get()))))
                 .toList();
         if (signs.isEmpty()) {
             return Optional.empty();
@@ -92,7 +94,10 @@ record Position(
         }
         String step = furthest < 0 ? stepAt(row, hop, acceptedStep) : steps.get(furthest);
         var position = new Position(Phase.WORKING, step, owner, worker, since, null);
-        return Optional.of(position.wasHandedOn(request, hop) ? new Position(Phase.ACCEPTED, step, null, null, since, null) : position);
+        return Optional.of(
+                position.wasHandedOn(request, hop)
+                        ? new Position(Phase.ACCEPTED, step, null, null, since, null)
+                        : position);
     }
 
     private static boolean isSignOfWork(Mark mark, OperationTable.Row row) {
@@ -110,7 +115,9 @@ record Position(
     private boolean wasHandedOn(Request request, int hop) {
         return request.last(mark -> mark.is(Kind.PASSED)
                         && request.hopOf(mark) == hop
-                        && (mark.worker() == null ? owner == null || owner.equals(mark.service()) : mark.worker().equals(worker)))
+                        && (mark.worker() == null
+                                ? owner == null || owner.equals(mark.service())
+                                : mark.worker().equals(worker)))
                 .isPresent();
     }
 

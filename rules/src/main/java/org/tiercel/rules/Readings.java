@@ -1,15 +1,16 @@
 package org.tiercel.rules;
 
-import org.tiercel.core.Event;
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Event;
 import org.tiercel.core.Operation;
+import org.tiercel.core.ServiceId;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
-import org.tiercel.core.ServiceId;
 import org.tiercel.core.cloud.Snapshot;
-import static java.util.Objects.requireNonNull;
 import org.tiercel.rules.Mark.Kind;
 
 /** Folds what the API says of a server into its track. */
@@ -24,7 +25,9 @@ final class Readings {
         Track track = before.read(reading);
         Snapshot snapshot = reading.snapshot();
         for (Request request : before.requests()) {
-            if (request.end().isEmpty() && request.startedAt().isBefore(reading.at()) && isOver(request, snapshot, reading.at())) {
+            if (request.end().isEmpty()
+                    && request.startedAt().isBefore(reading.at())
+                    && isOver(request, snapshot, reading.at())) {
                 String state = snapshot == null ? "gone" : snapshot.server().vmState();
                 track = track.replacing(request, request.with(null, Mark.of(Kind.OVER, state, null, reading.at())));
             }
@@ -36,7 +39,11 @@ final class Readings {
         Track named = track.knowing(new Event.ServerRef(server.id(), server.name(), server.projectId()));
         // Nova also leaves an action without events where it turns a request down, so only a task proves one under way.
         return OperationTable.underWay(snapshot)
-                .filter(row -> row.setsTask() || named.find(row.operation(), requireNonNull(snapshot.action()).requestId()).isPresent())
+                .filter(row -> row.setsTask()
+                        || named.find(
+                                        row.operation(),
+                                        requireNonNull(snapshot.action()).requestId())
+                                .isPresent())
                 .map(row -> adopt(named, row, snapshot, reading.at()))
                 .orElse(named);
     }
@@ -45,12 +52,16 @@ final class Readings {
         if (snapshot == null) {
             return true;
         }
-        var row = request.row().setsTask() ? OperationTable.underWay(snapshot.server()) : OperationTable.underWay(snapshot);
+        var row = request.row().setsTask()
+                ? OperationTable.underWay(snapshot.server())
+                : OperationTable.underWay(snapshot);
         if (row.isEmpty() || !OperationTable.areAlike(row.get().operation(), request.operation())) {
             return true;
         }
         // The event of a port that was never attached or detached stays open for ever, and holds nothing up.
-        if (!row.get().setsTask() && request.operation() != Operation.CONFIRM_RESIZE && Patience.passed(request.startedAt(), Patience.MEMORY, at)) {
+        if (!row.get().setsTask()
+                && request.operation() != Operation.CONFIRM_RESIZE
+                && Patience.passed(request.startedAt(), Patience.MEMORY, at)) {
             return true;
         }
         // The API sets the task before it records the action, so an uncertain request may have no action yet.
@@ -60,7 +71,11 @@ final class Readings {
 
     private static @Nullable ServerAction actionOf(OperationTable.Row row, Snapshot snapshot) {
         var action = snapshot.action();
-        return OperationTable.byAction(action).filter(asked -> asked.covers(row.operation())).isPresent() ? action : null;
+        return OperationTable.byAction(action)
+                        .filter(asked -> asked.covers(row.operation()))
+                        .isPresent()
+                ? action
+                : null;
     }
 
     /** Adds what the API knows and the bus did not show, which may be the whole request. */
@@ -76,7 +91,9 @@ final class Readings {
             return before.current().isPresent() ? before : before.marked(operation, null, task);
         }
         Track track = before;
-        if (track.find(operation, id).filter(known -> known.isCertain() && known.operation() == operation).isEmpty()) {
+        if (track.find(operation, id)
+                .filter(known -> known.isCertain() && known.operation() == operation)
+                .isEmpty()) {
             Instant started = action == null ? server.createdAt() : action.startedAt();
             var listed = Mark.of(Kind.LISTED, row.action(), compute, started.isBefore(at) ? started : at);
             track = track.marked(operation, id, listed);

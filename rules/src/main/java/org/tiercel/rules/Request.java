@@ -44,7 +44,9 @@ record Request(Operation operation, @Nullable String id, List<Mark> marks) {
 
     /** As the more exact of two operations that it {@link #is}. */
     Request knownAs(Operation other) {
-        return OperationTable.of(other).covers(operation) || isScheduled(operation, other) ? new Request(other, id, marks) : this;
+        return OperationTable.of(other).covers(operation) || isScheduled(operation, other)
+                ? new Request(other, id, marks)
+                : this;
     }
 
     /** Of a mark and its repeats, the earliest stays. */
@@ -92,7 +94,9 @@ record Request(Operation operation, @Nullable String id, List<Mark> marks) {
     Optional<Mark> castToCompute() {
         return marks.stream()
                 .filter(mark -> mark.is(Kind.CAST) && mark.onCompute())
-                .max(Comparator.comparingInt(this::hopOf).thenComparingInt(Mark::attempt).thenComparing(Mark::at));
+                .max(Comparator.comparingInt(this::hopOf)
+                        .thenComparingInt(Mark::attempt)
+                        .thenComparing(Mark::at));
     }
 
     /** Which of its row's hops the mark belongs to. */

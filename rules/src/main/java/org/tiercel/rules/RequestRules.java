@@ -1,6 +1,5 @@
 package org.tiercel.rules;
 
-import org.tiercel.core.cloud.ServerAction;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -11,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Finding.Reason;
 import org.tiercel.core.Operation;
 import org.tiercel.core.ServiceId;
+import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.cloud.Snapshot;
 import org.tiercel.rules.Position.Phase;
 
@@ -46,7 +46,9 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
 
     /** In a recording without the computes' calls, nothing need show the end of a request that sets no task. */
     private boolean mayHaveEndedUnseen(@Nullable ServiceId owner) {
-        return scene.isReplay() && !request.row().setsTask() && (owner == null || scene.ledger().livesOf(owner).all().isEmpty());
+        return scene.isReplay()
+                && !request.row().setsTask()
+                && (owner == null || scene.ledger().livesOf(owner).all().isEmpty());
     }
 
     /** Only of a compute: one worker's death proves nothing about a request in a shared queue. */
@@ -248,7 +250,10 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
         int hop = row.hopShownBy(step.name());
         return request.castToCompute()
                 .filter(cast -> hop < request.hopOf(cast)
-                        || (hop == request.hopOf(cast) && cast.attempt() > 1 && step.host() != null && !step.host().equals(owner.place())))
+                        || (hop == request.hopOf(cast)
+                                && cast.attempt() > 1
+                                && step.host() != null
+                                && !step.host().equals(owner.place())))
                 .isPresent();
     }
 

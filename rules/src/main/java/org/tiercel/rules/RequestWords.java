@@ -1,13 +1,13 @@
 package org.tiercel.rules;
 
-import java.util.Map;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
@@ -36,7 +36,9 @@ record RequestWords(RequestRules rules) {
         var request = rules.request();
         var snapshot = snapshot();
         String id = rules.track().server().id();
-        boolean leftForRestart = (reason == Reason.OWNER_DOWN || RequestRules.isCertain(reason)) && !isBuild() && !request.row().roams();
+        boolean leftForRestart = (reason == Reason.OWNER_DOWN || RequestRules.isCertain(reason))
+                && !isBuild()
+                && !request.row().roams();
         return reason == Reason.OVERDUE || leftForRestart
                 ? ByHand.look(id, request.id())
                 : ByHand.commands(request.operation(), id, snapshot == null ? null : snapshot.server());
@@ -51,7 +53,9 @@ record RequestWords(RequestRules rules) {
         if (cast != null && owner != null) {
             details.put("cast", cast);
             var row = request.row();
-            row.hops().get(row.hopOfCast(cast, owner.isCompute())).handlerOf(cast)
+            row.hops()
+                    .get(row.hopOfCast(cast, owner.isCompute()))
+                    .handlerOf(cast)
                     .filter(handler -> !handler.equals(OperationTable.SCHEDULER_CALL))
                     .ifPresent(handler -> details.put("handler", handler));
         }

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Event;
 import org.tiercel.core.Operation;
 import org.tiercel.core.Subject;
-import org.tiercel.core.Words;
 import org.tiercel.core.cloud.Snapshot;
 import org.tiercel.rules.Mark.Kind;
 
@@ -140,7 +139,9 @@ record Track(
         }
         // Deleting a server that was resized confirms the resize first, under the delete's id.
         boolean oneRequest = request.id() != null && request.id().equals(other.id());
-        if (oneRequest || !other.startedAt().isAfter(request.startedAt()) || isConfirmedSince(request, other.startedAt())) {
+        if (oneRequest
+                || !other.startedAt().isAfter(request.startedAt())
+                || isConfirmedSince(request, other.startedAt())) {
             return Optional.empty();
         }
         if (other.isWitnessed()) {

@@ -1,6 +1,5 @@
 package org.tiercel.rules;
 
-import org.tiercel.core.ServiceId;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
@@ -9,6 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Event;
 import org.tiercel.core.Ids;
+import org.tiercel.core.ServiceId;
 
 /**
  * How far a service has come in the casts sent to it, whatever their operation.
@@ -28,7 +28,10 @@ record Traffic(
     record Half(String key, @Nullable Instant castAt, boolean build) {}
 
     Traffic cast(Event.Cast cast) {
-        return with(new Half(key(cast, cast.receiver(), OperationTable.handlerOf(cast.method())), cast.at(), cast.method().equals(OperationTable.BUILD_CAST)));
+        return with(new Half(
+                key(cast, cast.receiver(), OperationTable.handlerOf(cast.method())),
+                cast.at(),
+                cast.method().equals(OperationTable.BUILD_CAST)));
     }
 
     Traffic receipt(Event.Receipt receipt) {

@@ -1,17 +1,17 @@
 package org.tiercel.rules;
 
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.tiercel.core.Event;
+import org.tiercel.core.Event.Probe.Outcome;
 import org.tiercel.core.Finding;
 import org.tiercel.core.FindingChange;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
 import org.tiercel.core.Operation;
-import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Subject;
-import org.tiercel.core.Event.Probe.Outcome;
+import org.tiercel.core.cloud.ServerAction;
 
 /** One request, taken hop by hop as far as a test likes, on the bus and in the API. Each hop has a compute of its own. */
 final class Journey {
@@ -27,8 +27,7 @@ final class Journey {
     Journey(Operation operation) {
         row = OperationTable.of(operation);
         requestId = Story.requestId(SERVER, operation);
-        IntStream.range(0, row.hops().size())
-                .forEach(hop -> story.probes(receiver(hop), Outcome.ANSWERED));
+        IntStream.range(0, row.hops().size()).forEach(hop -> story.probes(receiver(hop), Outcome.ANSWERED));
         askedAt = story.pass(5).now;
         task = row.setsTask() ? row.accepted().get(0) : null;
         show();
@@ -52,7 +51,12 @@ final class Journey {
             case CONFIRM_RESIZE, REVERT_RESIZE -> "resized";
             default -> "active";
         };
-        story.shows(SERVER, state, task, Story.COMPUTE.place(), new ServerAction(row.action(), requestId, "project", askedAt, List.copyOf(steps)));
+        story.shows(
+                SERVER,
+                state,
+                task,
+                Story.COMPUTE.place(),
+                new ServerAction(row.action(), requestId, "project", askedAt, List.copyOf(steps)));
         return this;
     }
 
@@ -72,10 +76,16 @@ final class Journey {
         boolean onCompute = receiver(hop).isCompute();
         steps.add(new ServerAction.Step(handler(hop), onCompute ? receiver(hop).place() : "controller", false));
         if (onCompute) {
-            story.event(new Event.Receipt(story.next(), Event.ServerRef.of(SERVER), requestId, handler(hop), receiver(hop), "worker-" + hop));
+            story.event(new Event.Receipt(
+                    story.next(), Event.ServerRef.of(SERVER), requestId, handler(hop), receiver(hop), "worker-" + hop));
         }
         for (String next : row.hops().get(hop).working()) {
-            story.event(story.updateOf(SERVER, requestId, row.operation() == Operation.UNSHELVE ? "shelved_offloaded" : "active", next, task));
+            story.event(story.updateOf(
+                    SERVER,
+                    requestId,
+                    row.operation() == Operation.UNSHELVE ? "shelved_offloaded" : "active",
+                    next,
+                    task));
             task = next;
         }
         return show();
@@ -85,7 +95,8 @@ final class Journey {
         var step = steps.get(hop);
         steps.set(hop, new ServerAction.Step(step.name(), step.host(), true));
         if (receiver(hop).isCompute()) {
-            story.event(new Event.Finish(story.next(), Event.ServerRef.of(SERVER), requestId, step.name(), "worker-" + hop, false));
+            story.event(new Event.Finish(
+                    story.next(), Event.ServerRef.of(SERVER), requestId, step.name(), "worker-" + hop, false));
         }
         return show();
     }
@@ -100,7 +111,10 @@ final class Journey {
 
     /** Nova calls it down, and nothing reads its queue. */
     Story dies(ServiceId compute) {
-        return story.probes(compute, Outcome.NO_CONSUMER).pass(55).nova(compute, false).pass(5);
+        return story.probes(compute, Outcome.NO_CONSUMER)
+                .pass(55)
+                .nova(compute, false)
+                .pass(5);
     }
 
     List<Finding> findings() {

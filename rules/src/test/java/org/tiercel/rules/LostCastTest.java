@@ -253,9 +253,13 @@ class LostCastTest {
         story.probes(second, Outcome.ANSWERED).underWay("web", CREATE);
         story.event(story.castOf("web", CREATE, CONDUCTOR, OperationTable.RESCHEDULE_CAST, 1))
                 .event(story.finishOf("web", CREATE));
-        story.pass(5).event(story.castOf("web", CREATE, second, OperationTable.BUILD_CAST, 2)).pass(10);
+        story.pass(5)
+                .event(story.castOf("web", CREATE, second, OperationTable.BUILD_CAST, 2))
+                .pass(10);
 
-        assertThat(story.told()).as("the only event is the first compute's").containsExactly("opened never-received web");
+        assertThat(story.told())
+                .as("the only event is the first compute's")
+                .containsExactly("opened never-received web");
         assertThat(story.openFindings().get(0).owner()).isEqualTo(second.id());
     }
 
@@ -263,7 +267,8 @@ class LostCastTest {
     void aRescheduledBuildThatTheApiShowsBegunOnItsNextComputeIsNotLost() {
         story.event(story.castOf("web", CREATE, COMPUTE, OperationTable.BUILD_CAST, 2));
 
-        assertThat(story.accepted("web", CREATE).recorded("web").pass(60).told()).isEmpty();
+        assertThat(story.accepted("web", CREATE).recorded("web").pass(60).told())
+                .isEmpty();
     }
 
     @Test

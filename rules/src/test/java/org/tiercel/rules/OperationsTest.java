@@ -1,21 +1,22 @@
 package org.tiercel.rules;
 
-import org.junit.jupiter.params.provider.Arguments;
-import org.tiercel.core.Event;
-import org.tiercel.core.Finding;
-import java.util.stream.IntStream;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.tiercel.core.Operation;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.function.Predicate;
-import org.tiercel.core.RequestTrace;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
-import org.tiercel.core.Finding.Reason;
+
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.tiercel.core.Event;
 import org.tiercel.core.Event.Probe.Outcome;
+import org.tiercel.core.Finding;
+import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.Operation;
+import org.tiercel.core.RequestTrace;
 
 /** Every row of the table, stopped at every hop. A build has tests of its own. */
 class OperationsTest {
@@ -26,7 +27,9 @@ class OperationsTest {
     private static Stream<Arguments> hops(Predicate<Hop> test) {
         return operations().flatMap(operation -> {
             var hops = OperationTable.of(operation).hops();
-            return IntStream.range(0, hops.size()).filter(hop -> test.test(hops.get(hop))).mapToObj(hop -> Arguments.of(operation, hop));
+            return IntStream.range(0, hops.size())
+                    .filter(hop -> test.test(hops.get(hop)))
+                    .mapToObj(hop -> Arguments.of(operation, hop));
         });
     }
 
@@ -52,7 +55,8 @@ class OperationsTest {
             assertThat(finding.reason()).isEqualTo(Reason.NEVER_RECEIVED);
             assertThat(finding.operation()).isEqualTo(operation);
             assertThat(finding.owner()).isEqualTo(journey.receiver(hop).id());
-            assertThat(finding.details()).containsEntry("cast", journey.row.hops().get(hop).casts().get(0));
+            assertThat(finding.details())
+                    .containsEntry("cast", journey.row.hops().get(hop).casts().get(0));
             assertThat(finding.commands()).isNotEmpty().allMatch(command -> command.contains(Journey.SERVER));
         });
     }
@@ -101,7 +105,9 @@ class OperationsTest {
         journey.story.pass(130);
 
         assertThat(journey.findings()).isEmpty();
-        assertThat(journey.story.traces.values()).extracting(RequestTrace::state).containsExactly(RequestTrace.State.ENDED);
+        assertThat(journey.story.traces.values())
+                .extracting(RequestTrace::state)
+                .containsExactly(RequestTrace.State.ENDED);
     }
 
     @Test
@@ -119,7 +125,9 @@ class OperationsTest {
         journey.story.list(Journey.SERVER);
         journey.dies(Story.COMPUTE).pass(60);
 
-        assertThat(journey.findings()).extracting(Finding::reason, Finding::owner).containsExactly(tuple(Reason.OVERDUE, null));
+        assertThat(journey.findings())
+                .extracting(Finding::reason, Finding::owner)
+                .containsExactly(tuple(Reason.OVERDUE, null));
     }
 
     @Test
@@ -153,7 +161,12 @@ class OperationsTest {
     void theStopThatEndsARebuildIsNoRequestOfItsOwn() {
         var journey = new Journey(Operation.REBUILD).begunAt(1);
         var story = journey.story;
-        story.event(story.updateOf(Journey.SERVER, Story.requestId(Journey.SERVER, Operation.REBUILD), "active", "powering-off", "rebuild_spawning"));
+        story.event(story.updateOf(
+                Journey.SERVER,
+                Story.requestId(Journey.SERVER, Operation.REBUILD),
+                "active",
+                "powering-off",
+                "rebuild_spawning"));
 
         assertThat(story.traces.values()).extracting(RequestTrace::operation).containsExactly(Operation.REBUILD);
     }
@@ -179,9 +192,23 @@ class OperationsTest {
         var journey = new Journey(Operation.SNAPSHOT);
         var story = journey.story;
         var cast = story.castOf(Journey.SERVER, Operation.SNAPSHOT);
-        story.event(new Event.Cast(cast.at(), cast.server(), cast.requestId(), cast.method(), cast.receiver(), Story.BUS, null, 0, null, "image-1")).pass(10);
+        story.event(new Event.Cast(
+                        cast.at(),
+                        cast.server(),
+                        cast.requestId(),
+                        cast.method(),
+                        cast.receiver(),
+                        Story.BUS,
+                        null,
+                        0,
+                        null,
+                        "image-1"))
+                .pass(10);
 
-        assertThat(story.openFindings()).singleElement().extracting(Finding::details)
-                .isEqualTo(Map.of("image_id", "image-1", "cast", "snapshot_instance", "handler", "compute_snapshot_instance"));
+        assertThat(story.openFindings())
+                .singleElement()
+                .extracting(Finding::details)
+                .isEqualTo(Map.of(
+                        "image_id", "image-1", "cast", "snapshot_instance", "handler", "compute_snapshot_instance"));
     }
 }

@@ -1,5 +1,6 @@
 package org.tiercel.rules;
 
+import org.tiercel.core.Operation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.tiercel.core.Operation.CREATE;
 import static org.tiercel.core.Operation.STOP;
@@ -70,12 +71,9 @@ class SlowRequestTest {
     }
 
     @Test
-    void otherOperationsThatShareABuildsStatesAreNotFollowed() {
-        story.shows("web", "shelved_offloaded", "spawning", null, null).list("web");
-        story.event(story.updateOf("web", "req-1", "shelved_offloaded", "spawning", "unshelving"));
-        story.event(new Event.Receipt(
-                story.next(), Event.ServerRef.of("web"), "req-1", OperationTable.SCHEDULER_CALL, Story.CONDUCTOR, "w"));
-        assertThat(story.pass(1800).told()).isEmpty();
-        assertThat(story.traces).isEmpty();
+    void anUnshelveIsNotTakenForTheBuildWhoseStateItShares() {
+        story.event(story.updateOf("web", "req-unshelve", "shelved_offloaded", "spawning", "unshelving"));
+
+        assertThat(story.traces.values()).extracting(RequestTrace::operation).containsExactly(Operation.UNSHELVE);
     }
 }

@@ -207,8 +207,7 @@ final class Story {
                 method,
                 receiver,
                 BUS,
-                null,
-                attempt);
+                null, attempt, operation, null);
     }
 
     Event.Cast castOf(String server, Operation operation) {

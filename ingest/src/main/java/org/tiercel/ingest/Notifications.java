@@ -1,9 +1,9 @@
 package org.tiercel.ingest;
 
-import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Event;

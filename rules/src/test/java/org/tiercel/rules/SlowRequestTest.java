@@ -1,13 +1,12 @@
 package org.tiercel.rules;
 
-import org.tiercel.core.Operation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.tiercel.core.Operation.CREATE;
 import static org.tiercel.core.Operation.STOP;
 
 import org.junit.jupiter.api.Test;
-import org.tiercel.core.Event;
 import org.tiercel.core.Finding;
+import org.tiercel.core.Operation;
 import org.tiercel.core.RequestTrace;
 
 class SlowRequestTest {

@@ -207,7 +207,10 @@ final class Story {
                 method,
                 receiver,
                 BUS,
-                null, attempt, operation, null);
+                null,
+                attempt,
+                operation,
+                null);
     }
 
     Event.Cast castOf(String server, Operation operation) {

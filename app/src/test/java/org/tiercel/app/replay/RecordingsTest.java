@@ -1,6 +1,5 @@
 package org.tiercel.app.replay;
 
-import org.tiercel.rules.OperationTable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -25,11 +24,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.tiercel.bus.Json;
+import org.tiercel.rules.OperationTable;
 
 /** Replays what the lab's Nova really sent, as it was recorded and as a worse bus would have delivered it. */
 class RecordingsTest {
     private static final Path FOLDER = Replayed.ROOT.resolve("lab/recordings");
-    
+
     private static final Pattern TIME = Pattern.compile("(?<=\\d{4}-\\d\\d-\\d\\d[T ])\\d\\d(?=:\\d\\d:\\d\\d)");
 
     /** In the others no receiver began a later cast, or it had begun this one. */
@@ -53,7 +53,9 @@ class RecordingsTest {
 
         /** Only Nova has two formats. */
         boolean isKeptBy(boolean versioned) {
-            return !isNotification() || isVersioned() == versioned || message.path("publisher_id").asText().matches("(volume|snapshot)\\..*");
+            return !isNotification()
+                    || isVersioned() == versioned
+                    || message.path("publisher_id").asText().matches("(volume|snapshot)\\..*");
         }
 
         /** As if its sender's clock were hours off. A reply queue belongs to one process. */
@@ -166,10 +168,14 @@ class RecordingsTest {
     @ParameterizedTest(name = "{0}")
     @MethodSource("recordings")
     void eitherFormatNamesTheSameWithNoCallsAtAll(String name) throws IOException {
-        var lines = lines(name).stream().filter(line -> !line.message().has("_msg_id")).toList();
+        var lines = lines(name).stream()
+                .filter(line -> !line.message().has("_msg_id"))
+                .toList();
 
         for (boolean versioned : List.of(true, false)) {
-            assertThat(ids(findings(lines.stream().filter(line -> line.isKeptBy(versioned)).map(Line::json))))
+            assertThat(ids(findings(lines.stream()
+                            .filter(line -> line.isKeptBy(versioned))
+                            .map(Line::json))))
                     .containsExactlyInAnyOrderElementsOf(ids(expected(name)));
         }
     }
@@ -184,16 +190,21 @@ class RecordingsTest {
         var named = new ArrayList<String>();
         for (int i = 0; i < lines.size(); i++) {
             JsonNode message = lines.get(i).message();
-            if (!message.has("_msg_id") && OperationTable.byCast(message.path("method").asText()).isPresent()) {
-                var cut = Files.write(folder.resolve("cut.jsonl"), lines.subList(0, i + 1).stream().map(Line::json).toList());
-                named.add(String.join("+", Replayed.parse(Replayed.of("--json", cut).out()).findValuesAsText("operation")));
+            if (!message.has("_msg_id")
+                    && OperationTable.byCast(message.path("method").asText()).isPresent()) {
+                var cut = Files.write(
+                        folder.resolve("cut.jsonl"),
+                        lines.subList(0, i + 1).stream().map(Line::json).toList());
+                named.add(String.join(
+                        "+", Replayed.parse(Replayed.of("--json", cut).out()).findValuesAsText("operation")));
             }
         }
 
         assertThat(String.join(" ", named))
-                .isEqualTo("create create stop start reboot reboot pause unpause suspend resume rescue unrescue snapshot"
-                        + " resize resize resize resize confirm-resize migrate migrate migrate migrate revert-resize revert-resize"
-                        + " live-migrate live-migrate shelve unshelve unshelve rebuild rebuild detach-interface delete");
+                .isEqualTo(
+                        "create create stop start reboot reboot pause unpause suspend resume rescue unrescue snapshot"
+                                + " resize resize resize resize confirm-resize migrate migrate migrate migrate revert-resize revert-resize"
+                                + " live-migrate live-migrate shelve unshelve unshelve rebuild rebuild detach-interface delete");
     }
 
     @ParameterizedTest(name = "{0}")

@@ -24,12 +24,15 @@ import org.tiercel.core.RequestTrace;
 import org.tiercel.rules.Limits;
 
 /**
- * Runs recorded events through the real topology, with no broker. The clock ticks each second only while some request
+ * Runs recorded events through the real topology, with no broker. The clock ticks often only while some request
  * may yet pass a deadline. Otherwise its ticks thin out after each step of a request, so quiet days cost nothing.
  */
 public final class Replay {
     private static final Kafka KAFKA = new Kafka("unused:9092", "replay");
     private static final Duration TICK = Duration.ofSeconds(1);
+
+    /** In a long silence, a finding opens late by about this fraction of it. */
+    private static final int COARSEST = 200;
 
     private final TopologyTestDriver driver;
     private final TestInputTopic<String, Event> input;
@@ -85,7 +88,7 @@ public final class Replay {
             running.values().removeIf(now::isAfter);
             Duration quiet = Duration.between(progressAt, now);
             if (!running.isEmpty()) {
-                nextTick = now.plus(TICK);
+                nextTick = now.plusSeconds(Math.max(1, quiet.toSeconds() / COARSEST));
             } else if (quiet.compareTo(longestWait) < 0) {
                 // One request's step can be news of an old one, which then needs a second look.
                 nextTick = now.plusSeconds(quiet.toSeconds() + 1);

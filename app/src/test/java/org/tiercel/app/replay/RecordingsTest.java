@@ -172,11 +172,17 @@ class RecordingsTest {
                 .filter(line -> !line.message().has("_msg_id"))
                 .toList();
 
+        var expected = new ArrayList<>(ids(expected(name)));
+        if (name.equals("healthy-oddities")) {
+            // A build deleted while it was scheduled: only the conductor's calls tell that from its crash.
+            expected.add("4556e082-8584-4a5d-a03c-327680498561");
+        }
+
         for (boolean versioned : List.of(true, false)) {
             assertThat(ids(findings(lines.stream()
                             .filter(line -> line.isKeptBy(versioned))
                             .map(Line::json))))
-                    .containsExactlyInAnyOrderElementsOf(ids(expected(name)));
+                    .containsExactlyInAnyOrderElementsOf(expected);
         }
     }
 

@@ -25,7 +25,9 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
     @Nullable
     Reason suspect(boolean ownerFailed) {
         ServiceId owner = position.owner();
-        if (!scene.sees(owner) || scene.ground().isSilenced(owner) || (!request.row().setsTask() && isUnheardInReplay(owner))) {
+        if (!scene.sees(owner)
+                || scene.ground().isSilenced(owner)
+                || (!request.row().setsTask() && isUnheardInReplay(owner))) {
             return null;
         }
         var death = death();
@@ -46,7 +48,8 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
 
     /** A recording without the computes' calls need not show their slots, or the end of a request that sets no task. */
     private boolean isUnheardInReplay(@Nullable ServiceId owner) {
-        return scene.isReplay() && (owner == null || scene.ledger().livesOf(owner).all().isEmpty());
+        return scene.isReplay()
+                && (owner == null || scene.ledger().livesOf(owner).all().isEmpty());
     }
 
     /** Only of a compute: one worker's death proves nothing about a request in a shared queue. */
@@ -166,7 +169,11 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
     }
 
     boolean waitsForSlot(@Nullable ServiceId owner) {
-        return owner != null && position.phase() == Phase.SENT && (builds > 0 ? mayWaitForSlot(owner) : request.operation() == Operation.CREATE && owner.isCompute() && isUnheardInReplay(owner));
+        return owner != null
+                && position.phase() == Phase.SENT
+                && (builds > 0
+                        ? mayWaitForSlot(owner)
+                        : request.operation() == Operation.CREATE && owner.isCompute() && isUnheardInReplay(owner));
     }
 
     /** How long the evidence must hold before the second look. */

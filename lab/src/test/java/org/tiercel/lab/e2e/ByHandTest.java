@@ -1,12 +1,13 @@
 package org.tiercel.lab.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Set;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.tiercel.lab.Lab;
 
 /** With repairs off, a finding tells a person what to type, and that works. */
@@ -44,10 +45,12 @@ class ByHandTest extends OnTheLab {
         for (int i = 0; i < ids.size(); i++) {
             String id = ids.get(i);
             JsonNode finding = finding("lost-cast", id);
-            assertThat(finding.path("operation").asText()).isEqualTo(CASES.get(i).operation());
+            assertThat(finding.path("operation").asText())
+                    .isEqualTo(CASES.get(i).operation());
             type(finding, id);
             awaitState(id, CASES.get(i).end());
-            assertThat(lab.guests().containsKey(id)).isEqualTo(Set.of("ACTIVE", "RESCUE").contains(CASES.get(i).end()));
+            assertThat(lab.guests().containsKey(id))
+                    .isEqualTo(Set.of("ACTIVE", "RESCUE").contains(CASES.get(i).end()));
             hooks.awaitOne("finding.resolved", "lost-cast", id);
         }
         assertThat(door.changes()).isEmpty();
@@ -74,7 +77,8 @@ class ByHandTest extends OnTheLab {
         String id = active("flying", HOST);
         tiercel.run();
         inject("hold", "release", "live-migrate");
-        assertThat(nova.act(id, "{\"os-migrateLive\": {\"host\": null, \"block_migration\": \"auto\"}}")).isEqualTo(202);
+        assertThat(nova.act(id, "{\"os-migrateLive\": {\"host\": null, \"block_migration\": \"auto\"}}"))
+                .isEqualTo(202);
         lab.run("held", "live-migrate");
         inject("kill", "start", HOST);
 
@@ -93,13 +97,23 @@ class ByHandTest extends OnTheLab {
         inject("hold", "release", "spawn");
         String id = ask("second-try", null);
         lab.run("held", "spawn");
-        String first = nova.call("GET", "/servers/" + id, null).body().at("/server/OS-EXT-SRV-ATTR:host").asText();
-        String request = nova.call("GET", "/servers/" + id + "/os-instance-actions", null).body().at("/instanceActions/0/request_id").asText();
+        String first = nova.call("GET", "/servers/" + id, null)
+                .body()
+                .at("/server/OS-EXT-SRV-ATTR:host")
+                .asText();
+        String request = nova.call("GET", "/servers/" + id + "/os-instance-actions", null)
+                .body()
+                .at("/instanceActions/0/request_id")
+                .asText();
         var others = Lab.COMPUTES.stream().filter(host -> !host.equals(first)).toList();
         others.forEach(host -> inject("unbind", "bind", "compute." + host));
         lab.run("fail", "spawn");
         await().atMost(Tiercel.PATIENCE)
-                .until(() -> tiercel.list("requests/" + request).get(0).path("owner").asText(),
+                .until(
+                        () -> tiercel.list("requests/" + request)
+                                .get(0)
+                                .path("owner")
+                                .asText(),
                         owner -> others.contains(owner.replace("nova-compute:", "")));
         others.forEach(host -> lab.run("bind", "compute." + host));
 
@@ -123,7 +137,8 @@ class ByHandTest extends OnTheLab {
             if (command.asText().startsWith("openstack ")) {
                 lab.run(command.asText().replaceFirst(" +#.*", "").split(" ", -1));
                 if (!command.asText().contains(" list ")) {
-                    await().atMost(Tiercel.PATIENCE).until(() -> !nova.state(id).orElse("").contains("/"));
+                    await().atMost(Tiercel.PATIENCE)
+                            .until(() -> !nova.state(id).orElse("").contains("/"));
                 }
             }
         }

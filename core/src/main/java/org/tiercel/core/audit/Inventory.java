@@ -2,9 +2,18 @@ package org.tiercel.core.audit;
 
 import java.time.Instant;
 import java.util.List;
+import org.tiercel.core.cloud.Allocation;
+import org.tiercel.core.cloud.Attachment;
 import org.tiercel.core.cloud.ComputeService;
+import org.tiercel.core.cloud.FloatingIp;
+import org.tiercel.core.cloud.Image;
+import org.tiercel.core.cloud.Migration;
+import org.tiercel.core.cloud.Port;
+import org.tiercel.core.cloud.Provider;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.Volume;
+import org.tiercel.core.cloud.VolumeService;
+import org.tiercel.core.cloud.VolumeSnapshot;
 
 /**
  * One listing of a cloud. It gives reasons to look, and proves nothing.
@@ -12,4 +21,17 @@ import org.tiercel.core.cloud.Volume;
  * @param at when it began
  */
 public record Inventory(
-        Instant at, List<Server> servers, List<ComputeService> computes, List<Volume> volumes, List<Gap> gaps) {}
+        Instant at,
+        List<Server> servers,
+        List<ComputeService> computes,
+        List<Migration> migrations,
+        List<Port> ports,
+        List<FloatingIp> floatingIps,
+        List<Provider> providers,
+        List<Allocation> allocations,
+        List<Volume> volumes,
+        List<Attachment> attachments,
+        List<VolumeSnapshot> volumeSnapshots,
+        List<VolumeService> volumeServices,
+        List<Image> images,
+        List<Gap> gaps) {}

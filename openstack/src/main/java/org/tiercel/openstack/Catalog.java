@@ -24,11 +24,23 @@ final class Catalog {
                                 .formatted(service.title(), service.type())));
     }
 
+    /** Whether the cloud has the service at all. */
+    static boolean has(Service service, CloudConfig config, Token token) {
+        return config.override(service).isPresent()
+                || token.body().path("catalog").valueStream().anyMatch(entry -> isOf(entry, service, config));
+    }
+
+    private static boolean isOf(JsonNode entry, Service service, CloudConfig config) {
+        String type = entry.path("type").asText();
+        String wanted = config.catalogType(service);
+        return type.equals(wanted) || (wanted.equals("block-storage") && type.equals("volumev3"));
+    }
+
     private static String listed(Service service, CloudConfig config, Token token) throws CloudException {
         List<JsonNode> endpoints = token.body()
                 .path("catalog")
                 .valueStream()
-                .filter(entry -> entry.path("type").asText().equals(config.catalogType(service)))
+                .filter(entry -> isOf(entry, service, config))
                 .filter(entry -> config.catalogName(service)
                         .map(entry.path("name").asText()::equals)
                         .orElse(true))

@@ -107,7 +107,10 @@ final class NovaJson {
         var steps = new ArrayList<ServerAction.Step>();
         for (JsonNode event : list(row, "events")) {
             steps.add(new ServerAction.Step(
-                    text(event, "event"), event.path("host").textValue(), textOrNull(event, "finish_time") != null));
+                    text(event, "event"),
+                    event.path("host").textValue(),
+                    textOrNull(event, "finish_time") != null,
+                    event.path("result").asText().equals("Error")));
         }
         return new ServerAction(
                 text(row, "action"),
@@ -150,7 +153,8 @@ final class NovaJson {
         return field(row, key, JsonNode::isTextual).asText();
     }
 
-    private @Nullable String textOrNull(JsonNode row, String key) throws CloudException {
+    @Nullable
+    String textOrNull(JsonNode row, String key) throws CloudException {
         String text = field(row, key, node -> node.isTextual() || node.isNull()).asText("");
         return text.isEmpty() ? null : text;
     }
@@ -159,7 +163,7 @@ final class NovaJson {
         return field(row, key, JsonNode::isBoolean).asBoolean();
     }
 
-    private Instant time(JsonNode row, String key) throws CloudException {
+    Instant time(JsonNode row, String key) throws CloudException {
         return Skew.parse(text(row, key)).orElseThrow(() -> lacks(key)).plus(skew);
     }
 

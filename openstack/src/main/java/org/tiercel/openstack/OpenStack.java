@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import org.tiercel.core.Budget;
 import org.tiercel.core.Meters;
 import org.tiercel.core.Words;
+import org.tiercel.core.audit.Examiner;
 import org.tiercel.core.cloud.Act;
 import org.tiercel.core.cloud.Cloud;
 import org.tiercel.core.cloud.CloudException;
@@ -64,6 +65,10 @@ public final class OpenStack implements Cloud, Hosts {
         Endpoint endpoint = session.endpoint(service);
         return Words.printable(
                 "%s at %s, microversion %s".formatted(service.title(), endpoint.url(), endpoint.version()));
+    }
+
+    public Examiner examiner() {
+        return new RestExaminer(this, new Rest(config, session));
     }
 
     @Override
@@ -196,7 +201,7 @@ public final class OpenStack implements Cloud, Hosts {
         return migrations("instance_uuid=" + segment(serverId));
     }
 
-    private List<Migration> migrations(String filter) throws CloudException {
+    List<Migration> migrations(String filter) throws CloudException {
         return all(new Pages("/os-migrations?" + filter, "migrations_links"), "migrations", NovaJson::migration);
     }
 
@@ -278,7 +283,7 @@ public final class OpenStack implements Cloud, Hosts {
     }
 
     /** Escaping is not enough for a slash or for dots: WSGI servers decode a path before they route it. */
-    private static String segment(String id) throws CloudException {
+    static String segment(String id) throws CloudException {
         if (id.contains("/") || id.matches("\\.*")) {
             throw new CloudException(Outcome.NOT_SENT, "Not an id: '" + Words.printable(Words.shorten(id, 80)) + "'");
         }

@@ -7,7 +7,10 @@ import org.tiercel.core.Words;
 enum Service {
     IDENTITY("Keystone"),
     COMPUTE("Nova"),
-    PLACEMENT("Placement");
+    PLACEMENT("Placement"),
+    NETWORK("Neutron"),
+    IMAGE("Glance"),
+    BLOCK_STORAGE("Cinder");
 
     private final String title;
 
@@ -16,7 +19,7 @@ enum Service {
     }
 
     static Service ofType(String type) {
-        return valueOf(type.toUpperCase(Locale.ROOT));
+        return valueOf(type.toUpperCase(Locale.ROOT).replace('-', '_'));
     }
 
     /** As the catalog spells it. */

@@ -44,19 +44,7 @@ public record Dossier(
     /** Of a server alone. */
     public Dossier(Instant at, Subject subject, @Nullable Snapshot snapshot) {
         this(
-                at,
-                subject,
-                snapshot,
-                List.of(),
-                List.of(),
-                List.of(),
-                List.of(),
-                List.of(),
-                null,
-                List.of(),
-                null,
-                List.of(),
-                null,
-                null);
+                at, subject, snapshot, List.of(), List.of(), List.of(), List.of(), List.of(), null, List.of(), null,
+                List.of(), null, null);
     }
 }

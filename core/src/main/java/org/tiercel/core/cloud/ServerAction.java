@@ -15,5 +15,10 @@ public record ServerAction(
         String name, String requestId, @Nullable String projectId, Instant startedAt, List<Step> steps) {
 
     /** One of the action's events, such as {@code compute_stop_instance}. */
-    public record Step(String name, @Nullable String host, boolean finished) {}
+    public record Step(String name, @Nullable String host, boolean finished, boolean failed) {
+        /** For one that has not failed. */
+        public Step(String name, @Nullable String host, boolean finished) {
+            this(name, host, finished, false);
+        }
+    }
 }

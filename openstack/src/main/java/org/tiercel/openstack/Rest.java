@@ -1,0 +1,125 @@
+package org.tiercel.openstack;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.audit.Fix;
+import org.tiercel.core.cloud.Act;
+import org.tiercel.core.cloud.CloudException;
+import org.tiercel.core.cloud.CloudException.Outcome;
+import org.tiercel.core.cloud.FloatingIp;
+
+/** Reads by id, paged lists and changes, at the microversions that an audit needs. */
+final class Rest {
+    private final CloudConfig config;
+    private final Session session;
+    private final Map<Service, Skew> skews = new ConcurrentHashMap<>();
+
+    Rest(CloudConfig config, Session session) {
+        this.config = config;
+        this.session = session;
+    }
+
+    boolean has(Service service) throws CloudException {
+        return Catalog.has(service, config, session.token());
+    }
+
+    /** To anyone else, the services show one project's resources as if there were no others. */
+    void requireAdmin() throws CloudException {
+        if (!session.token().isAdmin()) {
+            throw new CloudException(Outcome.REFUSED, "Tiercel needs the admin role to see every project");
+        }
+    }
+
+    NovaJson get(Service service, String path) throws CloudException {
+        return read(exchange(service, "GET", path, null));
+    }
+
+    /** Null only where the service's own 404 names the id, which a proxy's does not. */
+    <T> @Nullable T find(Service service, String folder, String id, String key, NovaJson.Row<T> reader)
+            throws CloudException {
+        Reply reply = exchange(service, "GET", folder + "/" + OpenStack.segment(id), null);
+        boolean own = service == Service.IMAGE
+                ? reply.text().contains("No image found")
+                : reply.json().isObject();
+        if (reply.status() == 404 && own && reply.text().contains(id)) {
+            return null;
+        }
+        NovaJson answer = read(reply);
+        return reader.read(answer, key.isEmpty() ? answer.root() : answer.object(key));
+    }
+
+    <T> List<T> list(Service service, String path, String key, NovaJson.Row<T> reader) throws CloudException {
+        var rows = new ArrayList<T>();
+        var markers = new HashSet<String>();
+        String next = path;
+        while (true) {
+            NovaJson page = get(service, next);
+            for (JsonNode row : page.list(page.root(), key)) {
+                rows.add(reader.read(page, row));
+            }
+            Optional<String> marker = service == Service.IMAGE
+                    ? Urls.marker(page.root().path("next").asText())
+                    : page.next(key + "_links");
+            if (marker.isEmpty()) {
+                return List.copyOf(rows);
+            }
+            if (!markers.add(marker.get())) {
+                throw new CloudException(
+                        Outcome.UNKNOWN, service.title() + "'s pages of " + key + " go round in a circle");
+            }
+            next = path + (path.contains("?") ? "&" : "?") + "marker=" + Urls.escape(marker.get());
+        }
+    }
+
+    /** A Neutron without routers has no floating IPs, and no such path. */
+    List<FloatingIp> floatingIps(String filter) throws CloudException {
+        boolean routes = list(Service.NETWORK, "/v2.0/extensions", "extensions", (in, row) -> in.text(row, "alias"))
+                .contains("router");
+        return routes
+                ? list(Service.NETWORK, "/v2.0/floatingips?" + filter, "floatingips", Rows::floatingIp)
+                : List.of();
+    }
+
+    Optional<String> send(Fix fix) throws CloudException {
+        Act act = fix.act();
+        if (!act.isRest()) {
+            throw new IllegalArgumentException(act + " is no call of OpenStack's");
+        }
+        String body = fix.body() == null ? act.body() : fix.body();
+        return session.require(exchange(
+                        Service.ofType(act.service()), act.method(), act.path(OpenStack.segment(fix.id())), body))
+                .requestId();
+    }
+
+    private NovaJson read(Reply reply) throws CloudException {
+        return new NovaJson(
+                session.require(reply),
+                skews.computeIfAbsent(reply.call().service(), service -> new Skew())
+                        .of(reply));
+    }
+
+    private Reply exchange(Service service, String method, String path, @Nullable String body) throws CloudException {
+        if (service == Service.COMPUTE) {
+            return session.exchange(session.endpoint(service).call(method, path, body));
+        }
+        String url = Catalog.url(service, config, session.token());
+        if (service == Service.NETWORK || service == Service.IMAGE) {
+            url = url.replaceFirst("/v2(\\.0)?$", "");
+        }
+        // The first with consumer generations, and the first with attachments.
+        Map<String, String> headers = switch (service) {
+            case PLACEMENT -> Map.of("OpenStack-API-Version", "placement 1.28");
+            case BLOCK_STORAGE -> Map.of("OpenStack-API-Version", "volume 3.27");
+            default -> Map.of();
+        };
+        return session.exchange(new Call(
+                service, method, URI.create(url + path), headers, body, !method.equals("GET"), Call.USUAL_LIMIT));
+    }
+}

@@ -3,6 +3,7 @@ package org.tiercel.app;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import org.tiercel.app.check.CheckCommand;
 import org.tiercel.app.client.ApproveCommand;
 import org.tiercel.app.client.ExplainCommand;
 import org.tiercel.app.client.FindingsCommand;
@@ -34,6 +35,7 @@ import picocli.CommandLine.Command;
         description = "Finds and mends stuck requests in an OpenStack cloud.",
         subcommands = {
             DemoCommand.class,
+            CheckCommand.class,
             CheckConfigCommand.class,
             PreflightCommand.class,
             RunCommand.class,

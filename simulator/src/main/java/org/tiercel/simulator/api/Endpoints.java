@@ -30,7 +30,8 @@ final class Endpoints {
         this.base = base;
         keystone = new Keystone(base, dice.split());
         nova = new NovaRoutes(base, deployment);
-        placement = new PlacementRoutes(deployment.database().placement());
+        placement = new PlacementRoutes(
+                deployment.database().placement(), deployment.database().services());
         readIds = dice.split();
         writeIds = dice.split();
     }

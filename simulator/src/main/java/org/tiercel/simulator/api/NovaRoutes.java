@@ -62,6 +62,11 @@ final class NovaRoutes {
             case "GET /servers/*/os-instance-actions" -> listActions(context, question.id(0));
             case "GET /servers/*/os-instance-actions/*" -> showAction(context, question.id(0), question.id(1));
             case "GET /os-services" -> listServices(context, question.query());
+            case "GET /os-migrations" -> {
+                requireAdmin(context, "os-migrations:index");
+                // No simulated server ever moves.
+                yield Answer.of(200, "migrations", Templates.object().arrayNode());
+            }
             case "GET /images", "GET /os-networks" ->
                 Answer.of(200, Templates.fill("api" + question.path(), Templates.object()));
             default -> throw new Refusal(404, "The resource could not be found.");

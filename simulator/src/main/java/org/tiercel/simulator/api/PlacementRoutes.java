@@ -10,12 +10,15 @@ import org.tiercel.simulator.base.Templates;
 import org.tiercel.simulator.nova.Context;
 import org.tiercel.simulator.nova.Placement;
 import org.tiercel.simulator.nova.Refusal;
+import org.tiercel.simulator.nova.Services;
 
-/** Placement's allocations, for an administrator. */
+/** Placement's providers and allocations, for an administrator. */
 final class PlacementRoutes {
     private final Placement placement;
+    private final Services services;
 
-    PlacementRoutes(Placement placement) {
+    PlacementRoutes(Placement placement, Services services) {
+        this.services = services;
         this.placement = placement;
     }
 
@@ -33,6 +36,8 @@ final class PlacementRoutes {
             }
             return switch (question.route()) {
                 case "GET /allocations/*" -> Answer.of(200, show(question.id(0)));
+                case "GET /resource_providers" -> providers();
+                case "GET /resource_providers/*/allocations" -> heldOn(question.id(0));
                 case "DELETE /allocations/*" -> free(question.id(0));
                 default -> throw new Refusal(404, "The resource could not be found.");
             };
@@ -62,16 +67,47 @@ final class PlacementRoutes {
         ObjectNode body = Templates.fill(
                 "api/allocations",
                 Templates.object().put("project_id", allocation.projectId()).put("user_id", allocation.userId()));
-        String provider =
-                UUID.nameUUIDFromBytes(allocation.host().getBytes(UTF_8)).toString();
         body.withObjectProperty("allocations")
-                .putObject(provider)
+                .putObject(providerOf(allocation.host()))
                 .put("generation", 1)
-                .putObject("resources")
-                .put("DISK_GB", 1)
-                .put("MEMORY_MB", 512)
-                .put("VCPU", 1);
+                .set("resources", resources());
         return body;
+    }
+
+    private Answer providers() {
+        var list = Templates.object().arrayNode();
+        for (String host : services.computeHosts()) {
+            list.addObject()
+                    .put("uuid", providerOf(host))
+                    .put("name", host)
+                    .put("generation", 1)
+                    .putNull("parent_provider_uuid")
+                    .put("root_provider_uuid", providerOf(host));
+        }
+        return Answer.of(200, "resource_providers", list);
+    }
+
+    private Answer heldOn(String provider) {
+        String host = services.computeHosts().stream()
+                .filter(one -> providerOf(one).equals(provider))
+                .findFirst()
+                .orElseThrow(() -> new Refusal(404, "No resource provider with uuid " + provider + " found"));
+        ObjectNode body = Templates.object().put("resource_provider_generation", 1);
+        ObjectNode held = body.putObject("allocations");
+        placement.all().forEach((serverId, allocation) -> {
+            if (allocation.host().equals(host)) {
+                held.putObject(serverId).put("consumer_generation", 1).set("resources", resources());
+            }
+        });
+        return Answer.of(200, body);
+    }
+
+    private static String providerOf(String host) {
+        return UUID.nameUUIDFromBytes(host.getBytes(UTF_8)).toString();
+    }
+
+    private static ObjectNode resources() {
+        return Templates.object().put("DISK_GB", 1).put("MEMORY_MB", 512).put("VCPU", 1);
     }
 
     private Answer free(String serverId) {

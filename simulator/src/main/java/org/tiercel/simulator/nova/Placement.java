@@ -15,6 +15,10 @@ public final class Placement {
         return Optional.ofNullable(byServer.get(serverId));
     }
 
+    public Map<String, Allocation> all() {
+        return Map.copyOf(byServer);
+    }
+
     /** @return whether there was one */
     public boolean free(String serverId) {
         return byServer.remove(serverId) != null;

@@ -30,7 +30,7 @@ public final class Services {
         return row != null && isUp(row);
     }
 
-    List<String> computeHosts() {
+    public List<String> computeHosts() {
         return rows.values().stream()
                 .filter(row -> row.binary().equals(Compute.BINARY))
                 .map(Row::host)

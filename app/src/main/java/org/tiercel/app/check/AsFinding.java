@@ -1,0 +1,56 @@
+package org.tiercel.app.check;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.tiercel.core.Finding;
+import org.tiercel.core.Ids;
+import org.tiercel.core.Subject;
+import org.tiercel.core.audit.Flaw;
+import org.tiercel.core.audit.Gap;
+
+/** Flaws and gaps in the shape of the HTTP API. */
+final class AsFinding {
+    private AsFinding() {}
+
+    static Finding of(Flaw flaw, Instant at) {
+        return new Finding(
+                Ids.of("f", flaw.reason(), flaw.subject().type(), flaw.subject().id()),
+                flaw.reason().kind(),
+                Finding.State.OPEN,
+                Finding.Severity.WARNING,
+                flaw.subject(),
+                flaw.summary(),
+                flaw.cause(),
+                flaw.reason(),
+                flaw.advice(),
+                flaw.commands(),
+                flaw.details(),
+                flaw.evidence(),
+                null,
+                null,
+                null,
+                null,
+                flaw.projectId(),
+                List.of(),
+                null,
+                at,
+                null,
+                null);
+    }
+
+    static Finding of(Gap gap, Instant at) {
+        var flaw = new Flaw(
+                Finding.Reason.CANNOT_SEE,
+                new Subject(Subject.Type.CLOUD, gap.what(), gap.what()),
+                "Tiercel could not see " + gap.what(),
+                gap.why(),
+                "Nothing is claimed about it. Remove the cause, and check again.",
+                List.of(),
+                List.of(),
+                null,
+                Map.of(),
+                null);
+        return of(flaw, at);
+    }
+}

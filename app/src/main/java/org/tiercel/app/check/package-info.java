@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.app.check;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,193 @@
+package org.tiercel.app.check;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.tiercel.app.Exit;
+import org.tiercel.core.BadInput;
+import org.tiercel.core.Budget;
+import org.tiercel.core.Finding;
+import org.tiercel.core.Meters;
+import org.tiercel.core.Subject;
+import org.tiercel.core.audit.Dossier;
+import org.tiercel.core.audit.Examiner;
+import org.tiercel.core.audit.Fix;
+import org.tiercel.core.audit.Inventory;
+import org.tiercel.core.cloud.CloudException;
+import org.tiercel.core.cloud.ComputeService;
+import org.tiercel.core.cloud.Server;
+import org.tiercel.core.cloud.ServerAction;
+import org.tiercel.core.cloud.Snapshot;
+import org.tiercel.core.cloud.Volume;
+import org.tiercel.core.cloud.VolumeService;
+import org.tiercel.openstack.CloudConfig;
+import org.tiercel.openstack.OpenStack;
+import org.tiercel.rules.Stalls;
+import org.tiercel.simulator.SimulatedCloud;
+import org.tiercel.simulator.nova.Tuning;
+import picocli.CommandLine;
+
+class CheckTest {
+    private static final Instant NOW = Instant.parse("2026-01-01T12:00:00Z");
+    private static final Subject WEB = new Subject(Subject.Type.SERVER, "s-1", "web");
+
+    private static Optional<Finding.Reason> stopping(int minutes, boolean begun, boolean up) {
+        var server = new Server(
+                "s-1", "web", "p", "ACTIVE", "active", "powering-off", Server.Power.RUNNING, "c1", false, NOW);
+        List<ServerAction.Step> steps =
+                begun ? List.of(new ServerAction.Step("compute_stop_instance", "c1", false)) : List.of();
+        var action = new ServerAction("stop", "req-1", "p", NOW.minus(Duration.ofMinutes(minutes)), steps);
+        return Stalls.judge(
+                        new Dossier(NOW, WEB, new Snapshot(server, action)),
+                        List.of(new ComputeService("c1", up, false, false)))
+                .map(Finding::reason);
+    }
+
+    @Test
+    void tellsStuckAndSlowFromWorkInFlight() {
+        assertThat(stopping(1, true, true)).isEmpty();
+        assertThat(stopping(1, false, true)).isEmpty();
+        assertThat(stopping(4, true, true)).contains(Finding.Reason.OVERDUE);
+        assertThat(stopping(4, false, true)).contains(Finding.Reason.OVERDUE);
+        assertThat(stopping(1, true, false)).contains(Finding.Reason.OWNER_DOWN);
+    }
+
+    private static Optional<Finding.Reason> volume(String status, int minutes, boolean up) {
+        var volume = new Volume("v", "", "p", status, "h@b#p", 1, NOW.minus(Duration.ofMinutes(minutes)));
+        var dossier = new Dossier(
+                NOW,
+                new Subject(Subject.Type.VOLUME, "v", ""),
+                null,
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                volume,
+                List.of(),
+                new VolumeService("cinder-volume", "h@b", up, false),
+                List.of(),
+                null,
+                null);
+        return Stalls.judge(dossier, List.of()).map(Finding::reason);
+    }
+
+    @Test
+    void judgesOnlyAVolumesPassingStates() {
+        assertThat(volume("available", 600, false)).isEmpty();
+        assertThat(volume("creating", 30, true)).isEmpty();
+        assertThat(volume("creating", 61, true)).contains(Finding.Reason.OVERDUE);
+        assertThat(volume("creating", 1, false)).contains(Finding.Reason.OWNER_DOWN);
+    }
+
+    private record Ran(int status, String out) {}
+
+    private static Ran check(Map<String, String> environment, String... arguments) {
+        var command = new CheckCommand();
+        command.environment = environment;
+        command.grace = Duration.ZERO;
+        var out = new StringWriter();
+        int status = new CommandLine(command)
+                .setOut(new PrintWriter(out))
+                .setErr(new PrintWriter(new StringWriter()))
+                .execute(arguments);
+        return new Ran(status, out.toString());
+    }
+
+    @Test
+    void listsAStopOnADeadComputeAndChangesNothing() {
+        try (var cloud =
+                SimulatedCloud.start(1, 2, Tuning.NOVA.withLiveness(Duration.ofMillis(100), Duration.ofSeconds(2)))) {
+            String id = cloud.boot("web\u001b[2J", "compute-1");
+            await().until(() -> cloud.describe(id).equals("ACTIVE"));
+            assertThat(check(cloud.environment()))
+                    .isEqualTo(new Ran(
+                            Exit.SUCCESS, "No problem among 1 server, 0 ports and 0 volumes. Nothing was changed.\n"));
+
+            cloud.kill("compute-1");
+            cloud.stop(id);
+            await().until(() -> !cloud.isUp("compute-1"));
+            var before = cloud.mutations();
+
+            Ran ran = check(cloud.environment());
+
+            assertThat(ran.status()).isEqualTo(Exit.PROBLEMS);
+            assertThat(ran.out())
+                    .contains("== Stuck (1)", "openstack server stop " + id)
+                    .doesNotContain("\u001b");
+            assertThat(check(cloud.environment(), "--json").out()).contains("stuck-request");
+            assertThat(cloud.mutations()).isEqualTo(before);
+        }
+    }
+
+    @Test
+    void doesNotCallACloudWellThatItMayNotRead() {
+        try (var cloud = SimulatedCloud.start(1, 1)) {
+            Ran ran = check(cloud.environmentAsDemo(), "--json");
+
+            assertThat(ran.status()).isEqualTo(Exit.UNREACHABLE);
+            assertThat(ran.out()).contains("blind-spot", "admin role");
+            assertThat(check(cloud.environmentAsDemo()).out()).contains("Not seen", "there may be more");
+        }
+    }
+
+    /** Answers from the cloud, and runs {@code before} ahead of each dossier, with its number. */
+    private record Watched(Examiner real, AtomicInteger dossiers, Consumer<Integer> before) implements Examiner {
+        @Override
+        public Inventory survey(Consumer<String> progress) throws InterruptedException {
+            return real.survey(progress);
+        }
+
+        @Override
+        public Dossier examine(Subject subject) throws CloudException {
+            before.accept(dossiers.incrementAndGet());
+            return real.examine(subject);
+        }
+
+        @Override
+        public Optional<String> send(Fix fix) {
+            throw new AssertionError(fix);
+        }
+    }
+
+    @Test
+    void readsOnlySuspectsAndDropsWhatEndsBetweenTheLooks() throws BadInput, InterruptedException {
+        var hasty = Tuning.NOVA.withLiveness(Duration.ofMillis(100), Duration.ofSeconds(2));
+        try (var cloud = SimulatedCloud.start(1, 2, hasty)) {
+            String id = cloud.boot("web", "compute-1");
+            String other = cloud.boot("db", "compute-2");
+            await().until(() ->
+                    cloud.describe(id).equals("ACTIVE") && cloud.describe(other).equals("ACTIVE"));
+            cloud.kill("compute-1");
+            cloud.stop(id);
+            await().until(() -> !cloud.isUp("compute-1"));
+            var client = new OpenStack(
+                    CloudConfig.load(null, cloud.environment()),
+                    Duration.ofSeconds(30),
+                    new Budget(100, Duration.ofSeconds(1)),
+                    Meters.NONE);
+            var watched = new Watched(client.examiner(), new AtomicInteger(), number -> {
+                if (number == 2) {
+                    cloud.startService("compute-1");
+                    await().until(() -> !cloud.describe(id).contains("/"));
+                }
+            });
+
+            Checkup.Result result = new Checkup(watched, client, stage -> {}, Duration.ZERO).run();
+
+            assertThat(watched.dossiers()).hasValue(2);
+            assertThat(result.findings()).isEmpty();
+            assertThat(result.gaps()).isEmpty();
+        }
+    }
+}

@@ -1,0 +1,213 @@
+package org.tiercel.rules;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Evidence;
+import org.tiercel.core.Finding;
+import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.Ids;
+import org.tiercel.core.Operation;
+import org.tiercel.core.Subject;
+import org.tiercel.core.Words;
+import org.tiercel.core.audit.Dossier;
+import org.tiercel.core.audit.Inventory;
+import org.tiercel.core.cloud.ComputeService;
+import org.tiercel.core.cloud.Server;
+import org.tiercel.core.cloud.ServerAction;
+import org.tiercel.core.cloud.Snapshot;
+import org.tiercel.core.cloud.VolumeService;
+
+/** Requests that go nowhere, by the APIs alone. With no bus to watch, it never calls a cast lost. */
+public final class Stalls {
+    /** Longer than scheduling takes, and than a call waits for its answer. */
+    private static final Duration UNBEGUN = Duration.ofMinutes(3);
+
+    private static final Map<String, Operation> PASSING = Map.of(
+            "creating", Operation.CREATE_VOLUME,
+            "deleting", Operation.DELETE_VOLUME,
+            "extending", Operation.EXTEND_VOLUME,
+            "attaching", Operation.ATTACH_VOLUME,
+            "detaching", Operation.DETACH_VOLUME);
+
+    /**
+     * A request under way.
+     *
+     * @param since null where the API does not show when it began
+     * @param downOwner the service that must finish it, if the cloud calls that down
+     */
+    private record Work(
+            Subject subject,
+            String projectId,
+            Operation operation,
+            String state,
+            @Nullable String requestId,
+            @Nullable Instant since,
+            boolean unbegun,
+            @Nullable String downOwner,
+            String advice,
+            List<String> commands) {}
+
+    private Stalls() {}
+
+    public static List<Subject> suspects(Inventory inventory) {
+        var suspects = new ArrayList<Subject>();
+        inventory.servers().stream()
+                .filter(server -> OperationTable.underWay(server).isPresent())
+                .forEach(server -> suspects.add(new Subject(Subject.Type.SERVER, server.id(), server.name())));
+        inventory.volumes().stream()
+                .filter(volume -> PASSING.containsKey(volume.status()))
+                .forEach(volume -> suspects.add(new Subject(Subject.Type.VOLUME, volume.id(), volume.name())));
+        inventory.volumeSnapshots().stream()
+                .filter(each -> PASSING.containsKey(each.status()))
+                .forEach(each -> suspects.add(new Subject(Subject.Type.VOLUME_SNAPSHOT, each.id(), each.name())));
+        return suspects;
+    }
+
+    /** The finding keeps its id from one dossier to the next only while the request has not moved. */
+    public static Optional<Finding> judge(Dossier dossier, List<ComputeService> computes) {
+        Optional<Work> work = switch (dossier.subject().type()) {
+            case SERVER ->
+                Optional.ofNullable(dossier.snapshot())
+                        .flatMap(snapshot -> ofServer(dossier.subject(), snapshot, computes));
+            case VOLUME ->
+                Optional.ofNullable(dossier.volume())
+                        .flatMap(it -> ofCinder(dossier, it.projectId(), it.status(), it.updatedAt()));
+            case VOLUME_SNAPSHOT ->
+                Optional.ofNullable(dossier.volumeSnapshot())
+                        .flatMap(it -> ofCinder(dossier, it.projectId(), it.status(), it.updatedAt()));
+            default -> Optional.empty();
+        };
+        return work.flatMap(it -> verdict(it, dossier.at()));
+    }
+
+    private static Optional<Work> ofServer(Subject subject, Snapshot snapshot, List<ComputeService> computes) {
+        Server server = snapshot.server();
+        if (OperationTable.underWay(server).isEmpty()) {
+            return Optional.empty();
+        }
+        return OperationTable.underWay(snapshot).map(row -> {
+            Operation operation = row.operation();
+            // An action of another name is an older request's, and says nothing of this one's age.
+            ServerAction action = snapshot.action();
+            if (action != null && !action.name().equals(row.action())) {
+                action = null;
+            }
+            boolean build = operation == Operation.CREATE;
+            Instant since = action != null ? action.startedAt() : build ? server.createdAt() : null;
+            boolean down = (build || !row.roams())
+                    && computes.stream().anyMatch(it -> it.host().equals(server.host()) && !it.up());
+            return new Work(
+                    subject,
+                    server.projectId(),
+                    operation,
+                    server.describe(),
+                    action == null ? null : action.requestId(),
+                    since,
+                    action == null
+                            ? build && server.host() == null
+                            : action.steps().isEmpty(),
+                    down ? "nova-compute:" + server.host() : null,
+                    ByHand.warning(operation).orElse(""),
+                    ByHand.commands(operation, server.id(), server));
+        });
+    }
+
+    private static Optional<Work> ofCinder(Dossier dossier, String projectId, String status, Instant since) {
+        Operation operation = PASSING.get(status);
+        if (operation == null) {
+            return Optional.empty();
+        }
+        Subject subject = dossier.subject();
+        boolean snapshot = subject.type() == Subject.Type.VOLUME_SNAPSHOT;
+        boolean novas = operation == Operation.ATTACH_VOLUME || operation == Operation.DETACH_VOLUME;
+        VolumeService service = dossier.volumeService();
+        return Optional.of(new Work(
+                subject,
+                projectId,
+                snapshot && operation == Operation.CREATE_VOLUME ? Operation.SNAPSHOT_VOLUME : operation,
+                status,
+                null,
+                since,
+                false,
+                !novas && service != null && !service.up() ? "cinder-volume:" + service.host() : null,
+                "",
+                commands(operation, snapshot ? "openstack volume snapshot " : "openstack volume ", subject.id())));
+    }
+
+    private static List<String> commands(Operation operation, String noun, String rawId) {
+        String id = Words.quoted(rawId);
+        String error = noun + "set --state error " + id;
+        return switch (operation) {
+            case CREATE_VOLUME -> List.of(error);
+            case DELETE_VOLUME -> List.of(error, noun + "delete " + id);
+            default -> List.of(noun + "show " + id + "  # no reset is safe until its size and attachments are known");
+        };
+    }
+
+    private static Optional<Finding> verdict(Work work, Instant now) {
+        if (work.downOwner() != null) {
+            return Optional.of(finding(
+                    work,
+                    now,
+                    Reason.OWNER_DOWN,
+                    "The cloud calls " + work.downOwner() + " down, and the request needs it",
+                    "Bring that service back first: the request may still wait in its queue, and then completes."));
+        }
+        Instant since = work.since();
+        Duration deadline = work.unbegun() ? UNBEGUN : Limits.DEFAULT.slowAfter(work.operation());
+        if (since == null || !Patience.passed(since, deadline, now)) {
+            return Optional.empty();
+        }
+        String age = Words.of(Duration.between(since, now));
+        return Optional.of(finding(
+                work,
+                now,
+                Reason.OVERDUE,
+                work.unbegun()
+                        ? "The API shows no service that has begun it in " + age
+                        : "It has been under way for " + age + ", and its deadline is " + Words.of(deadline),
+                "It may be lost, queued or only slow. End it only once sure that no service has it or will get it."));
+    }
+
+    private static Finding finding(Work work, Instant now, Reason reason, String cause, String advice) {
+        Subject subject = work.subject();
+        boolean stuck = reason == Reason.OWNER_DOWN;
+        var evidence = new ArrayList<Evidence>();
+        if (work.since() != null) {
+            evidence.add(new Evidence(
+                    work.since(),
+                    Evidence.Source.API,
+                    "a request to " + work.operation().asked()));
+        }
+        evidence.add(new Evidence(now, Evidence.Source.API, "it is " + work.state()));
+        String name = subject.name().isEmpty() ? subject.id() : subject.name();
+        return new Finding(
+                Ids.of("f", reason, subject.id(), work.state(), work.since()),
+                reason.kind(),
+                Finding.State.OPEN,
+                stuck ? Finding.Severity.CRITICAL : Finding.Severity.WARNING,
+                subject,
+                name + (stuck ? " is stuck in " : " is still in ") + work.state(),
+                cause,
+                reason,
+                (advice + " " + work.advice()).strip(),
+                work.commands(),
+                Map.of(),
+                List.copyOf(evidence),
+                work.requestId(),
+                work.operation(),
+                work.state(),
+                work.downOwner(),
+                work.projectId(),
+                List.of(),
+                null,
+                now,
+                null,
+                null);
+    }
+}

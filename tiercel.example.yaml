@@ -20,6 +20,9 @@ api:
   timeout: 30s
   list-every: 5m
 
+audit:
+  every: 10m
+
 data-dir: ./data
 
 http:

@@ -16,6 +16,7 @@ import org.tiercel.core.Event;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Silence;
 import org.tiercel.core.Subject;
+import org.tiercel.core.audit.Dossier;
 import org.tiercel.core.cloud.ComputeService;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
@@ -107,7 +108,10 @@ class WireTest {
             new Event.Peered(AT, AT, "c2", "c1", new Outcome(Outcome.Result.HOST_ONLY, "d")),
             new Event.Forged(AT, "c1", 2),
             new Event.Fenced(AT, "c1", true, "d"),
-            new Event.Silenced(AT, 4, List.of(new Silence("s-1", "c1", null, "r", AT, AT))));
+            new Event.Silenced(AT, 4, List.of(new Silence("s-1", "c1", null, "r", AT, AT))),
+            new Event.Examined(AT, new Dossier(AT, new Subject(Subject.Type.SERVER, "s", "n"), null)),
+            new Event.Plugged(AT, "s", List.of("p"), List.of("q")),
+            new Command.Examine(AT, new Subject(Subject.Type.PORT, "p", "n")));
 
     private static Stream<Class<?>> cases(Class<?> type) {
         return type.isSealed() ? Stream.of(type.getPermittedSubclasses()).flatMap(WireTest::cases) : Stream.of(type);

@@ -10,6 +10,9 @@ public sealed interface Command {
     /** Read this server from the API. */
     record Inspect(Instant at, String serverId) implements Command {}
 
+    /** Read a dossier of this resource. */
+    record Examine(Instant at, Subject subject) implements Command {}
+
     /** Ping this service ahead of its turn. */
     record Ping(Instant at, ServiceId service) implements Command {}
 

@@ -3,6 +3,7 @@ package org.tiercel.core;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.core.audit.Dossier;
 import org.tiercel.core.cloud.ComputeService;
 import org.tiercel.core.cloud.Snapshot;
 import org.tiercel.core.spy.Report;
@@ -105,6 +106,17 @@ public sealed interface Event {
 
     /** A listing showed the server in a build or a snapshot, behind which another build may wait. */
     record Busy(Instant at, String serverId, String host) implements Event {}
+
+    /** What the APIs said of one resource that the audit suspects. */
+    record Examined(Instant at, Dossier dossier) implements Event {}
+
+    /**
+     * The ids of a server's ports, by Nova's own record.
+     *
+     * @param made by Nova, which means to delete them with the server
+     * @param brought by a user
+     */
+    record Plugged(Instant at, String serverId, List<String> made, List<String> brought) implements Event {}
 
     /** A compute's periodic report to the conductor. */
     record Heartbeat(Instant at, ServiceId service, String bus, String worker) implements Event {}

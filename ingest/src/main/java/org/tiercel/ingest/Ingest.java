@@ -68,7 +68,8 @@ public final class Ingest implements AutoCloseable {
         var own = Stream.of(buses, probers.keySet(), List.of(api, serverLookout))
                 .flatMap(Collection::stream)
                 .map(Lookout::id);
-        var sources = Stream.concat(own, Stream.of(Sources.SPIES)).toList();
+        var sources =
+                Stream.concat(own, Stream.of(Sources.SPIES, Sources.AUDIT)).toList();
         start("clock", TICK, () -> {
             servers.report(api.clearSince().isPresent());
             for (var probing : probers.entrySet()) {

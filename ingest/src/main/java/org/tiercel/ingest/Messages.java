@@ -3,6 +3,7 @@ package org.tiercel.ingest;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,7 +37,9 @@ final class Messages {
 
     List<Event> read(Broker.Delivery delivery, Instant at) {
         try {
-            var events = read(Envelope.open(Envelope.parse(delivery.body())), delivery.routingKey(), bus, at);
+            JsonNode message = Envelope.open(Envelope.parse(delivery.body()));
+            var events = new ArrayList<>(read(message, delivery.routingKey(), bus, at));
+            PortOrigins.read(message, at).ifPresent(events::add);
             meters.count(Counter.MESSAGES, events.isEmpty() ? "ignored" : "used");
             return events;
         } catch (Envelope.Unreadable e) {

@@ -51,7 +51,14 @@ class IngestTest {
             assertThat(sink.all(Event.Probe.class)).extracting(Event.Probe::bus).containsOnly("two");
             assertThat(sink.first(Event.Tick.class, any -> true).sources())
                     .containsExactly(
-                            "one", "two", "pings one", "pings two", Sources.API, Sources.SERVERS, Sources.SPIES);
+                            "one",
+                            "two",
+                            "pings one",
+                            "pings two",
+                            Sources.API,
+                            Sources.SERVERS,
+                            Sources.SPIES,
+                            Sources.AUDIT);
         }
     }
 

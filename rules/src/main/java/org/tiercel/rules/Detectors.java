@@ -33,6 +33,7 @@ public final class Detectors {
     private final Peers peers;
     private final Refusals refusals;
     private final Reports reports;
+    private final AuditDetector audit;
     private final BlindSpots blindSpots;
     private final MassFailure massFailure;
     private Instant sweptAt = Instant.MIN;
@@ -53,6 +54,7 @@ public final class Detectors {
         hosts = new HostDetector(ledger, limits, findings, layers, peers);
         refusals = new Refusals(ledger, findings);
         reports = new Reports(ledger, processes, guests, refusals);
+        audit = new AuditDetector(ledger, findings, effects);
         blindSpots = new BlindSpots(ledger, findings);
         massFailure = new MassFailure(ledger, limits, findings);
     }
@@ -64,6 +66,7 @@ public final class Detectors {
         } else if (take(event) && hurried++ < MOST_HURRIED) {
             time.between(event.at()).ifPresent(this::judge);
         }
+        audit.overhear();
         var due = List.copyOf(effects);
         effects.clear();
         return due;
@@ -71,6 +74,7 @@ public final class Detectors {
 
     /** @return whether it is news that must not wait for the next tick */
     private boolean take(Event event) {
+        audit.see(event);
         slots.see(event);
         if (event instanceof Event.Progress progress) {
             progress(progress);
@@ -89,7 +93,10 @@ public final class Detectors {
             blindSpots.sight(sight);
             return requests.isUrgent() && Sources.isBus(sight.source().id());
         } else if (event instanceof Event.Spied spied) {
-            return reports.take(spied);
+            var before = ledger.guests.get(spied.report().host());
+            boolean death = reports.take(spied);
+            audit.guestsWere(spied.report().host(), before);
+            return death;
         } else if (event instanceof Event.Peered peered && !peered.askedAt().isAfter(peered.at())) {
             peers.answer(peered);
         } else if (event instanceof Event.Forged forged) {
@@ -153,11 +160,13 @@ public final class Detectors {
         blindSpots.tick(scene);
         judge(scene);
         guests.tick(scene);
+        audit.tick(scene);
         if (scene.passed(sweptAt, SWEEP_EVERY) || sweptAt.isAfter(scene.now())) {
             sweptAt = scene.now();
             tracks.forgetOld(scene.now());
             services.forgetOld(scene);
             hosts.forgetOld(scene).forEach(host -> processes.forget(host, any -> true, scene.now()));
+            audit.forgetOld(scene.now());
             refusals.sweep(scene.now());
             findings.repeatOld(scene.now());
         }

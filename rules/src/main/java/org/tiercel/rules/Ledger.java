@@ -83,6 +83,15 @@ public final class Ledger {
     /** By server id. */
     final Table<GuestDetector.Exit> exits = new Table<>("exit", GuestDetector.Exit.class);
 
+    /** By server id. */
+    final Table<Past> pasts = new Table<>("past", Past.class);
+
+    /** By host. */
+    final Table<Witness.Keen> keenSpies = new Table<>("keen", Witness.Keen.class);
+
+    /** By subject. */
+    final Table<Inquiry> inquiries = new Table<>("inquiry", Inquiry.class);
+
     final Table<Event.Silenced> silences = new Table<>("silences", Event.Silenced.class);
     final Table<Timekeeper.Time> time = new Table<>("time", Timekeeper.Time.class);
 
@@ -138,6 +147,10 @@ public final class Ledger {
         @Nullable
         V get(String key) {
             return rows.get(key);
+        }
+
+        int size() {
+            return rows.size();
         }
 
         Optional<V> find(String key) {

@@ -22,6 +22,9 @@ public final class Sources {
      */
     public static final String SPIES = "spies";
 
+    /** The audit's surveys and dossiers. What they cannot read holds back only the findings that need it. */
+    public static final String AUDIT = "audit";
+
     private static final String PINGS = "pings ";
 
     private Sources() {}
@@ -32,6 +35,10 @@ public final class Sources {
     }
 
     static boolean isBus(String source) {
-        return !source.equals(API) && !source.equals(SERVERS) && !source.equals(SPIES) && !source.startsWith(PINGS);
+        return !source.equals(API)
+                && !source.equals(SERVERS)
+                && !source.equals(SPIES)
+                && !source.equals(AUDIT)
+                && !source.startsWith(PINGS);
     }
 }

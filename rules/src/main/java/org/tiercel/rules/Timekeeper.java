@@ -84,6 +84,10 @@ final class Timekeeper {
                 known -> isAhead(known.at(), now),
                 known -> new Event.Fenced(now, known.host(), known.off(), known.detail()));
         ledger.doubts.replaceIf(known -> isAhead(known.at(), now), known -> null);
+        ledger.pasts.replaceIf(known -> isAhead(known.at(), now), known -> known.seenAt(now));
+        ledger.inquiries.replaceIf(
+                known -> isAhead(known.since(), now) || isAhead(known.readAt(), now),
+                known -> Inquiry.of(known.subject(), known.serverId(), now));
         ledger.exits.replaceIf(known -> isAhead(known.at(), now), known -> null);
     }
 }

@@ -42,8 +42,10 @@ import org.tiercel.core.RequestTrace;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.spy.LocalDoor;
+import org.tiercel.ingest.GuestLists;
 import org.tiercel.ingest.Ingest;
 import org.tiercel.ingest.SpyRelay;
+import org.tiercel.ingest.Sweep;
 import org.tiercel.openstack.CloudConfig;
 import org.tiercel.oslo.Broker;
 import org.tiercel.reconciler.Reconciler;
@@ -102,7 +104,9 @@ public final class Service implements Overview, Situation {
                 prefix);
         var publisher = parts.add(new Publisher(kafka));
         String node = node(data);
-        var relay = parts.add(new SpyRelay(kafka, trust, publisher.to(Topic.EVENTS), () -> epoch.getAsLong(), metrics));
+        var guests = new GuestLists();
+        var relay = parts.add(new SpyRelay(
+                kafka, trust, guests.overhearing(publisher.to(Topic.EVENTS)), () -> epoch.getAsLong(), metrics));
         var reconciler = parts.add(new Reconciler(
                 new Reconciler.Address(zookeeper, Wiring.namespace(settings.zookeeper(), cloudName), node),
                 cloud,
@@ -136,9 +140,21 @@ public final class Service implements Overview, Situation {
             }
             observer.finding(change);
         });
+        var sweep = parts.add(new Sweep(
+                cloud.examiner(),
+                settings.audit().every(),
+                settings.api().callsPerSecond(),
+                guests,
+                this::isWatching,
+                publisher.to(Topic.EVENTS)));
         var repairs = parts.add(new Follower(kafka, Topic.REPAIRS, Follower.From.BEGINNING, (id, repair) -> {
             if (repair != null && repair.updatedAt().isAfter(startedAt)) {
                 observer.repair(repair);
+                if (repair.state() == RepairRecord.State.VERIFIED || repair.state() == RepairRecord.State.SKIPPED) {
+                    board.open().stream()
+                            .filter(open -> open.id().equals(repair.findingId()))
+                            .forEach(sweep::repaired);
+                }
             }
         }));
         var ingest = parts.add(new Ingest(
@@ -147,6 +163,7 @@ public final class Service implements Overview, Situation {
             if (command != null) {
                 ingest.obey(command);
                 relay.obey(command);
+                sweep.obey(command);
             }
         }));
         obstacles.set(() -> {

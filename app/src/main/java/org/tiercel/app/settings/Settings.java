@@ -29,6 +29,7 @@ public record Settings(
         @Nullable String kafka,
         @Nullable String zookeeper,
         Detection detection,
+        Audit audit,
         Repairs repairs,
         List<Webhook> webhooks) {
 
@@ -64,6 +65,9 @@ public record Settings(
     }
 
     public record Api(int callsPerSecond, Duration timeout, Duration listEvery) {}
+
+    /** @param every null for no surveys */
+    public record Audit(@Nullable Duration every) {}
 
     /** @param slowAfter has every operation */
     public record Detection(Map<Operation, Duration> slowAfter, int buildSlots, int massRequests, int massServices) {}

@@ -102,6 +102,7 @@ public final class SettingsReader {
                 kafka(root.section("kafka")),
                 root.section("zookeeper").value("connect", Addresses::zookeeper).orElse(null),
                 detection(root.section("detection"), repairs.section("brake")),
+                audit(root.section("audit")),
                 RepairSettings.read(root, repairs, baseDir),
                 webhooks(root.sections("webhooks")));
         root.refuseUnknownKeys();
@@ -156,6 +157,18 @@ public final class SettingsReader {
                 api.value("calls-per-second", Values::count).orElse(20),
                 api.value("timeout", Values::duration).orElse(ofSeconds(30)),
                 api.value("list-every", Values::duration).orElse(ofMinutes(5)));
+    }
+
+    private static Settings.Audit audit(Section audit) {
+        Optional<Duration> every =
+                audit.value("every", SettingsReader::durationOrOff).orElse(Optional.of(ofMinutes(10)));
+        return new Settings.Audit(every.orElse(null));
+    }
+
+    private static Optional<Duration> durationOrOff(String text) throws BadInput {
+        return YamlTree.flag(text).equals(Optional.of(false)) || text.equalsIgnoreCase("off")
+                ? Optional.empty()
+                : Optional.of(Values.duration(text));
     }
 
     private static @Nullable String kafka(Section kafka) {

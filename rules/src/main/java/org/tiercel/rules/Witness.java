@@ -1,0 +1,115 @@
+package org.tiercel.rules;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.tiercel.core.Event;
+import org.tiercel.core.Finding;
+import org.tiercel.core.audit.Dossier;
+import org.tiercel.core.audit.Seen;
+
+/** Remembers what OpenStack was seen to make and forget. To forget any of it only turns a repair into a proposal. */
+final class Witness {
+    private static final Duration KEPT = Duration.ofDays(1);
+    private static final int MOST_SERVERS = 100_000;
+
+    /** A spy that has seen a guest. One that never has may be blind to its host's hypervisor. */
+    record Keen(String host) {}
+
+    private final Ledger ledger;
+
+    Witness(Ledger ledger) {
+        this.ledger = ledger;
+    }
+
+    void see(Event event) {
+        if (event instanceof Event.Plugged plugged) {
+            note(plugged.serverId(), event.at(), past -> past.plugged(plugged));
+        } else if (event instanceof Event.Receipt receipt) {
+            if (receipt.service().isCompute()) {
+                note(
+                        receipt.server().id(),
+                        event.at(),
+                        past -> past.on(receipt.service().place()));
+            } else if (receipt.handler().equals(OperationTable.SCHEDULER_CALL)) {
+                note(receipt.server().id(), event.at(), past -> past.with(Past.Build.SCHEDULED));
+            }
+        } else if (event instanceof Event.Notice notice) {
+            if (notice.type().equals(Hints.DELETED)) {
+                note(notice.server().id(), event.at(), Past::gone);
+            } else if (notice.type().equals(Hints.GIVEN_UP)) {
+                note(
+                        notice.server().id(),
+                        event.at(),
+                        past -> past.build() == Past.Build.SCHEDULED ? past.with(Past.Build.GIVEN_UP) : past);
+            }
+        }
+    }
+
+    void see(Finding finding, Instant now) {
+        String imageId = finding.details().get("image_id");
+        if (imageId != null
+                && (finding.kind() == Finding.Kind.LOST_CAST || finding.kind() == Finding.Kind.STUCK_REQUEST)) {
+            note(finding.subject().id(), now, past -> past.abandoning(imageId));
+        }
+    }
+
+    private void note(String serverId, Instant at, UnaryOperator<Past> change) {
+        Past known = ledger.pasts.get(serverId);
+        if (known != null || ledger.pasts.size() < MOST_SERVERS) {
+            ledger.pasts.put(serverId, change.apply(known == null ? Past.of(serverId, at) : known.seenAt(at)));
+        }
+    }
+
+    /** Keeps a tenth of the room free, at the cost of the oldest. */
+    void forgetOld(Instant now) {
+        ledger.keenSpies.replaceIf(keen -> ledger.pulses.get(keen.host()) == null, keen -> null);
+        int surplus = ledger.pasts.size() - MOST_SERVERS / 10 * 9;
+        var pasts = new ArrayList<>(ledger.pasts.values());
+        if (surplus > 0) {
+            pasts.sort(Comparator.comparing(Past::at));
+        }
+        for (Past past : pasts) {
+            if (surplus-- > 0 || Patience.passed(past.at(), KEPT, now)) {
+                ledger.pasts.remove(past.serverId());
+            }
+        }
+    }
+
+    /** By the spies that would have told of any change. */
+    Seen now(Dossier dossier, Ground ground) {
+        return seen(
+                dossier,
+                host -> ground.isCurrent(host) && ledger.receptionOf(host).isCaughtUp());
+    }
+
+    /** By the last word of each spy, since one that falls silent has mended nothing. */
+    Seen lastKnown(Dossier dossier, Ground ground) {
+        return seen(dossier, host -> ground.fence(host).isEmpty() && !ground.hasLeft(host));
+    }
+
+    private Seen seen(Dossier dossier, Predicate<String> trusted) {
+        String serverId = Belongings.ownerOf(dossier);
+        if (serverId == null) {
+            return Seen.NOTHING;
+        }
+        boolean forgotten = ledger.pasts
+                .find(serverId)
+                .filter(past -> past.forgot(dossier.subject()))
+                .isPresent();
+        var running = ledger.pulses.values().stream()
+                .map(Pulse::host)
+                .filter(host -> ledger.guestsOf(host).contains(serverId) && trusted.test(host))
+                .toList();
+        String host = Belongings.hostOf(dossier);
+        boolean missing = host != null
+                && ledger.keenSpies.get(host) != null
+                && ledger.pulses.get(host) != null
+                && trusted.test(host)
+                && !running.contains(host);
+        return new Seen(forgotten ? serverId : null, running, missing ? host : null);
+    }
+}

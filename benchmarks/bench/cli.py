@@ -7,12 +7,13 @@ import sys
 
 from labctl import LabError
 
-from . import crash, evacuation, spy, spy_log, stuck
+from . import check, crash, evacuation, spy, spy_log, stuck
 
 BENCHMARKS = {
     "crash": crash.run,
     "stuck": stuck.run,
     "evacuation": evacuation.run,
+    "check": check.run,
     "spy": spy.run,
     "spy-log": spy_log.run,
 }

@@ -17,6 +17,7 @@ import org.tiercel.simulator.broker.Router;
 import org.tiercel.simulator.nova.Context;
 import org.tiercel.simulator.nova.Deployment;
 import org.tiercel.simulator.nova.Instance;
+import org.tiercel.simulator.nova.Placement;
 import org.tiercel.simulator.nova.Tuning;
 
 /**
@@ -155,6 +156,21 @@ public final class SimulatedCloud implements AutoCloseable {
         loop.run(() -> nova.hypervisors().release(step));
     }
 
+    /** From now on, gives this answer to every GET whose path and query hold the text. */
+    public void misanswer(String text, int status, String json) {
+        http.misanswer(text, status, json);
+    }
+
+    /** Leaves an allocation on the host for a server that does not exist, and returns that server's id. */
+    public String leakAllocation(String host) {
+        return loop.call(() -> {
+            String id = requests.requestId().substring("req-".length());
+            var owner = http.keystone().demo();
+            nova.database().placement().claim(id, new Placement.Allocation(host, owner.projectId(), owner.id()));
+            return id;
+        });
+    }
+
     // The truth.
 
     /** The host of each guest that really runs, by its server's id. */
@@ -183,6 +199,11 @@ public final class SimulatedCloud implements AutoCloseable {
     /** Every HTTP call to Nova or Placement that was meant to change something, oldest first. */
     public List<HttpCall> mutations() {
         return http.changes();
+    }
+
+    /** How many HTTP calls of any kind it has had. */
+    public int calls() {
+        return http.calls();
     }
 
     private Context asDemo() {

@@ -7,11 +7,13 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.tiercel.app.Exit;
 import org.tiercel.core.BadInput;
@@ -138,6 +140,70 @@ class CheckTest {
             assertThat(ran.status()).isEqualTo(Exit.UNREACHABLE);
             assertThat(ran.out()).contains("blind-spot", "admin role");
             assertThat(check(cloud.environmentAsDemo()).out()).contains("Not seen", "there may be more");
+        }
+    }
+
+    private static List<String> boot(SimulatedCloud cloud, int count) {
+        var ids = IntStream.range(0, count)
+                .mapToObj(i -> cloud.boot("s-" + i, null))
+                .toList();
+        await().atMost(Duration.ofMinutes(3))
+                .until(() -> ids.stream().allMatch(id -> cloud.describe(id).equals("ACTIVE")));
+        return ids;
+    }
+
+    @Test
+    void takesNoServerForGoneWhenTheListingFailsHalfway() {
+        try (var cloud = SimulatedCloud.start(1, 1, Tuning.NOVA.withMaxLimit(2))) {
+            boot(cloud, 3);
+            cloud.misanswer("marker=", 400, "{\"badRequest\": {\"message\": \"marker not found\"}}");
+
+            Ran ran = check(cloud.environment());
+
+            assertThat(ran.status()).isEqualTo(Exit.UNREACHABLE);
+            assertThat(ran.out()).contains("servers: ", "marker not found", "there may be more");
+        }
+    }
+
+    @Test
+    void takesNoServerForGoneWhenItsCellIsDown() {
+        try (var cloud = SimulatedCloud.start(1, 1)) {
+            String id = boot(cloud, 1).get(0);
+            String row = "{\"id\": \"%s\", \"status\": \"UNKNOWN\"}".formatted(id);
+            cloud.misanswer("/servers/detail", 200, "{\"servers\": [" + row + "]}");
+            cloud.misanswer("/servers/" + id, 200, "{\"server\": " + row + "}");
+
+            Ran ran = check(cloud.environment());
+
+            assertThat(ran.status()).isEqualTo(Exit.UNREACHABLE);
+            assertThat(ran.out()).contains("the servers of a cell", "there may be more");
+        }
+    }
+
+    @Test
+    void namesACallThatPolicyForbids() {
+        try (var cloud = SimulatedCloud.start(1, 1)) {
+            cloud.misanswer("/os-migrations", 403, "{\"forbidden\": {\"message\": \"Policy does not allow it\"}}");
+
+            Ran ran = check(cloud.environment());
+
+            assertThat(ran.status()).isEqualTo(Exit.UNREACHABLE);
+            assertThat(ran.out()).contains("migrations: ", "Policy does not allow it");
+        }
+    }
+
+    @Test
+    void aThousandMoreServersCostOneMoreCall() {
+        try (var cloud = SimulatedCloud.start(1, 20)) {
+            var calls = new ArrayList<Integer>();
+            for (int total : List.of(1000, 2000)) {
+                boot(cloud, 1000);
+                int before = cloud.calls();
+                assertThat(check(cloud.environment()).out()).contains("No problem among " + total + " servers");
+                calls.add(cloud.calls() - before);
+            }
+            assertThat(calls.get(0)).isLessThan(20 + 15);
+            assertThat(calls.get(1)).isEqualTo(calls.get(0) + 1);
         }
     }
 

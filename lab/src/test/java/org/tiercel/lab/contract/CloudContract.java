@@ -27,10 +27,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.tiercel.core.Budget;
 import org.tiercel.core.Meters;
+import org.tiercel.core.Subject;
+import org.tiercel.core.audit.Dossier;
+import org.tiercel.core.audit.Examiner;
+import org.tiercel.core.audit.Inventory;
 import org.tiercel.core.cloud.Act;
+import org.tiercel.core.cloud.Allocation;
 import org.tiercel.core.cloud.Cloud;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.cloud.ComputeService;
+import org.tiercel.core.cloud.Provider;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.cloud.Snapshot;
@@ -408,6 +414,31 @@ abstract class CloudContract {
                 .containsExactlyInAnyOrder("compute-1", "compute-2", "compute-3");
         assertThat(client.compute("compute-9")).isEmpty();
         assertThat(client.inspect(UUID.randomUUID().toString())).isEmpty();
+    }
+
+    @Test
+    void aSurveyHasNoGapAndAgreesWithADossier() throws Exception {
+        String id = bootAndWait();
+        Examiner examiner = ((OpenStack) client).examiner();
+
+        Inventory inventory = examiner.survey(stage -> {});
+        Dossier dossier = examiner.examine(new Subject(Subject.Type.SERVER, id, ""));
+
+        assertThat(inventory.gaps()).isEmpty();
+        Provider provider = inventory.providers().stream()
+                .filter(one -> one.name().equals(HOST))
+                .findFirst()
+                .orElseThrow();
+        assertThat(dossier.migrations()).isEmpty();
+        for (List<Allocation> allocations : List.of(inventory.allocations(), dossier.allocations())) {
+            assertThat(allocations)
+                    .filteredOn(held -> held.consumerId().equals(id))
+                    .singleElement()
+                    .satisfies(held -> {
+                        assertThat(held.providerId()).isEqualTo(provider.id());
+                        assertThat(held.resources()).containsOnlyKeys("VCPU", "MEMORY_MB", "DISK_GB");
+                    });
+        }
     }
 
     private String boot() {

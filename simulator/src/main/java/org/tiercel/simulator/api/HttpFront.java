@@ -13,8 +13,10 @@ import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.simulator.base.Dice;
 import org.tiercel.simulator.base.Loop;
@@ -29,6 +31,8 @@ public final class HttpFront implements AutoCloseable {
     private final Loop loop;
     private final HttpServer server;
     private final Endpoints endpoints;
+    private final AtomicInteger calls = new AtomicInteger();
+    private final Map<String, Answer> misanswers = new ConcurrentHashMap<>();
     private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
         var thread = new Thread(task, "simulator-http");
         thread.setDaemon(true);
@@ -55,6 +59,14 @@ public final class HttpFront implements AutoCloseable {
         return loop.call(endpoints::changes);
     }
 
+    public int calls() {
+        return calls.get();
+    }
+
+    public void misanswer(String text, int status, String json) {
+        misanswers.put(text, Answer.of(status, Templates.parse(json.getBytes(UTF_8))));
+    }
+
     private void serve(HttpExchange exchange) throws IOException {
         try (exchange) {
             byte[] body = exchange.getRequestBody().readNBytes(MAX_BODY + 1);
@@ -63,6 +75,13 @@ public final class HttpFront implements AutoCloseable {
     }
 
     private Answer answer(HttpExchange exchange, byte[] body) {
+        calls.incrementAndGet();
+        for (var wrong : misanswers.entrySet()) {
+            if (exchange.getRequestMethod().equals("GET")
+                    && exchange.getRequestURI().toString().contains(wrong.getKey())) {
+                return wrong.getValue();
+            }
+        }
         Headers headers = exchange.getRequestHeaders();
         var question = new Question(
                 exchange.getRequestMethod(),

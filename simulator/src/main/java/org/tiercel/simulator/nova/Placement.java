@@ -24,7 +24,7 @@ public final class Placement {
         return byServer.remove(serverId) != null;
     }
 
-    void claim(String serverId, Allocation allocation) {
+    public void claim(String serverId, Allocation allocation) {
         byServer.put(serverId, allocation);
     }
 

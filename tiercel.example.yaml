@@ -8,6 +8,7 @@ bus:
     - rabbit://tiercel:secret@127.0.0.1:5672/
   topic: tiercel                # Tiercel's entry in [oslo_messaging_notifications] topics
   exchange: nova
+  cinder-exchange: openstack
   quorum-queues: false
   listen-only: false            # true publishes nothing, not even pings
   ping-every: 5s

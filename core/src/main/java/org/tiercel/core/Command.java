@@ -13,6 +13,9 @@ public sealed interface Command {
     /** Read a dossier of this resource. */
     record Examine(Instant at, Subject subject) implements Command {}
 
+    /** Read this volume or snapshot from the API. */
+    record InspectVolume(Instant at, Subject subject) implements Command {}
+
     /** Ping this service ahead of its turn. */
     record Ping(Instant at, ServiceId service) implements Command {}
 

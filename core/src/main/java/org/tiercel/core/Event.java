@@ -1,5 +1,7 @@
 package org.tiercel.core;
 
+import org.tiercel.core.audit.Dossier;
+import java.util.Map;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -103,6 +105,32 @@ public sealed interface Event {
      * @param snapshot null where the server does not exist
      */
     record Reading(Instant at, String serverId, @Nullable Snapshot snapshot) implements Event {}
+
+    /**
+     * A step of a request about a volume, or about its snapshot.
+     *
+     * @param name the cast's method, the notification's type, or the status
+     * @param owner the service that the cast is for, or that does the work
+     * @param details ids and sizes that a repair goes by
+     */
+    record VolumeStep(Instant at, Operation operation, Subject subject, @Nullable String requestId, Kind kind,
+            Evidence.Source source, String name, @Nullable ServiceId owner, @Nullable String worker, Map<String, String> details) implements Event {
+        public enum Kind {
+            CAST,
+            BEGUN,
+            ENDED,
+            /** A listing showed it under way. */
+            FOUND
+        }
+
+        /** Another step of the same request. */
+        public VolumeStep then(Instant when, Kind next, Evidence.Source seenBy, String called, @Nullable ServiceId service, @Nullable String process) {
+            return new VolumeStep(when, operation, subject, requestId, next, seenBy, called, service, process, details);
+        }
+    }
+
+    /** What the APIs said of a volume or a snapshot whose request is followed. */
+    record VolumeReading(Instant at, Dossier dossier) implements Event {}
 
     /** A listing showed the server in a build or a snapshot, behind which another build may wait. */
     record Busy(Instant at, String serverId, String host) implements Event {}

@@ -1,5 +1,6 @@
 package org.tiercel.ingest;
 
+import org.tiercel.core.ServiceId;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,12 +18,18 @@ public record BusOptions(
         boolean sharedTopic,
         boolean listenOnly,
         Duration pingEvery,
-        int pingsPerSecond) {
+        int pingsPerSecond, String cinderExchange) {
+    public static final String USUAL_CINDER_EXCHANGE = "openstack";
+
 
     /** Gets a copy of each cast and call to a conductor, a scheduler or a compute. */
     public static final String TAP_QUEUE = "tiercel.tap";
 
     public static final String REPLY_QUEUE = "tiercel.replies";
+
+    public BusOptions(String exchange, String topic, boolean sharedTopic, boolean listenOnly, Duration pingEvery, int pingsPerSecond) {
+        this(exchange, topic, sharedTopic, listenOnly, pingEvery, pingsPerSecond, USUAL_CINDER_EXCHANGE);
+    }
 
     /** The queues that the notifiers declare, one for each priority, when they first send to it. */
     public List<String> notificationQueues() {
@@ -38,6 +45,14 @@ public record BusOptions(
 
     List<String> tapKeys() {
         var keys = new ArrayList<>(List.of("conductor", "scheduler", "compute.#"));
+        if (sharedTopic) {
+            keys.add(topic + ".*");
+        }
+        return keys;
+    }
+
+    List<String> cinderKeys() {
+        var keys = new ArrayList<>(List.of(ServiceId.VOLUME_SCHEDULER, ServiceId.VOLUME + ".#"));
         if (sharedTopic) {
             keys.add(topic + ".*");
         }

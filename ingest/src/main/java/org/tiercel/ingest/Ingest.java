@@ -1,5 +1,6 @@
 package org.tiercel.ingest;
 
+import org.tiercel.core.audit.Examiner;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -88,6 +89,11 @@ public final class Ingest implements AutoCloseable {
         if (api.clearSince().isPresent() && lastGap.isPresent()) {
             servers.listIfDue(lastGap.get());
         }
+    }
+
+    /** Starts a watch that has the buses probe the services that it finds. The caller closes it. */
+    public VolumeWatch watchVolumes(Examiner examiner, Outlet<Event> events) {
+        return new VolumeWatch(examiner, events, rosters);
     }
 
     public void obey(Command command) {

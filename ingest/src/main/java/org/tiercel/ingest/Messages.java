@@ -1,5 +1,6 @@
 package org.tiercel.ingest;
 
+import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,9 +31,10 @@ final class Messages {
 
     /** @param message out of its envelope */
     static List<Event> read(JsonNode message, String routingKey, String bus, Instant at) {
-        return message.has("event_type")
+        List<Event> ofServers = message.has("event_type")
                 ? Notifications.read(message, at).stream().toList()
                 : new Rpc(message, routingKey, bus, at).read();
+ return Stream.concat(ofServers.stream(), new VolumeMessages(message, routingKey, bus, at).read().stream()).toList();
     }
 
     List<Event> read(Broker.Delivery delivery, Instant at) {

@@ -36,6 +36,7 @@ final class Prober {
     private static final Duration OTHER_REPLY = Duration.ofSeconds(1);
 
     private static final Duration LEAST_PAUSE = Duration.ofMillis(750);
+    private static final Duration AFTER_REFUSAL = Duration.ofMinutes(1);
     private static final int QUICK_RETRIES = 3;
 
     private final Broker broker;
@@ -49,6 +50,7 @@ final class Prober {
     private final Map<ServiceId, Flight> flights = new HashMap<>();
     private final List<Event> results = new ArrayList<>();
 
+    private Instant cinderRefusedAt = Instant.MIN;
     private volatile @Nullable String problem;
 
     private record History(Instant beganAt, int failures) {
@@ -122,7 +124,7 @@ final class Prober {
 
     /** A cell's bus has no scheduler, and a bus for notifications has neither. The tap notices any that come later. */
     private void seekSharedServices(Broker.Session session) throws IOException {
-        for (var service : List.of(ServiceId.conductor(broker.name()), ServiceId.scheduler(broker.name()))) {
+        for (var service : List.of(ServiceId.conductor(broker.name()), ServiceId.scheduler(broker.name()), ServiceId.volumeScheduler(broker.name()))) {
             if (!roster.has(service) && session.look(service.queue()).isPresent()) {
                 roster.mention(service);
             }
@@ -131,6 +133,11 @@ final class Prober {
 
     private void launch(Broker.Session session) throws IOException {
         Instant now = Instant.now();
+        for (ServiceId rumour : roster.takeRumours()) {
+            if (session.look(rumour.queue()).isPresent()) {
+                roster.mention(rumour);
+            }
+        }
         histories.keySet().retainAll(roster.services());
         var due = roster.services().stream()
                 .filter(service -> !flights.containsKey(service) && isDue(service, now))
@@ -176,13 +183,39 @@ final class Prober {
             Duration timeout = failures > QUICK_RETRIES ? LONG_TIMEOUT : TIMEOUT;
             String id = UUID.randomUUID().toString().replace("-", "");
             var flight = new Flight(id, beganAt, Instant.now().plus(timeout), queue, false);
-            session.publish(options.exchange(), service.queue(), Ping.call(id, BusOptions.REPLY_QUEUE), timeout);
+            if (!send(session, service, id, timeout)) {
+ finish(service, beganAt, queue, Outcome.NOT_PINGED);
+ return;
+}
             if (failures > 0) {
                 budget.owe();
-                session.publish("", service.queue(), Ping.call(flight.directId(), BusOptions.REPLY_QUEUE), timeout);
+                session.publish("", service.queue(), ping(service, flight.directId()), timeout);
             }
             flights.put(service, flight);
         }
+    }
+
+    /** @return false where Cinder's exchange is closed to Tiercel, which must not stop the probes of Nova */
+    private boolean send(Broker.Session session, ServiceId service, String id, Duration timeout) throws IOException {
+        if (!service.isOfCinder()) {
+            session.publish(options.exchange(), service.queue(), ping(service, id), timeout);
+            return true;
+        }
+        if (!Due.after(cinderRefusedAt, AFTER_REFUSAL, Instant.now())) {
+            return false;
+        }
+        try {
+            session.publish(options.cinderExchange(), service.queue(), ping(service, id), timeout);
+            return true;
+        } catch (IOException e) {
+            cinderRefusedAt = Instant.now();
+            LOG.debug("Cannot ping {}: {}", service, e.getMessage());
+            return false;
+        }
+    }
+
+    private static byte[] ping(ServiceId service, String id) {
+        return service.isOfCinder() ? Ping.callOfCinder(id, BusOptions.REPLY_QUEUE) : Ping.call(id, BusOptions.REPLY_QUEUE);
     }
 
     /** @param polledAt before the replies were fetched, so that a pause of Tiercel's own times nothing out */

@@ -1,5 +1,6 @@
 package org.tiercel.ingest;
 
+import java.util.List;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -14,9 +15,32 @@ final class Roster {
     /** A compute that Nova lists is mentioned every few seconds. */
     private static final Duration FORGET = Duration.ofMinutes(2);
 
+    private static final Duration FORGET_VOLUME_SERVICE = Duration.ofHours(1);
+
+    private final Set<ServiceId> rumours = ConcurrentHashMap.newKeySet();
     private final Map<ServiceId, Instant> mentioned = new ConcurrentHashMap<>();
     private final Map<ServiceId, Event.Probe.Outcome> outcomes = new ConcurrentHashMap<>();
     private final Set<ServiceId> asked = ConcurrentHashMap.newKeySet();
+
+    /** Cinder lists these, but not their bus. One that it no longer lists, and that no cast names, is forgotten. */
+    void listed(Set<ServiceId> volumeServices) {
+        Instant limit = Instant.now().minus(FORGET_VOLUME_SERVICE);
+        volumeServices.forEach(service -> {
+            if (has(service)) {
+                mention(service);
+            } else {
+                rumours.add(service);
+            }
+        });
+        mentioned.entrySet().removeIf(entry -> entry.getKey().binary().equals(ServiceId.VOLUME) && entry.getValue().isBefore(limit));
+    }
+
+    /** The services whose queue may be on this bus. */
+    List<ServiceId> takeRumours() {
+        var taken = List.copyOf(rumours);
+        taken.forEach(rumours::remove);
+        return taken;
+    }
 
     void mention(ServiceId service) {
         mentioned.put(service, Instant.now());

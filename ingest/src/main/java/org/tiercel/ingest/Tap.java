@@ -62,13 +62,17 @@ final class Tap {
     private final class Connection {
         private final Broker.Session session;
         private final NotifierQueues notifiers;
+        private final CinderBindings cinder;
         private final Instant openedAt = Instant.now();
+        private boolean hasNova;
         private Instant since = Instant.MIN;
         private Instant caughtUpAt = Instant.MIN;
 
         Connection(Broker.Session session) throws IOException {
             this.session = session;
-            if (!session.hasExchange(options.exchange())) {
+            hasNova = session.hasExchange(options.exchange());
+ // Cinder may have a bus of its own.
+ if (!hasNova && session.look(ServiceId.VOLUME_SCHEDULER).isEmpty()) {
                 throw new IOException(
                         "it has no exchange " + options.exchange() + "; no Nova service has connected to it");
             }
@@ -76,6 +80,7 @@ final class Tap {
             session.declare(BusOptions.TAP_QUEUE);
             session.consume(BusOptions.TAP_QUEUE);
             notifiers = new NotifierQueues(session, options);
+ cinder = new CinderBindings(session, options);
         }
 
         void pump() throws IOException, InterruptedException {
@@ -104,10 +109,15 @@ final class Tap {
 
         /** Binds again, since a binding can be lost. */
         private void tend() throws IOException {
-            for (String key : options.tapKeys()) {
+            if (!hasNova && session.hasExchange(options.exchange())) {
+ hasNova = true;
+ since = Instant.now();
+}
+            for (String key : hasNova ? options.tapKeys() : List.<String>of()) {
                 session.bind(BusOptions.TAP_QUEUE, options.exchange(), key);
             }
-            notifiers.tend();
+            cinder.tend();
+ notifiers.tend();
         }
 
         private boolean queuesAreEmpty() throws IOException {
@@ -145,7 +155,9 @@ final class Tap {
                 if (event instanceof Event.Heartbeat beat) {
                     roster.mention(beat.service());
                     roster.mention(ServiceId.conductor(broker.name()));
-                } else if (event instanceof Event.Cast cast) {
+                } else if (event instanceof Event.VolumeStep step && step.kind() == Event.VolumeStep.Kind.CAST) {
+ Optional.ofNullable(step.owner()).ifPresent(roster::mention);
+} else if (event instanceof Event.Cast cast) {
                     roster.mention(cast.receiver());
                 } else if (event instanceof Event.Receipt receipt
                         && !receipt.service().isCompute()) {

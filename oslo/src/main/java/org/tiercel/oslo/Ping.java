@@ -23,6 +23,19 @@ public final class Ping {
         return Envelope.seal(message);
     }
 
+    /** Cinder has no ping. It answers that it lacks this method, and by its ending does not log that as an error. */
+    public static byte[] callOfCinder(String id, String replyQueue) {
+        var message = Envelope.newMessage()
+                .put("method", "tiercel_ping_ignore_errors")
+                .put("version", "3.0")
+                .put("_msg_id", id)
+                .put("_reply_q", replyQueue)
+                .put("_unique_id", id)
+                .put("_context_is_admin", false);
+        message.putObject("args");
+        return Envelope.seal(message);
+    }
+
     /** The id of the call that this answers. Even an error shows that the service's loop is alive. */
     public static Optional<String> answered(byte[] reply) {
         try {

@@ -26,6 +26,7 @@ public final class Detectors {
     private final Tracks tracks;
     private final Slots slots;
     private final RequestDetector requests;
+    private final VolumeDetector volumes;
     private final LayerDetector services;
     private final ProcessDetector processes;
     private final GuestDetector guests;
@@ -47,6 +48,7 @@ public final class Detectors {
         tracks = new Tracks(ledger, effects);
         slots = new Slots(ledger);
         requests = new RequestDetector(ledger, limits, tracks, findings, effects);
+        volumes = new VolumeDetector(ledger, limits, findings, effects);
         services = new LayerDetector(ledger, findings, layers);
         processes = new ProcessDetector(ledger, findings, layers, effects);
         guests = new GuestDetector(ledger, findings, effects);
@@ -76,6 +78,7 @@ public final class Detectors {
     private boolean take(Event event) {
         audit.see(event);
         slots.see(event);
+        volumes.take(event);
         if (event instanceof Event.Progress progress) {
             progress(progress);
         } else if (event instanceof Event.Reading reading) {
@@ -179,6 +182,7 @@ public final class Detectors {
         var troubles = new ArrayList<>(hostRound.troubles());
         troubles.addAll(processes.tick(scene, accounted));
         var round = requests.tick(scene, slots.tick(scene.now()));
+        var ofVolumes = volumes.tick(scene, round);
         var failures = new ArrayList<>(round.failing());
         failures.addAll(services.tick(scene, round.waiting(), accounted));
         troubles.stream()
@@ -190,6 +194,7 @@ public final class Detectors {
         troubles.forEach(trouble ->
                 findings.raise(trouble.subject(), trouble.why(), trouble.affected(round.waiting()), scene.now()));
         requests.open(round.confirmed(), scene.now());
+        volumes.open(ofVolumes, scene.now());
     }
 
     private boolean isNewFailure(Trouble trouble) {

@@ -1,5 +1,6 @@
 package org.tiercel.rules;
 
+import org.tiercel.core.audit.Dossier;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
@@ -94,6 +95,17 @@ public final class Ledger {
 
     final Table<Event.Silenced> silences = new Table<>("silences", Event.Silenced.class);
     final Table<Timekeeper.Time> time = new Table<>("time", Timekeeper.Time.class);
+
+    /** By the volume's or snapshot's id, the operation and the request. */
+    final Table<VolumeRequest> volumeRequests = new Table<>("volume-request", VolumeRequest.class);
+
+    /** This and the next, by the volume's or snapshot's id. */
+    final Table<Dossier> volumeReadings = new Table<>("volume-reading", Dossier.class);
+
+    final Table<VolumeDetector.Inquiry> volumeInquiries = new Table<>("volume-inquiry", VolumeDetector.Inquiry.class);
+
+    /** By service id. */
+    final Table<VolumeTracks.Voice> voices = new Table<>("voice", VolumeTracks.Voice.class);
 
     /** That a service exists, on which bus if that is known, and about when something last said so. */
     record Presence(ServiceId id, @Nullable String bus, Instant mentionedAt) {}

@@ -1,5 +1,6 @@
 package org.tiercel.rules;
 
+import java.util.Set;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -13,6 +14,8 @@ import org.tiercel.core.Words;
 /** Many failures at once are one failure: names what they have in common. The reconciler brakes on its finding. */
 final class MassFailure {
     static final Subject CLOUD = new Subject(Subject.Type.CLOUD, "cloud", "the cloud");
+
+    private static final Set<Subject.Type> REQUESTED = Set.of(Subject.Type.SERVER, Subject.Type.VOLUME, Subject.Type.VOLUME_SNAPSHOT);
 
     /**
      * @param owner the service that failed, or that had the request
@@ -58,7 +61,7 @@ final class MassFailure {
 
     private List<Failure> recent(boolean requests) {
         return ledger.failures.values().stream()
-                .filter(failure -> (failure.subject().type() == Subject.Type.SERVER) == requests)
+                .filter(failure -> REQUESTED.contains(failure.subject().type()) == requests)
                 .toList();
     }
 

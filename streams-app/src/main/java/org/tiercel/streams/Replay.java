@@ -75,7 +75,7 @@ public final class Replay {
     private void play(Event event) {
         tickUntil(event.at());
         feed(event);
-        if (event instanceof Event.Progress) {
+        if (event instanceof Event.Progress || event instanceof Event.VolumeStep) {
             progressAt = event.at();
             nextTick = progressAt.truncatedTo(ChronoUnit.SECONDS).plus(TICK);
         }

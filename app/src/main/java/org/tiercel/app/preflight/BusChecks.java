@@ -35,6 +35,11 @@ record BusChecks(Broker broker, BusOptions options, Consumer<Check> report) {
         }
         try (session) {
             if (!session.hasExchange(options.exchange())) {
+                if (session.look(ServiceId.VOLUME_SCHEDULER).isPresent()) {
+                    session.declare(QUEUE);
+                    cinder(session);
+                    return Optional.of(List.of());
+                }
                 report(
                         Result.FAILED,
                         "bus",
@@ -47,6 +52,7 @@ record BusChecks(Broker broker, BusOptions options, Consumer<Check> report) {
             session.consume(QUEUE);
             report(Result.OK, "bus", broker.name() + ": may declare, bind and read queues of its own");
             notifications(session);
+ cinder(session);
             if (!options.listenOnly() && session.look("conductor").isPresent()) {
                 ping(session, options.exchange(), "through the exchange");
                 ping(session, "", "straight into its queue");
@@ -59,6 +65,25 @@ record BusChecks(Broker broker, BusOptions options, Consumer<Check> report) {
         } catch (IOException e) {
             report(Result.FAILED, "bus", String.valueOf(e.getMessage()));
             return Optional.empty();
+        }
+    }
+
+    /** Says nothing of a bus that Cinder does not use. */
+    private void cinder(Broker.Session session) throws IOException {
+        if (session.look(ServiceId.VOLUME_SCHEDULER).isEmpty()) {
+            return;
+        }
+        String exchange = options.cinderExchange();
+        String advice = "Lost casts to Cinder will show only as slow. Check bus.cinder-exchange, and the rights in docs/connecting.md.";
+        try {
+            session.bind(QUEUE, exchange, QUEUE);
+            if (!options.listenOnly()) {
+                // Only Tiercel's own queue has this key.
+                session.publish(exchange, QUEUE, Ping.callOfCinder(QUEUE, QUEUE), PING_TIMEOUT);
+            }
+            report(Result.OK, "cinder", broker.name() + ": may use the exchange " + exchange);
+        } catch (IOException e) {
+            report(Result.WARNING, "cinder", String.valueOf(e.getMessage()), advice);
         }
     }
 

@@ -41,7 +41,7 @@ public record Wiring(Settings settings) {
                 bus.sharedTopic(),
                 bus.listenOnly(),
                 bus.pingEvery(),
-                bus.pingsPerSecond());
+                bus.pingsPerSecond(), bus.cinderExchange());
     }
 
     public OpenStack cloud(CloudConfig config, Meters meters) {

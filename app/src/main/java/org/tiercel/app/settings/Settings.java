@@ -42,6 +42,7 @@ public record Settings(
             String topic,
             boolean sharedTopic,
             String exchange,
+            String cinderExchange,
             boolean quorumQueues,
             @Nullable Path caFile,
             boolean listenOnly,

@@ -1,15 +1,12 @@
 package org.tiercel.bus;
 
-import org.tiercel.core.audit.Dossier;
-import org.tiercel.core.Evidence;
-import java.util.Map;
-import org.tiercel.core.Operation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.common.errors.SerializationException;
 import org.junit.jupiter.api.Test;
@@ -17,6 +14,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.tiercel.core.Command;
 import org.tiercel.core.Event;
+import org.tiercel.core.Evidence;
+import org.tiercel.core.Operation;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Silence;
 import org.tiercel.core.Subject;
@@ -83,9 +82,19 @@ class WireTest {
             new Event.Tick(AT, List.of("b")),
             new Command.Inspect(AT, "s"),
             new Command.Ping(AT, C1),
- new Command.InspectVolume(AT, new Subject(Subject.Type.VOLUME, "v", "n")),
- new Event.VolumeReading(AT, new Dossier(AT, new Subject(Subject.Type.VOLUME, "v", "n"), null)),
- new Event.VolumeStep(AT, Operation.ATTACH_VOLUME, new Subject(Subject.Type.VOLUME, "v", "n"), "r", Event.VolumeStep.Kind.CAST, Evidence.Source.CAST, "attach_volume", C1, "w", Map.of("server_id", "s")),
+            new Command.InspectVolume(AT, new Subject(Subject.Type.VOLUME, "v", "n")),
+            new Event.VolumeReading(AT, new Dossier(AT, new Subject(Subject.Type.VOLUME, "v", "n"), null)),
+            new Event.VolumeStep(
+                    AT,
+                    Operation.ATTACH_VOLUME,
+                    new Subject(Subject.Type.VOLUME, "v", "n"),
+                    "r",
+                    Event.VolumeStep.Kind.CAST,
+                    Evidence.Source.CAST,
+                    "attach_volume",
+                    C1,
+                    "w",
+                    Map.of("server_id", "s")),
             new Command.Reach(AT, "c1", List.of("a:1"), List.of("c2")),
             new Event.Spied(
                     AT,

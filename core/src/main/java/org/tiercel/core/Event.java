@@ -1,9 +1,8 @@
 package org.tiercel.core;
 
-import org.tiercel.core.audit.Dossier;
-import java.util.Map;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.audit.Dossier;
 import org.tiercel.core.cloud.ComputeService;
@@ -113,8 +112,18 @@ public sealed interface Event {
      * @param owner the service that the cast is for, or that does the work
      * @param details ids and sizes that a repair goes by
      */
-    record VolumeStep(Instant at, Operation operation, Subject subject, @Nullable String requestId, Kind kind,
-            Evidence.Source source, String name, @Nullable ServiceId owner, @Nullable String worker, Map<String, String> details) implements Event {
+    record VolumeStep(
+            Instant at,
+            Operation operation,
+            Subject subject,
+            @Nullable String requestId,
+            Kind kind,
+            Evidence.Source source,
+            String name,
+            @Nullable ServiceId owner,
+            @Nullable String worker,
+            Map<String, String> details)
+            implements Event {
         public enum Kind {
             CAST,
             BEGUN,
@@ -124,7 +133,13 @@ public sealed interface Event {
         }
 
         /** Another step of the same request. */
-        public VolumeStep then(Instant when, Kind next, Evidence.Source seenBy, String called, @Nullable ServiceId service, @Nullable String process) {
+        public VolumeStep then(
+                Instant when,
+                Kind next,
+                Evidence.Source seenBy,
+                String called,
+                @Nullable ServiceId service,
+                @Nullable String process) {
             return new VolumeStep(when, operation, subject, requestId, next, seenBy, called, service, process, details);
         }
     }

@@ -2,6 +2,7 @@ package org.tiercel.core;
 
 import java.util.Optional;
 import java.util.stream.Stream;
+
 /**
  * One of Nova's or Cinder's RPC services.
  *
@@ -39,7 +40,10 @@ public record ServiceId(String binary, String place) {
         String rest = queue.substring(queue.indexOf('.') + 1);
         // A cinder-volume's queue ends in its host once more, and a host's name may hold dots.
         int host = rest.contains("@") ? rest.indexOf('@') : rest.length() / 2;
-        return Stream.of(compute(rest), volumeScheduler(bus), volume(rest.substring(0, Math.max(0, rest.length() - host - 1))))
+        return Stream.of(
+                        compute(rest),
+                        volumeScheduler(bus),
+                        volume(rest.substring(0, Math.max(0, rest.length() - host - 1))))
                 .filter(service -> service.queue().equals(queue))
                 .findFirst();
     }
@@ -70,11 +74,11 @@ public record ServiceId(String binary, String place) {
     /** The queue that it reads, which is also the routing key of messages to it. */
     public String queue() {
         return switch (binary) {
- case COMPUTE -> "compute." + place;
- case VOLUME -> VOLUME + "." + place + "." + host();
- case VOLUME_SCHEDULER -> binary;
- default -> binary.substring("nova-".length());
-};
+            case COMPUTE -> "compute." + place;
+            case VOLUME -> VOLUME + "." + place + "." + host();
+            case VOLUME_SCHEDULER -> binary;
+            default -> binary.substring("nova-".length());
+        };
     }
 
     @Override

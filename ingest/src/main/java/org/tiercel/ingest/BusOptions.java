@@ -1,10 +1,10 @@
 package org.tiercel.ingest;
 
-import org.tiercel.core.ServiceId;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.tiercel.core.ServiceId;
 
 /**
  * How to listen to a bus.
@@ -18,16 +18,22 @@ public record BusOptions(
         boolean sharedTopic,
         boolean listenOnly,
         Duration pingEvery,
-        int pingsPerSecond, String cinderExchange) {
+        int pingsPerSecond,
+        String cinderExchange) {
     public static final String USUAL_CINDER_EXCHANGE = "openstack";
-
 
     /** Gets a copy of each cast and call to a conductor, a scheduler or a compute. */
     public static final String TAP_QUEUE = "tiercel.tap";
 
     public static final String REPLY_QUEUE = "tiercel.replies";
 
-    public BusOptions(String exchange, String topic, boolean sharedTopic, boolean listenOnly, Duration pingEvery, int pingsPerSecond) {
+    public BusOptions(
+            String exchange,
+            String topic,
+            boolean sharedTopic,
+            boolean listenOnly,
+            Duration pingEvery,
+            int pingsPerSecond) {
         this(exchange, topic, sharedTopic, listenOnly, pingEvery, pingsPerSecond, USUAL_CINDER_EXCHANGE);
     }
 

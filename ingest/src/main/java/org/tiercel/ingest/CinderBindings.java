@@ -1,12 +1,13 @@
 package org.tiercel.ingest;
 
-import org.tiercel.oslo.Broker;
-import java.time.Duration;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.core.Words;
+import org.tiercel.oslo.Broker;
+
 /** Keeps the tap bound to Cinder's exchange. A bus may have none, or refuse it, and the rest of the tap goes on. */
 final class CinderBindings {
     private static final Logger LOG = LoggerFactory.getLogger(CinderBindings.class);

@@ -1,6 +1,5 @@
 package org.tiercel.ingest;
 
-import org.tiercel.core.audit.Examiner;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +17,7 @@ import org.tiercel.core.Event;
 import org.tiercel.core.Meters;
 import org.tiercel.core.Subject;
 import org.tiercel.core.Worker;
+import org.tiercel.core.audit.Examiner;
 import org.tiercel.core.cloud.Cloud;
 import org.tiercel.oslo.Broker;
 import org.tiercel.rules.Sources;

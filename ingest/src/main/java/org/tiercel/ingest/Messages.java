@@ -1,11 +1,11 @@
 package org.tiercel.ingest;
 
-import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.core.Budget;
@@ -34,7 +34,8 @@ final class Messages {
         List<Event> ofServers = message.has("event_type")
                 ? Notifications.read(message, at).stream().toList()
                 : new Rpc(message, routingKey, bus, at).read();
- return Stream.concat(ofServers.stream(), new VolumeMessages(message, routingKey, bus, at).read().stream()).toList();
+        return Stream.concat(ofServers.stream(), new VolumeMessages(message, routingKey, bus, at).read().stream())
+                .toList();
     }
 
     List<Event> read(Broker.Delivery delivery, Instant at) {

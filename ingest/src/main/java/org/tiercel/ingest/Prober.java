@@ -124,7 +124,10 @@ final class Prober {
 
     /** A cell's bus has no scheduler, and a bus for notifications has neither. The tap notices any that come later. */
     private void seekSharedServices(Broker.Session session) throws IOException {
-        for (var service : List.of(ServiceId.conductor(broker.name()), ServiceId.scheduler(broker.name()), ServiceId.volumeScheduler(broker.name()))) {
+        for (var service : List.of(
+                ServiceId.conductor(broker.name()),
+                ServiceId.scheduler(broker.name()),
+                ServiceId.volumeScheduler(broker.name()))) {
             if (!roster.has(service) && session.look(service.queue()).isPresent()) {
                 roster.mention(service);
             }
@@ -184,9 +187,9 @@ final class Prober {
             String id = UUID.randomUUID().toString().replace("-", "");
             var flight = new Flight(id, beganAt, Instant.now().plus(timeout), queue, false);
             if (!send(session, service, id, timeout)) {
- finish(service, beganAt, queue, Outcome.NOT_PINGED);
- return;
-}
+                finish(service, beganAt, queue, Outcome.NOT_PINGED);
+                return;
+            }
             if (failures > 0) {
                 budget.owe();
                 session.publish("", service.queue(), ping(service, flight.directId()), timeout);
@@ -215,7 +218,9 @@ final class Prober {
     }
 
     private static byte[] ping(ServiceId service, String id) {
-        return service.isOfCinder() ? Ping.callOfCinder(id, BusOptions.REPLY_QUEUE) : Ping.call(id, BusOptions.REPLY_QUEUE);
+        return service.isOfCinder()
+                ? Ping.callOfCinder(id, BusOptions.REPLY_QUEUE)
+                : Ping.call(id, BusOptions.REPLY_QUEUE);
     }
 
     /** @param polledAt before the replies were fetched, so that a pause of Tiercel's own times nothing out */

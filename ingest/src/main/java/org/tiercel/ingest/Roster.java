@@ -1,8 +1,8 @@
 package org.tiercel.ingest;
 
-import java.util.List;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -32,7 +32,10 @@ final class Roster {
                 rumours.add(service);
             }
         });
-        mentioned.entrySet().removeIf(entry -> entry.getKey().binary().equals(ServiceId.VOLUME) && entry.getValue().isBefore(limit));
+        mentioned
+                .entrySet()
+                .removeIf(entry -> entry.getKey().binary().equals(ServiceId.VOLUME)
+                        && entry.getValue().isBefore(limit));
     }
 
     /** The services whose queue may be on this bus. */

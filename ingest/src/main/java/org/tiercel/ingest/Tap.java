@@ -71,8 +71,8 @@ final class Tap {
         Connection(Broker.Session session) throws IOException {
             this.session = session;
             hasNova = session.hasExchange(options.exchange());
- // Cinder may have a bus of its own.
- if (!hasNova && session.look(ServiceId.VOLUME_SCHEDULER).isEmpty()) {
+            // Cinder may have a bus of its own.
+            if (!hasNova && session.look(ServiceId.VOLUME_SCHEDULER).isEmpty()) {
                 throw new IOException(
                         "it has no exchange " + options.exchange() + "; no Nova service has connected to it");
             }
@@ -80,7 +80,7 @@ final class Tap {
             session.declare(BusOptions.TAP_QUEUE);
             session.consume(BusOptions.TAP_QUEUE);
             notifiers = new NotifierQueues(session, options);
- cinder = new CinderBindings(session, options);
+            cinder = new CinderBindings(session, options);
         }
 
         void pump() throws IOException, InterruptedException {
@@ -110,14 +110,14 @@ final class Tap {
         /** Binds again, since a binding can be lost. */
         private void tend() throws IOException {
             if (!hasNova && session.hasExchange(options.exchange())) {
- hasNova = true;
- since = Instant.now();
-}
+                hasNova = true;
+                since = Instant.now();
+            }
             for (String key : hasNova ? options.tapKeys() : List.<String>of()) {
                 session.bind(BusOptions.TAP_QUEUE, options.exchange(), key);
             }
             cinder.tend();
- notifiers.tend();
+            notifiers.tend();
         }
 
         private boolean queuesAreEmpty() throws IOException {
@@ -156,8 +156,8 @@ final class Tap {
                     roster.mention(beat.service());
                     roster.mention(ServiceId.conductor(broker.name()));
                 } else if (event instanceof Event.VolumeStep step && step.kind() == Event.VolumeStep.Kind.CAST) {
- Optional.ofNullable(step.owner()).ifPresent(roster::mention);
-} else if (event instanceof Event.Cast cast) {
+                    Optional.ofNullable(step.owner()).ifPresent(roster::mention);
+                } else if (event instanceof Event.Cast cast) {
                     roster.mention(cast.receiver());
                 } else if (event instanceof Event.Receipt receipt
                         && !receipt.service().isCompute()) {

@@ -1,19 +1,19 @@
 package org.tiercel.ingest;
 
-import org.tiercel.core.Event;
-import org.tiercel.core.Evidence;
-import java.time.Instant;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.tiercel.core.Operation;
 import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Event;
+import org.tiercel.core.Event.VolumeStep.Kind;
+import org.tiercel.core.Evidence;
+import org.tiercel.core.Operation;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Subject;
-import java.util.TreeMap;
-import org.tiercel.rules.VolumeTable;
 import org.tiercel.core.Words;
-import org.tiercel.core.Event.VolumeStep.Kind;
+import org.tiercel.rules.VolumeTable;
 
 /** Turns the casts and notifications about volumes, Cinder's and Nova's, into events. */
 record VolumeMessages(JsonNode message, String routingKey, String bus, Instant at) {
@@ -32,7 +32,8 @@ record VolumeMessages(JsonNode message, String routingKey, String bus, Instant a
         return Optional.ofNullable(Fields.word(routingKey))
                 .flatMap(queue -> ServiceId.reading(queue, bus))
                 // Nova has an extend_volume too, and it is no step of Cinder's.
-                .flatMap(receiver -> VolumeTable.find(row -> row.cast().equals(method) && row.isOfCompute() == receiver.isCompute())
+                .flatMap(receiver -> VolumeTable.find(
+                                row -> row.cast().equals(method) && row.isOfCompute() == receiver.isCompute())
                         .flatMap(row -> row.isOfCompute() ? toCompute(row, receiver) : toCinder(row, receiver)));
     }
 
@@ -59,36 +60,51 @@ record VolumeMessages(JsonNode message, String routingKey, String bus, Instant a
         put(details, "project_id", Fields.word(object, "project_id"));
         put(details, "volume_id", Fields.word(object, "volume_id"));
         if (row.operation() == Operation.CREATE_VOLUME) {
-            put(details, "source_id", Fields.word(data(args.path("request_spec")), "source_volid", "snapshot_id", "image_id", "backup_id"));
+            put(
+                    details,
+                    "source_id",
+                    Fields.word(
+                            data(args.path("request_spec")), "source_volid", "snapshot_id", "image_id", "backup_id"));
             put(details, "source_id", Fields.word(object, "source_volid", "snapshot_id"));
         }
         if (args.path("new_size").asInt() > 0) {
             details.put("new_size", String.valueOf(args.path("new_size").asInt()));
         }
-        return step(row, Fields.word(object, "id"), object.path("display_name").textValue(), Kind.CAST, row.cast(), receiver, details);
+        return step(
+                row,
+                Fields.word(object, "id"),
+                object.path("display_name").textValue(),
+                Kind.CAST,
+                row.cast(),
+                receiver,
+                details);
     }
 
     private Optional<Event> notification() {
         String type = message.path("event_type").asText();
         JsonNode payload = Fields.data(message.path("payload"));
-        return VolumeTable.find(row -> row.starts().contains(type) || row.ends().contains(type)).flatMap(row -> {
-            Kind kind = row.starts().contains(type) ? Kind.BEGUN : Kind.ENDED;
-            String id = Fields.word(payload, row.subjectType() == Subject.Type.VOLUME ? "volume_id" : "snapshot_id");
-            var details = new TreeMap<String, String>();
-            put(details, "project_id", Fields.word(payload, "tenant_id"));
-            if (row.isOfCompute()) {
-                put(details, "server_id", Fields.word(payload, "uuid", "instance_id"));
-                String host = Fields.word(payload, "host");
-                return step(row, id, null, kind, type, host == null ? null : ServiceId.compute(host), details);
-            }
-            return step(row, id, payload.path("display_name").textValue(), kind, type, publisher(type), details);
-        });
+        return VolumeTable.find(row -> row.starts().contains(type) || row.ends().contains(type))
+                .flatMap(row -> {
+                    Kind kind = row.starts().contains(type) ? Kind.BEGUN : Kind.ENDED;
+                    String id = Fields.word(
+                            payload, row.subjectType() == Subject.Type.VOLUME ? "volume_id" : "snapshot_id");
+                    var details = new TreeMap<String, String>();
+                    put(details, "project_id", Fields.word(payload, "tenant_id"));
+                    if (row.isOfCompute()) {
+                        put(details, "server_id", Fields.word(payload, "uuid", "instance_id"));
+                        String host = Fields.word(payload, "host");
+                        return step(row, id, null, kind, type, host == null ? null : ServiceId.compute(host), details);
+                    }
+                    return step(
+                            row, id, payload.path("display_name").textValue(), kind, type, publisher(type), details);
+                });
     }
 
     /** From such as {@code volume.host@backend#pool}. */
     private @Nullable ServiceId publisher(String type) {
         String publisher = message.path("publisher_id").asText();
-        String place = Fields.word(publisher.substring(publisher.indexOf('.') + 1).replaceFirst("#.*", ""));
+        String place =
+                Fields.word(publisher.substring(publisher.indexOf('.') + 1).replaceFirst("#.*", ""));
         return place == null || type.startsWith("scheduler.") ? null : ServiceId.volume(place);
     }
 
@@ -109,7 +125,8 @@ record VolumeMessages(JsonNode message, String routingKey, String bus, Instant a
         return Optional.of(new Event.VolumeStep(
                 at,
                 row.operation(),
-                new Subject(row.subjectType(), id, name == null || name.isBlank() ? id : Words.shorten(name, LONGEST_NAME)),
+                new Subject(
+                        row.subjectType(), id, name == null || name.isBlank() ? id : Words.shorten(name, LONGEST_NAME)),
                 Fields.requestId(message),
                 kind,
                 kind == Kind.CAST ? Evidence.Source.CAST : Evidence.Source.NOTIFICATION,

@@ -1,35 +1,37 @@
 package org.tiercel.ingest;
 
-import java.util.stream.Collectors;
-import java.util.ArrayList;
-import java.util.concurrent.BlockingQueue;
-import org.tiercel.core.cloud.CloudException;
-import org.tiercel.core.Command;
-import org.tiercel.core.audit.Dossier;
-import java.time.Duration;
-import org.tiercel.core.Event;
-import org.tiercel.core.Evidence;
-import org.tiercel.core.audit.Examiner;
-import java.util.HashMap;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
-import org.tiercel.core.audit.Inventory;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import org.tiercel.bus.Outlet;
+import org.tiercel.core.Command;
+import org.tiercel.core.Event;
+import org.tiercel.core.Event.VolumeStep.Kind;
+import org.tiercel.core.Evidence;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Subject;
+import org.tiercel.core.Words;
+import org.tiercel.core.Worker;
+import org.tiercel.core.audit.Dossier;
+import org.tiercel.core.audit.Examiner;
+import org.tiercel.core.audit.Fix;
+import org.tiercel.core.audit.Inventory;
+import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.cloud.Volume;
 import org.tiercel.core.cloud.VolumeSnapshot;
 import org.tiercel.rules.VolumeTable;
-import org.tiercel.core.Words;
-import org.tiercel.core.Worker;
-import org.tiercel.core.Event.VolumeStep.Kind;
 
 /** Reads the volumes that the detectors ask about, and tells them of the requests that a listing shows. */
 public final class VolumeWatch implements AutoCloseable {
@@ -43,7 +45,7 @@ public final class VolumeWatch implements AutoCloseable {
     private final Worker reader;
 
     VolumeWatch(Examiner examiner, Outlet<Event> events, List<Roster> rosters) {
- this.rosters = rosters;
+        this.rosters = rosters;
         this.examiner = examiner;
         this.events = events;
         reader = Worker.start("reading volumes", Duration.ZERO, this::answerOne);
@@ -67,8 +69,33 @@ public final class VolumeWatch implements AutoCloseable {
         }
     }
 
-    /** Takes what it needs from a listing of the cloud. */
-    public void listed(Inventory inventory) throws IOException, InterruptedException {
+    /** An examiner for the audit, whose listings serve this watch too, so that Cinder is listed only once. */
+    public Examiner sharedExaminer() {
+        return new Examiner() {
+            @Override
+            public Inventory survey(Consumer<String> progress) throws InterruptedException {
+                Inventory inventory = examiner.survey(progress);
+                try {
+                    listed(inventory);
+                } catch (IOException e) {
+                    LOG.debug("Kafka did not take a listing's volumes; the next will do: {}", Words.cause(e));
+                }
+                return inventory;
+            }
+
+            @Override
+            public Dossier examine(Subject subject) throws CloudException {
+                return examiner.examine(subject);
+            }
+
+            @Override
+            public Optional<String> send(Fix fix) throws CloudException {
+                return examiner.send(fix);
+            }
+        };
+    }
+
+    private void listed(Inventory inventory) throws IOException, InterruptedException {
         var services = inventory.volumeServices().stream()
                 .filter(service -> service.binary().equals(ServiceId.VOLUME) && !service.disabled())
                 .map(service -> ServiceId.volume(service.host()))
@@ -88,7 +115,8 @@ public final class VolumeWatch implements AutoCloseable {
             // A shelved server's volume is rightly reserved for as long as it is shelved.
             if (!volume.status().equals("reserved")) {
                 var subject = new Subject(Subject.Type.VOLUME, volume.id(), volume.name());
-                found(inventory.at(), subject, volume.status(), volume.projectId(), volume.host()).ifPresent(found::add);
+                found(inventory.at(), subject, volume.status(), volume.projectId(), volume.host())
+                        .ifPresent(found::add);
             }
         }
         for (VolumeSnapshot snapshot : inventory.volumeSnapshots()) {
@@ -99,8 +127,10 @@ public final class VolumeWatch implements AutoCloseable {
         return found;
     }
 
-    private static Optional<Event> found(Instant at, Subject subject, String status, String projectId, @Nullable String host) {
-        return VolumeTable.find(row -> row.subjectType() == subject.type() && row.statuses().contains(status))
+    private static Optional<Event> found(
+            Instant at, Subject subject, String status, String projectId, @Nullable String host) {
+        return VolumeTable.find(row ->
+                        row.subjectType() == subject.type() && row.statuses().contains(status))
                 .map(row -> new Event.VolumeStep(
                         at,
                         row.operation(),

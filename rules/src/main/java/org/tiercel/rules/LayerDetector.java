@@ -100,7 +100,8 @@ final class LayerDetector {
         if (ground.isRetired(service)) {
             return "it was disabled";
         }
-        if (ground.isSilenced(service) || (service.isOfCinder() && ground.isSilenced(service.host(), service.binary()))) {
+        if (ground.isSilenced(service)
+                || (service.isOfCinder() && ground.isSilenced(service.host(), service.binary()))) {
             return "it was silenced";
         }
         if (service.isCompute()
@@ -243,7 +244,13 @@ final class LayerDetector {
                             .isPresent();
             if (watched && scene.passed(presence.mentionedAt(), unmentioned)) {
                 findings.resolve(Subject.Type.SERVICE, service.id(), "the cloud no longer lists it", scene.now());
-                Stream.of(ledger.services, ledger.probes, ledger.registrations, ledger.lives, ledger.traffic, ledger.voices)
+                Stream.of(
+                                ledger.services,
+                                ledger.probes,
+                                ledger.registrations,
+                                ledger.lives,
+                                ledger.traffic,
+                                ledger.voices)
                         .forEach(table -> table.remove(service.id()));
                 layers.forget(service.id());
             }

@@ -1,6 +1,5 @@
 package org.tiercel.rules;
 
-import org.tiercel.core.audit.Dossier;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
@@ -15,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Event;
 import org.tiercel.core.Layer;
 import org.tiercel.core.ServiceId;
+import org.tiercel.core.audit.Dossier;
 
 /** All that the detectors remember. It lives in memory, and tells its owner of every change. */
 public final class Ledger {

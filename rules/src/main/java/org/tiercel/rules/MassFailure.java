@@ -1,8 +1,8 @@
 package org.tiercel.rules;
 
-import java.util.Set;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Evidence;
@@ -15,7 +15,8 @@ import org.tiercel.core.Words;
 final class MassFailure {
     static final Subject CLOUD = new Subject(Subject.Type.CLOUD, "cloud", "the cloud");
 
-    private static final Set<Subject.Type> REQUESTED = Set.of(Subject.Type.SERVER, Subject.Type.VOLUME, Subject.Type.VOLUME_SNAPSHOT);
+    private static final Set<Subject.Type> REQUESTED =
+            Set.of(Subject.Type.SERVER, Subject.Type.VOLUME, Subject.Type.VOLUME_SNAPSHOT);
 
     /**
      * @param owner the service that failed, or that had the request

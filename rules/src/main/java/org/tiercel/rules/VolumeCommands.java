@@ -4,8 +4,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.tiercel.core.Operation;
-import org.tiercel.core.cloud.Volume;
 import org.tiercel.core.Words;
+import org.tiercel.core.cloud.Volume;
+
 /** How a person would end a volume's request, once sure that no service has it or will get it. */
 public final class VolumeCommands {
     private VolumeCommands() {}

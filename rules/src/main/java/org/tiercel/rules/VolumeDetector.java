@@ -1,24 +1,25 @@
 package org.tiercel.rules;
 
-import java.util.ArrayList;
-import org.tiercel.core.Command;
-import java.util.Comparator;
-import org.tiercel.core.audit.Dossier;
-import java.time.Duration;
-import org.tiercel.core.Event;
-import org.tiercel.core.Finding;
-import java.time.Instant;
-import java.util.LinkedHashSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.tiercel.core.ServiceId;
-import java.util.Set;
-import org.tiercel.core.Subject;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Command;
+import org.tiercel.core.Event;
+import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.ServiceId;
+import org.tiercel.core.Subject;
+import org.tiercel.core.audit.Dossier;
 
 /** Opens and resolves the findings about volumes' requests. As with servers, none opens without a second look. */
 final class VolumeDetector {
@@ -65,7 +66,9 @@ final class VolumeDetector {
         }
         var confirmed = new ArrayList<Finding>();
         var pings = new LinkedHashSet<ServiceId>();
-        oldest.values().forEach(request -> inquire(new VolumeRules(scene, limits, request), round, pings).ifPresent(confirmed::add));
+        oldest.values()
+                .forEach(request -> inquire(new VolumeRules(scene, limits, request), round, pings)
+                        .ifPresent(confirmed::add));
         if (!scene.isReplay()) {
             pings.forEach(service -> effects.add(new Effect.Ask(new Command.Ping(scene.now(), service))));
         }
@@ -73,7 +76,8 @@ final class VolumeDetector {
     }
 
     private static String place(VolumeRequest request) {
-        return request.key() + " " + request.position().kind() + " " + request.position().at();
+        return request.key() + " " + request.position().kind() + " "
+                + request.position().at();
     }
 
     private void close(Inquiry inquiry, Instant now) {
@@ -96,7 +100,8 @@ final class VolumeDetector {
             round.waiting().computeIfAbsent(owner, none -> new ArrayList<>()).add(subject);
             resolveIfBack(rules, owner);
         }
-        Reason reported = findings.open(subject.type(), subject.id()).map(Finding::reason).orElse(null);
+        Reason reported =
+                findings.open(subject.type(), subject.id()).map(Finding::reason).orElse(null);
         var failure = Optional.ofNullable(owner).flatMap(this::failureOf);
         Reason news = news(rules.suspect(failure.isPresent()), reported);
         Case state = ledger.volumeInquiries
@@ -113,7 +118,9 @@ final class VolumeDetector {
             Instant from = state.suspectedAt().plus(rules.grace(news));
             count(rules, news, from, round);
             if (rules.isConfirmed(news, from)) {
-                confirmed = Optional.of(new VolumeWords(rules).finding(news).causedBy(failure.map(Finding::id).orElse(null)));
+                confirmed = Optional.of(new VolumeWords(rules)
+                        .finding(news)
+                        .causedBy(failure.map(Finding::id).orElse(null)));
             }
             pings.addAll(rules.awaited(news, from));
             ask = !rules.hasBeenRead(news, from);
@@ -138,8 +145,10 @@ final class VolumeDetector {
         Subject subject = rules.request().subject();
         findings.open(subject.type(), subject.id())
                 .filter(open -> open.reason() == Reason.OWNER_DOWN || RequestRules.isCertain(open.reason()))
-                .filter(open -> rules.isWellSince(owner, open.openedAt()) && rules.death().isEmpty())
-                .ifPresent(open -> findings.resolve(open, owner + " is back", rules.scene().now()));
+                .filter(open -> rules.isWellSince(owner, open.openedAt())
+                        && rules.death().isEmpty())
+                .ifPresent(open ->
+                        findings.resolve(open, owner + " is back", rules.scene().now()));
     }
 
     private Optional<Finding> failureOf(ServiceId owner) {
@@ -155,7 +164,8 @@ final class VolumeDetector {
                 && !RequestRules.isCertain(reason)
                 && !request.has(Event.VolumeStep.Kind.FOUND)
                 && !rules.scene().passed(rules.since(), limits.maxIntentAge())) {
-            round.failing().add(new MassFailure.Failure(request.subject(), requireNonNull(request.owner()), reason, from));
+            round.failing()
+                    .add(new MassFailure.Failure(request.subject(), requireNonNull(request.owner()), reason, from));
         }
     }
 

@@ -1,21 +1,21 @@
 package org.tiercel.rules;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import org.tiercel.core.Evidence;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.tiercel.core.RequestTrace;
-import org.tiercel.core.ServiceId;
-import java.util.stream.Stream;
-import org.tiercel.core.Subject;
 import java.util.TreeMap;
-import org.tiercel.core.Words;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Event.VolumeStep;
 import org.tiercel.core.Event.VolumeStep.Kind;
+import org.tiercel.core.Evidence;
+import org.tiercel.core.RequestTrace;
+import org.tiercel.core.ServiceId;
+import org.tiercel.core.Subject;
+import org.tiercel.core.Words;
 
 /**
  * One request about a volume or a snapshot.
@@ -32,7 +32,11 @@ record VolumeRequest(List<VolumeStep> steps) {
             return this;
         }
         if (all.size() >= MOST_STEPS) {
-            all.remove(all.stream().skip(1).filter(old -> old.kind() == step.kind()).findFirst().orElse(all.get(1)));
+            all.remove(all.stream()
+                    .skip(1)
+                    .filter(old -> old.kind() == step.kind())
+                    .findFirst()
+                    .orElse(all.get(1)));
         }
         all.add(step);
         return new VolumeRequest(List.copyOf(all));
@@ -78,7 +82,8 @@ record VolumeRequest(List<VolumeStep> steps) {
     VolumeStep position() {
         var cast = last(Kind.CAST);
         return last(Kind.BEGUN)
-                .filter(begun -> cast.filter(sent -> isScheduler(sent.owner()) && sent.at().isAfter(begun.at()))
+                .filter(begun -> cast.filter(
+                                sent -> isScheduler(sent.owner()) && sent.at().isAfter(begun.at()))
                         .isEmpty())
                 .or(() -> cast)
                 .orElse(first());
@@ -100,7 +105,10 @@ record VolumeRequest(List<VolumeStep> steps) {
     /** The process that took it, where a receipt showed that. */
     @Nullable
     String worker() {
-        return steps.stream().flatMap(step -> Stream.ofNullable(step.worker())).findFirst().orElse(null);
+        return steps.stream()
+                .flatMap(step -> Stream.ofNullable(step.worker()))
+                .findFirst()
+                .orElse(null);
     }
 
     Map<String, String> details() {
@@ -144,7 +152,11 @@ record VolumeRequest(List<VolumeStep> steps) {
         return new VolumeRequest(steps.stream()
                 .map(step -> step.then(
                         Patience.earlier(step.at(), before),
-                        step.kind(), step.source(), step.name(), step.owner(), step.worker()))
+                        step.kind(),
+                        step.source(),
+                        step.name(),
+                        step.owner(),
+                        step.worker()))
                 .toList());
     }
 }

@@ -1,18 +1,18 @@
 package org.tiercel.rules;
 
-import java.util.Collections;
-import org.tiercel.core.audit.Dossier;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.tiercel.core.Operation;
 import java.util.Optional;
-import org.tiercel.core.ServiceId;
 import java.util.stream.Stream;
-import org.tiercel.core.cloud.Volume;
+import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Event.VolumeStep.Kind;
 import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.Operation;
+import org.tiercel.core.ServiceId;
+import org.tiercel.core.audit.Dossier;
+import org.tiercel.core.cloud.Volume;
 
 /** What the evidence says of one volume's request at one tick. */
 record VolumeRules(Scene scene, Limits limits, VolumeRequest request) {
@@ -116,9 +116,10 @@ record VolumeRules(Scene scene, Limits limits, VolumeRequest request) {
     /** A second consumer, be it a cluster's member or a stale connection, may hold the cast and yet run it. */
     private boolean hasAloneAnswered(ServiceId owner, Instant after) {
         return scene.probing(owner)
-                .filter(probing -> probing.hasAnsweredSince(after)
-                        || (hasBegunLaterCast(owner) && probing.isGoodSince(after)))
-                .filter(probing -> probing.last().consumers() == 1 && probing.last().waiting() == 0)
+                .filter(probing ->
+                        probing.hasAnsweredSince(after) || (hasBegunLaterCast(owner) && probing.isGoodSince(after)))
+                .filter(probing ->
+                        probing.last().consumers() == 1 && probing.last().waiting() == 0)
                 .isPresent();
     }
 
@@ -144,7 +145,10 @@ record VolumeRules(Scene scene, Limits limits, VolumeRequest request) {
                                     && scene.bus(owner, bus -> bus.hasLongBeenClear(scene.now()))));
         }
         // Cinder's API keeps no record of a receipt, so one that came in a gap is never known.
-        return witnessed && (VolumeRequest.isScheduler(owner) ? isUnscheduled() : voice(owner).isPresent() && !mayWait());
+        return witnessed
+                && (VolumeRequest.isScheduler(owner)
+                        ? isUnscheduled()
+                        : voice(owner).isPresent() && !mayWait());
     }
 
     private boolean showsNoReceipt(Dossier dossier) {
@@ -168,7 +172,8 @@ record VolumeRules(Scene scene, Limits limits, VolumeRequest request) {
     boolean mayWait() {
         return switch (request.row().operation()) {
             case CREATE_VOLUME -> request.details().containsKey("source_id");
-            case DELETE_VOLUME -> scene.ledger().volumeRequests.values().stream().anyMatch(this::mayHoldLock);
+            case DELETE_VOLUME ->
+                scene.ledger().volumeRequests.values().stream().anyMatch(this::mayHoldLock);
             default -> false;
         };
     }
@@ -176,7 +181,8 @@ record VolumeRules(Scene scene, Limits limits, VolumeRequest request) {
     private boolean mayHoldLock(VolumeRequest other) {
         String id = request.subject().id();
         if (other.subject().id().equals(id)) {
-            return other.row().operation() == Operation.DELETE_VOLUME && (other.has(Kind.BEGUN) || other.has(Kind.FOUND));
+            return other.row().operation() == Operation.DELETE_VOLUME
+                    && (other.has(Kind.BEGUN) || other.has(Kind.FOUND));
         }
         // The delete needs a moment of its own once the lock is free.
         return other.row().operation() == Operation.CREATE_VOLUME
@@ -194,7 +200,8 @@ record VolumeRules(Scene scene, Limits limits, VolumeRequest request) {
         if (mute || !scene.hasMissedNothingSince(watched(), since())) {
             return work;
         }
-        return Collections.min(List.of(work, VolumeRequest.isScheduler(owner) ? Patience.SCHEDULING : Patience.HANDOVER));
+        return Collections.min(
+                List.of(work, VolumeRequest.isScheduler(owner) ? Patience.SCHEDULING : Patience.HANDOVER));
     }
 
     /** How long the evidence must hold before the second look. */
@@ -219,16 +226,23 @@ record VolumeRules(Scene scene, Limits limits, VolumeRequest request) {
     }
 
     boolean isWellSince(ServiceId service, Instant when) {
-        return scene.probing(service).filter(probing -> probing.isGoodSince(when)).isPresent();
+        return scene.probing(service)
+                .filter(probing -> probing.isGoodSince(when))
+                .isPresent();
     }
 
     /** What the API has said since the request's last step. */
     Optional<Dossier> reading() {
-        return scene.ledger().volumeReadings.find(request.subject().id()).filter(read -> read.at().isAfter(since()));
+        return scene.ledger()
+                .volumeReadings
+                .find(request.subject().id())
+                .filter(read -> read.at().isAfter(since()));
     }
 
     boolean hasBeenRead(Reason reason, Instant from) {
-        Instant after = reason == Reason.OVERDUE ? from : Patience.later(from, scene.now().minus(Patience.FRESH_READING));
+        Instant after = reason == Reason.OVERDUE
+                ? from
+                : Patience.later(from, scene.now().minus(Patience.FRESH_READING));
         return reading().filter(read -> !read.at().isBefore(after)).isPresent();
     }
 

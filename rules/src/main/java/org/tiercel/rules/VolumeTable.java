@@ -1,11 +1,12 @@
 package org.tiercel.rules;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.tiercel.core.Operation;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Operation;
 import org.tiercel.core.Subject;
+
 /** What each operation on a volume looks like on the bus and in the API. */
 public final class VolumeTable {
     /**

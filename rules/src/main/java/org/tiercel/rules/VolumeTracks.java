@@ -1,20 +1,20 @@
 package org.tiercel.rules;
 
-import org.tiercel.core.audit.Dossier;
-import org.tiercel.core.Event;
-import org.tiercel.core.Evidence;
 import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import org.tiercel.core.ServiceId;
-import org.tiercel.core.Subject;
 import java.util.function.UnaryOperator;
-import org.tiercel.core.cloud.Volume;
-import org.tiercel.core.cloud.VolumeSnapshot;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Event;
 import org.tiercel.core.Event.VolumeStep;
 import org.tiercel.core.Event.VolumeStep.Kind;
+import org.tiercel.core.Evidence;
+import org.tiercel.core.ServiceId;
+import org.tiercel.core.Subject;
+import org.tiercel.core.audit.Dossier;
+import org.tiercel.core.cloud.Volume;
+import org.tiercel.core.cloud.VolumeSnapshot;
 
 /** Folds what the bus and the API say of volumes into their requests, and publishes the traces. */
 final class VolumeTracks {
@@ -30,7 +30,7 @@ final class VolumeTracks {
     private final List<Effect> effects;
 
     VolumeTracks(Ledger ledger, Findings findings, List<Effect> effects) {
-this.findings = findings;
+        this.findings = findings;
         this.ledger = ledger;
         this.effects = effects;
     }
@@ -39,11 +39,22 @@ this.findings = findings;
         if (event instanceof VolumeStep step) {
             follow(step);
         } else if (event instanceof Event.Receipt receipt) {
-            handled(receipt, receipt.handler(), first -> first.then(
-                    receipt.at(), Kind.BEGUN, Evidence.Source.RECEIPT, receipt.handler(), receipt.service(), receipt.worker()));
+            handled(
+                    receipt,
+                    receipt.handler(),
+                    first -> first.then(
+                            receipt.at(),
+                            Kind.BEGUN,
+                            Evidence.Source.RECEIPT,
+                            receipt.handler(),
+                            receipt.service(),
+                            receipt.worker()));
         } else if (event instanceof Event.Finish finish) {
             String how = finish.handler() + (finish.failed() ? " failed" : " finished");
-            handled(finish, finish.handler(), first -> first.then(finish.at(), Kind.ENDED, Evidence.Source.RECEIPT, how, null, null));
+            handled(
+                    finish,
+                    finish.handler(),
+                    first -> first.then(finish.at(), Kind.ENDED, Evidence.Source.RECEIPT, how, null, null));
         } else if (event instanceof Event.VolumeReading reading) {
             read(reading.dossier());
         } else if (event instanceof Event.Probe probe && probe.consumers() == 0) {
@@ -53,7 +64,9 @@ this.findings = findings;
     }
 
     List<VolumeRequest> running() {
-        return ledger.volumeRequests.values().stream().filter(VolumeRequest::isRunning).toList();
+        return ledger.volumeRequests.values().stream()
+                .filter(VolumeRequest::isRunning)
+                .toList();
     }
 
     private List<VolumeRequest> of(Subject subject) {
@@ -62,17 +75,19 @@ this.findings = findings;
 
     /** A compute's records name the server and the request, but not the volume. */
     private void handled(Event.Progress event, String handler, UnaryOperator<VolumeStep> step) {
-        VolumeTable.find(row -> handler.equals(row.receipt())).ifPresent(row -> running().stream()
-                .filter(request -> request.row().equals(row)
-                        && Objects.equals(request.first().requestId(), event.requestId()))
-                .forEach(request -> store(request.with(step.apply(request.first())))));
+        VolumeTable.find(row -> handler.equals(row.receipt()))
+                .ifPresent(row -> running().stream()
+                        .filter(request -> request.row().equals(row)
+                                && Objects.equals(request.first().requestId(), event.requestId()))
+                        .forEach(request -> store(request.with(step.apply(request.first())))));
     }
 
     private void follow(VolumeStep step) {
         var fresh = new VolumeRequest(List.of(step));
         var others = of(step.subject());
         if (step.kind() == Kind.FOUND) {
-            if (others.stream().noneMatch(other -> other.isRunning() || other.lastNewsAt().isAfter(step.at()))) {
+            if (others.stream()
+                    .noneMatch(other -> other.isRunning() || other.lastNewsAt().isAfter(step.at()))) {
                 store(fresh);
             }
             return;
@@ -112,7 +127,10 @@ this.findings = findings;
                 continue;
             }
             if (status != null && request.row().statuses().contains(status)) {
-                if (ledger.volumeReadings.find(id).filter(old -> old.at().isAfter(dossier.at())).isEmpty()) {
+                if (ledger.volumeReadings
+                        .find(id)
+                        .filter(old -> old.at().isAfter(dossier.at()))
+                        .isEmpty()) {
                     ledger.volumeReadings.put(id, dossier);
                 }
                 continue;
@@ -133,7 +151,9 @@ this.findings = findings;
     /** Null where it is gone. */
     static @Nullable String status(Dossier dossier) {
         return dossier.subject().type() == Subject.Type.VOLUME_SNAPSHOT
-                ? Optional.ofNullable(dossier.volumeSnapshot()).map(VolumeSnapshot::status).orElse(null)
+                ? Optional.ofNullable(dossier.volumeSnapshot())
+                        .map(VolumeSnapshot::status)
+                        .orElse(null)
                 : Optional.ofNullable(dossier.volume()).map(Volume::status).orElse(null);
     }
 

@@ -1,19 +1,19 @@
 package org.tiercel.rules;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.tiercel.core.Event.VolumeStep.Kind;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
+import org.tiercel.core.Finding.Reason;
 import org.tiercel.core.Ids;
-import java.time.Instant;
-import java.util.List;
 import org.tiercel.core.Operation;
-import java.util.Optional;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
-import org.tiercel.core.Event.VolumeStep.Kind;
-import org.tiercel.core.Finding.Reason;
 
 /** Puts a volume's request into the words of a finding. */
 record VolumeWords(VolumeRules rules) {
@@ -79,7 +79,8 @@ record VolumeWords(VolumeRules rules) {
         var step = rules.request().position();
         ServiceId owner = rules.request().owner();
         return switch (reason) {
-            case NEVER_RECEIVED -> "%s never began %s, though it has handled later messages".formatted(owner, step.name());
+            case NEVER_RECEIVED ->
+                "%s never began %s, though it has handled later messages".formatted(owner, step.name());
             case OWNER_DOWN -> owner + " is down, and its queue has no consumer";
             case OWNER_RESTARTED -> owner + " was restarted after it began the work";
             case OVERDUE -> "nothing has followed %s for over %s".formatted(step.name(), Words.of(rules.deadline()));
@@ -98,7 +99,8 @@ record VolumeWords(VolumeRules rules) {
         }
         return reason == Reason.NEVER_RECEIVED
                 ? "Nothing will take it up. Reset the status, and ask again."
-                : "The guest may or may not have the disk. Once %s is up, detach the volume through Nova.".formatted(owner);
+                : "The guest may or may not have the disk. Once %s is up, detach the volume through Nova."
+                        .formatted(owner);
     }
 
     private List<Evidence> evidence() {
@@ -107,8 +109,9 @@ record VolumeWords(VolumeRules rules) {
                 .flatMap(rules.scene()::probing)
                 .ifPresent(probing -> evidence.add(probing.evidence()));
         rules.death().ifPresent(death -> evidence.add(death.evidence()));
-        rules.reading().ifPresent(read -> evidence.add(
-                new Evidence(read.at(), Evidence.Source.API, "Cinder shows it as " + VolumeTracks.status(read))));
+        rules.reading()
+                .ifPresent(read -> evidence.add(new Evidence(
+                        read.at(), Evidence.Source.API, "Cinder shows it as " + VolumeTracks.status(read))));
         return evidence.stream().sorted(Comparator.comparing(Evidence::at)).toList();
     }
 }

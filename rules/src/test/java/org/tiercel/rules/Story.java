@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -42,6 +43,7 @@ final class Story {
     final Map<String, RequestTrace> traces = new TreeMap<>();
     final Map<String, Layer> layers = new TreeMap<>();
     final Map<String, Object> stored = new TreeMap<>();
+    final Set<Subject> askedVolumes = new LinkedHashSet<>();
     Instant now = START;
     boolean apiAnswers = true;
     boolean lists = true;
@@ -86,6 +88,8 @@ final class Story {
                 traces.compute(show.key(), (key, old) -> show.trace());
             } else if (effect instanceof Effect.ShowLayer show) {
                 layers.compute(show.id(), (key, old) -> show.layer());
+            } else if (effect instanceof Effect.Ask ask && ask.command() instanceof Command.InspectVolume inspect) {
+                askedVolumes.add(inspect.subject());
             } else if (((Effect.Ask) effect).command() instanceof Command.Inspect inspect) {
                 asked.add(inspect.serverId());
             }

@@ -52,7 +52,7 @@ record BusChecks(Broker broker, BusOptions options, Consumer<Check> report) {
             session.consume(QUEUE);
             report(Result.OK, "bus", broker.name() + ": may declare, bind and read queues of its own");
             notifications(session);
- cinder(session);
+            cinder(session);
             if (!options.listenOnly() && session.look("conductor").isPresent()) {
                 ping(session, options.exchange(), "through the exchange");
                 ping(session, "", "straight into its queue");
@@ -74,7 +74,8 @@ record BusChecks(Broker broker, BusOptions options, Consumer<Check> report) {
             return;
         }
         String exchange = options.cinderExchange();
-        String advice = "Lost casts to Cinder will show only as slow. Check bus.cinder-exchange, and the rights in docs/connecting.md.";
+        String advice =
+                "Lost casts to Cinder will show only as slow. Check bus.cinder-exchange, and the rights in docs/connecting.md.";
         try {
             session.bind(QUEUE, exchange, QUEUE);
             if (!options.listenOnly()) {

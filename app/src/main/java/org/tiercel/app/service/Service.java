@@ -140,8 +140,11 @@ public final class Service implements Overview, Situation {
             }
             observer.finding(change);
         });
+        var ingest = parts.add(new Ingest(
+                brokers, wiring.busOptions(), cloud, settings.api().listEvery(), publisher.to(Topic.EVENTS), metrics));
+        var volumes = parts.add(ingest.watchVolumes(cloud.examiner(), publisher.to(Topic.EVENTS)));
         var sweep = parts.add(new Sweep(
-                cloud.examiner(),
+                volumes.sharedExaminer(),
                 settings.audit().every(),
                 settings.api().callsPerSecond(),
                 guests,
@@ -157,13 +160,10 @@ public final class Service implements Overview, Situation {
                 }
             }
         }));
-        var ingest = parts.add(new Ingest(
-                brokers, wiring.busOptions(), cloud, settings.api().listEvery(), publisher.to(Topic.EVENTS), metrics));
-        var volumes = parts.add(ingest.watchVolumes(cloud.examiner(), publisher.to(Topic.EVENTS)));
         var commands = parts.add(new Follower(kafka, Topic.COMMANDS, Follower.From.NOW, (none, command) -> {
             if (command != null) {
                 ingest.obey(command);
- volumes.obey(command);
+                volumes.obey(command);
                 relay.obey(command);
                 sweep.obey(command);
             }

@@ -41,7 +41,8 @@ public record Wiring(Settings settings) {
                 bus.sharedTopic(),
                 bus.listenOnly(),
                 bus.pingEvery(),
-                bus.pingsPerSecond(), bus.cinderExchange());
+                bus.pingsPerSecond(),
+                bus.cinderExchange());
     }
 
     public OpenStack cloud(CloudConfig config, Meters meters) {

@@ -127,7 +127,7 @@ public final class SettingsReader {
                 topic,
                 shared,
                 bus.value("exchange", Values::busName).orElse("nova"),
- bus.value("cinder-exchange", Values::busName).orElse("openstack"),
+                bus.value("cinder-exchange", Values::busName).orElse("openstack"),
                 bus.value("quorum-queues", Values::flag).orElse(false),
                 bus.value("ca-file", this::readableFile).orElse(null),
                 bus.value("listen-only", Values::flag).orElse(false),

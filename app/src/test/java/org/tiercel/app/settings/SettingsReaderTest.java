@@ -37,8 +37,8 @@ class SettingsReaderTest {
         Settings settings = parse(BUS);
 
         assertThat(settings.bus())
-                .isEqualTo(
-                        new Settings.Bus(List.of(URL), "tiercel", false, "nova", "openstack", false, null, false, ofSeconds(5), 30));
+                .isEqualTo(new Settings.Bus(
+                        List.of(URL), "tiercel", false, "nova", "openstack", false, null, false, ofSeconds(5), 30));
         assertThat(settings.api()).isEqualTo(new Settings.Api(20, ofSeconds(30), ofMinutes(5)));
         assertThat(settings.dataDir()).isEqualTo(folder.resolve("data"));
         assertThat(settings.listen()).hasToString("/127.0.0.1:9474");

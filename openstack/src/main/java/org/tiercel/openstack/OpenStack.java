@@ -1,5 +1,6 @@
 package org.tiercel.openstack;
 
+import java.util.function.BiConsumer;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -111,8 +112,12 @@ public final class OpenStack implements Cloud, Hosts {
 
     @Override
     public int listServers(Consumer<Server> each) throws CloudException {
-        // With a limit, or any other filter, Nova would leave out the servers of a cell that is down without a word.
-        var pages = new Pages("/servers/detail?all_tenants=1", "servers_links");
+        return listServers("", (server, row) -> each.accept(server));
+    }
+
+    /** @param filter with any, even a limit, Nova leaves out the servers of a cell that is down without a word */
+    int listServers(String filter, BiConsumer<Server, JsonNode> each) throws CloudException {
+        var pages = new Pages("/servers/detail?all_tenants=1" + filter, "servers_links");
         int unknown = 0;
         while (pages.hasNext()) {
             Call call = session.endpoint(Service.COMPUTE).call("GET", pages.path(), null);
@@ -121,7 +126,7 @@ public final class OpenStack implements Cloud, Hosts {
                 if (NovaJson.isUnknown(row)) {
                     unknown++;
                 } else {
-                    each.accept(page.server(row));
+                    each.accept(page.server(row), row);
                 }
             }
             pages.advance(page);

@@ -1,5 +1,7 @@
 package org.tiercel.openstack;
 
+import org.tiercel.core.cloud.Attachment;
+import java.util.LinkedHashMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
 import java.util.ArrayList;
@@ -20,6 +22,7 @@ final class Rest {
     private final CloudConfig config;
     private final Session session;
     private final Map<Service, Skew> skews = new ConcurrentHashMap<>();
+    private volatile boolean routes;
 
     Rest(CloudConfig config, Session session) {
         this.config = config;
@@ -30,10 +33,60 @@ final class Rest {
         return Catalog.has(service, config, session.token());
     }
 
-    /** To anyone else, the services show one project's resources as if there were no others. */
-    void requireAdmin() throws CloudException {
-        if (!session.token().isAdmin()) {
-            throw new CloudException(Outcome.REFUSED, "Tiercel needs the admin role to see every project");
+    /**
+     * To anyone but an administrator, a service shows one project's resources as if there were no others. A policy may
+     * have another name for that role, so without it a call that only an administrator may make decides.
+     */
+    void requireAdmin(Service service) throws CloudException {
+        if (session.token().isAdmin()) {
+            return;
+        }
+        String path = switch (service) {
+            case COMPUTE -> "/servers?all_tenants=1&limit=1";
+            case NETWORK -> "/v2.0/quotas";
+            case BLOCK_STORAGE -> "/os-services?binary=cinder-scheduler";
+            case IMAGE -> "/v2/tasks?limit=1";
+            case PLACEMENT, IDENTITY -> null;
+        };
+        if (path == null) {
+            return;
+        }
+        Reply reply = exchange(service, "GET", path, null);
+        if (reply.status() == 403) {
+            throw new CloudException(Outcome.REFUSED, service.title() + " shows Tiercel only its own project. Its user needs the admin role");
+        }
+        session.require(reply);
+    }
+
+    /** Empty only where Nova or Placement itself says that there is no such thing. */
+    Optional<NovaJson> getIfThere(Service service, String path) throws CloudException {
+        Reply reply = exchange(service, "GET", path, null);
+        return reply.saysNotFound() ? Optional.empty() : Optional.of(read(reply));
+    }
+
+    /** With the consumer's type, where Placement is new enough to know of types. */
+    NovaJson allocationsOf(String consumerId) throws CloudException {
+        Call call = call(Service.PLACEMENT, "GET", "/allocations/" + OpenStack.segment(consumerId), null);
+        Reply reply = session.exchange(call.with("OpenStack-API-Version", "placement 1.38"));
+        return read(reply.status() == 406 ? session.exchange(call) : reply);
+    }
+
+    /** Cinder cuts this list short like any other, but gives no link to the rest. */
+    List<Attachment> attachments(String filter) throws CloudException {
+        String path = "/attachments/detail?all_tenants=1" + filter;
+        var found = new LinkedHashMap<String, Attachment>();
+        String next = path;
+        while (true) {
+            List<Attachment> page = list(Service.BLOCK_STORAGE, next, "attachments", Rows::attachment);
+            int before = found.size();
+            page.forEach(one -> found.put(one.id(), one));
+            if (page.isEmpty()) {
+                return List.copyOf(found.values());
+            }
+            if (found.size() == before) {
+                throw new CloudException(Outcome.UNKNOWN, "Cinder's pages of attachments go round in a circle");
+            }
+            next = path + "&marker=" + Urls.escape(page.get(page.size() - 1).id());
         }
     }
 
@@ -44,6 +97,7 @@ final class Rest {
     /** Null only where the service's own 404 names the id, which a proxy's does not. */
     <T> @Nullable T find(Service service, String folder, String id, String key, NovaJson.Row<T> reader)
             throws CloudException {
+        requireAdmin(service);
         Reply reply = exchange(service, "GET", folder + "/" + OpenStack.segment(id), null);
         boolean own = service == Service.IMAGE
                 ? reply.text().contains("No image found")
@@ -80,8 +134,10 @@ final class Rest {
 
     /** A Neutron without routers has no floating IPs, and no such path. */
     List<FloatingIp> floatingIps(String filter) throws CloudException {
-        boolean routes = list(Service.NETWORK, "/v2.0/extensions", "extensions", (in, row) -> in.text(row, "alias"))
+        if (!routes) {
+            routes = list(Service.NETWORK, "/v2.0/extensions", "extensions", (in, row) -> in.text(row, "alias"))
                 .contains("router");
+        }
         return routes
                 ? list(Service.NETWORK, "/v2.0/floatingips?" + filter, "floatingips", Rows::floatingIp)
                 : List.of();
@@ -106,8 +162,12 @@ final class Rest {
     }
 
     private Reply exchange(Service service, String method, String path, @Nullable String body) throws CloudException {
+        return session.exchange(call(service, method, path, body));
+    }
+
+    private Call call(Service service, String method, String path, @Nullable String body) throws CloudException {
         if (service == Service.COMPUTE) {
-            return session.exchange(session.endpoint(service).call(method, path, body));
+            return session.endpoint(service).call(method, path, body);
         }
         String url = Catalog.url(service, config, session.token());
         if (service == Service.NETWORK || service == Service.IMAGE) {
@@ -119,7 +179,7 @@ final class Rest {
             case BLOCK_STORAGE -> Map.of("OpenStack-API-Version", "volume 3.27");
             default -> Map.of();
         };
-        return session.exchange(new Call(
-                service, method, URI.create(url + path), headers, body, !method.equals("GET"), Call.USUAL_LIMIT));
+        return new Call(
+                service, method, URI.create(url + path), headers, body, !method.equals("GET"), Call.USUAL_LIMIT);
     }
 }

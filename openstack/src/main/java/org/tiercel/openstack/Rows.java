@@ -23,9 +23,9 @@ final class Rows {
         return new Port(
                 in.text(row, "id"),
                 row.path("name").asText(""),
-                in.text(row, "project_id"),
-                in.text(row, "device_id"),
-                in.text(row, "device_owner"),
+                row.path("project_id").asText(""),
+                row.path("device_id").asText(""),
+                row.path("device_owner").asText(""),
                 row.path("revision_number").asLong(),
                 in.time(row, "created_at"),
                 updated(in, row));
@@ -35,25 +35,26 @@ final class Rows {
         return new FloatingIp(
                 in.text(row, "id"),
                 in.text(row, "floating_ip_address"),
-                in.text(row, "project_id"),
+                row.path("project_id").asText(""),
                 in.textOrNull(row, "port_id"),
                 row.path("revision_number").asLong(),
                 updated(in, row));
     }
 
-    static Provider provider(NovaJson in, JsonNode row) throws CloudException {
+    /** @param host that of its root */
+ static Provider provider(NovaJson in, JsonNode row, @Nullable String host) throws CloudException {
         return new Provider(
                 in.text(row, "uuid"),
                 in.text(row, "name"),
                 in.text(row, "root_provider_uuid"),
-                row.path("generation").asLong());
+                row.path("generation").asLong(), host);
     }
 
     static Volume volume(NovaJson in, JsonNode row) throws CloudException {
         return new Volume(
                 in.text(row, "id"),
                 row.path("name").asText(""),
-                in.text(row, "os-vol-tenant-attr:tenant_id"),
+                row.path("os-vol-tenant-attr:tenant_id").asText(""),
                 in.text(row, "status"),
                 in.textOrNull(row, "os-vol-host-attr:host"),
                 row.path("size").asInt(),
@@ -93,8 +94,7 @@ final class Rows {
                 row.path("name").asText(""),
                 row.path("owner").asText(""),
                 in.text(row, "status"),
-                row.path("instance_uuid").textValue(),
-                updated(in, row));
+                row.path("instance_uuid").textValue(), updated(in, row), in.time(row, "created_at"));
     }
 
     static Map<String, Long> resources(JsonNode row) {

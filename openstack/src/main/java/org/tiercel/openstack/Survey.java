@@ -1,18 +1,36 @@
 package org.tiercel.openstack;
 
-import java.time.Instant;
+import org.tiercel.core.cloud.Allocation;
 import java.util.ArrayList;
-import java.util.List;
+import org.tiercel.core.cloud.CloudException;
+import java.util.stream.Collectors;
+import org.tiercel.core.cloud.ComputeService;
 import java.util.function.Consumer;
 import org.tiercel.core.audit.Gap;
+import java.util.HashMap;
+import java.time.Instant;
 import org.tiercel.core.audit.Inventory;
-import org.tiercel.core.cloud.Allocation;
-import org.tiercel.core.cloud.CloudException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import org.tiercel.core.cloud.Provider;
 import org.tiercel.core.cloud.Server;
-
+import java.util.stream.Stream;
+import org.tiercel.core.cloud.VolumeService;
+import org.tiercel.core.cloud.VolumeSnapshot;
+import org.tiercel.core.Words;
 /** One listing of a cloud. A list that fails, even halfway, is left empty and becomes a gap. */
 final class Survey {
+    private static final List<String> BUSY_VOLUME = List.of("creating", "downloading", "deleting", "extending", "reserved", "attaching", "detaching");
+    private static final List<String> BUSY_SNAPSHOT = List.of("creating", "deleting");
+    private static final String VOLUMES = "/volumes/detail?all_tenants=1";
+    private static final String SNAPSHOTS = "/snapshots/detail?all_tenants=1";
+    /** A whole port, with its bindings, is several times as large. */
+    private static final String PORTS = Stream.of("id", "name", "project_id", "device_id", "device_owner", "revision_number", "created_at", "updated_at")
+            .collect(Collectors.joining("&fields=", "/v2.0/ports?limit=1000&fields=", ""));
+
     private interface Listing<T> {
         List<T> read() throws CloudException;
     }
@@ -20,7 +38,9 @@ final class Survey {
     private final OpenStack nova;
     private final Rest rest;
     private final Consumer<String> progress;
+    private final Instant at = Instant.now();
     private final List<Gap> gaps = new ArrayList<>();
+    private final Map<String, List<String>> volumesOfServers = new HashMap<>();
 
     Survey(OpenStack nova, Rest rest, Consumer<String> progress) {
         this.nova = nova;
@@ -28,85 +48,105 @@ final class Survey {
         this.progress = progress;
     }
 
+    /** Owners come last, so that one which is made meanwhile does not seem to be gone. */
     Inventory take() throws InterruptedException {
-        Instant at = Instant.now();
-        List<Provider> providers = stage(
-                "providers",
-                Service.PLACEMENT,
-                () -> rest.list(Service.PLACEMENT, "/resource_providers", "resource_providers", Rows::provider));
-        return new Inventory(
-                at,
-                stage("servers", Service.COMPUTE, this::servers),
-                stage("computes", Service.COMPUTE, nova::computes),
-                stage("migrations", Service.COMPUTE, () -> nova.migrations("limit=1000")),
-                stage(
-                        "ports",
-                        Service.NETWORK,
-                        () -> rest.list(Service.NETWORK, "/v2.0/ports?limit=1000", "ports", Rows::port)),
-                stage("floating IPs", Service.NETWORK, () -> rest.floatingIps("limit=1000")),
-                providers,
-                stage("allocations", Service.PLACEMENT, () -> allocations(providers)),
-                stage(
-                        "volumes",
-                        Service.BLOCK_STORAGE,
-                        () -> rest.list(
-                                Service.BLOCK_STORAGE, "/volumes/detail?all_tenants=1", "volumes", Rows::volume)),
-                stage(
-                        "attachments",
-                        Service.BLOCK_STORAGE,
-                        () -> rest.list(
-                                Service.BLOCK_STORAGE,
-                                "/attachments/detail?all_tenants=1",
-                                "attachments",
-                                Rows::attachment)),
-                stage(
-                        "volume snapshots",
-                        Service.BLOCK_STORAGE,
-                        () -> rest.list(
-                                Service.BLOCK_STORAGE,
-                                "/snapshots/detail?all_tenants=1",
-                                "snapshots",
-                                Rows::volumeSnapshot)),
-                stage(
-                        "volume services",
-                        Service.BLOCK_STORAGE,
-                        () -> rest.list(Service.BLOCK_STORAGE, "/os-services", "services", Rows::volumeService)),
-                stage(
-                        "images",
-                        Service.IMAGE,
-                        () -> rest.list(
-                                Service.IMAGE,
-                                "/v2/images?status=in:queued,saving,uploading,importing&limit=1000",
-                                "images",
-                                Rows::image)),
-                List.copyOf(gaps));
+        var providers = stage(Gap.PROVIDERS, Service.PLACEMENT, this::providers);
+        var allocations = stage(Gap.ALLOCATIONS, Service.PLACEMENT, () -> allocations(providers));
+        var addresses = stage("floating IPs", Service.NETWORK, () -> rest.floatingIps("limit=1000"));
+        var ports = stage("ports", Service.NETWORK, () -> rest.list(Service.NETWORK, PORTS, "ports", Rows::port));
+        var volumes = stage("volumes", Service.BLOCK_STORAGE, () -> rest.list(Service.BLOCK_STORAGE, VOLUMES, "volumes", Rows::volume));
+        var attachments = stage(Gap.ATTACHMENTS, Service.BLOCK_STORAGE, () -> rest.attachments(""));
+        var snapshots = busySnapshots();
+        var volumeServices = volumeServices();
+        var images = stage("images", Service.IMAGE, () -> rest.list(Service.IMAGE, "/v2/images?status=in:queued,saving&limit=1000", "images", Rows::image));
+        var migrations = stage(Gap.MIGRATIONS, Service.COMPUTE, () -> nova.migrations("limit=1000"));
+        var servers = stage(Gap.SERVERS, Service.COMPUTE, this::servers);
+        var computes = stage("computes", Service.COMPUTE, this::computes);
+        return new Inventory(at, servers, computes, migrations, ports, addresses, providers, allocations, volumes, attachments, snapshots, volumeServices, images, List.copyOf(gaps), Map.copyOf(volumesOfServers));
+    }
+
+    Inventory takeBusyVolumes() throws InterruptedException {
+        var volumes = stage("volumes", Service.BLOCK_STORAGE, () -> byStatus(VOLUMES, "volumes", BUSY_VOLUME, Rows::volume));
+        var snapshots = busySnapshots();
+        var services = volumeServices();
+        return new Inventory(at, List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), volumes, List.of(), snapshots, services, List.of(), List.copyOf(gaps));
+    }
+
+    private List<VolumeSnapshot> busySnapshots() throws InterruptedException {
+        return stage("volume snapshots", Service.BLOCK_STORAGE, () -> byStatus(SNAPSHOTS, "snapshots", BUSY_SNAPSHOT, Rows::volumeSnapshot));
+    }
+
+    private List<VolumeService> volumeServices() throws InterruptedException {
+        return stage("volume services", Service.BLOCK_STORAGE, () -> rest.list(Service.BLOCK_STORAGE, "/os-services", "services", Rows::volumeService));
+    }
+
+    /** A row whose status changes between two calls is kept as it was last seen. */
+    private <T> List<T> byStatus(String path, String key, List<String> statuses, NovaJson.Row<T> reader) throws CloudException {
+        var rows = new LinkedHashMap<String, T>();
+        for (String status : statuses) {
+            rest.list(Service.BLOCK_STORAGE, path + "&status=" + status, key, (in, row) -> Map.entry(in.text(row, "id"), reader.read(in, row)))
+                    .forEach(row -> rows.put(row.getKey(), row.getValue()));
+        }
+        return List.copyOf(rows.values());
     }
 
     private List<Server> servers() throws CloudException {
-        var servers = new ArrayList<Server>();
-        int unknown = nova.listServers(servers::add);
+        var servers = new LinkedHashMap<String, Server>();
+        int unknown = nova.listServers("", (server, row) -> {
+            servers.put(server.id(), server);
+            volumesOfServers.put(server.id(), row.path("os-extended-volumes:volumes_attached").findValuesAsText("id"));
+        });
         if (unknown > 0) {
-            gaps.add(new Gap("the servers of a cell", "Nova does not know the state of " + unknown + " of them"));
+            gaps.add(new Gap(Gap.CELL, "Nova does not know the state of " + unknown + " of them"));
         }
-        return List.copyOf(servers);
+        // They keep their ports, volumes and allocations, for their owners may restore them.
+        nova.listServers("&deleted=true&status=SOFT_DELETED", (server, row) -> {
+            if (server.vmState().equals("soft-delete")) {
+                servers.put(server.id(), server);
+            }
+        });
+        return List.copyOf(servers.values());
     }
 
+    /** Nova may skip a down cell's servers without a word, but it names that cell's computes. */
+    private List<ComputeService> computes() throws CloudException {
+        var rows = rest.list(Service.COMPUTE, "/os-services?binary=nova-compute", "services", (in, row) -> NovaJson.isUnknown(row) ? Optional.<ComputeService>empty() : Optional.of(in.compute(row)));
+        List<ComputeService> known = rows.stream().flatMap(Optional::stream).toList();
+        if (known.size() < rows.size() && lacksNo(Gap.CELL)) {
+            gaps.add(new Gap(Gap.CELL, "Nova does not know the state of " + Words.count((long) rows.size() - known.size(), "compute")));
+        }
+        return known;
+    }
+
+    private List<Provider> providers() throws CloudException {
+        var hosts = new HashMap<String, String>();
+        rest.list(Service.COMPUTE, "/os-hypervisors/detail", "hypervisors", (in, row) -> Map.entry(in.text(row, "id"), in.text(row.path("service"), "host")))
+                .forEach(row -> hosts.put(row.getKey(), row.getValue()));
+        return rest.list(Service.PLACEMENT, "/resource_providers", "resource_providers", (in, row) -> Rows.provider(in, row, hosts.get(in.text(row, "root_provider_uuid"))));
+    }
+
+    /** A server always holds something on its compute's own tree, so other services' providers need no call. */
     private List<Allocation> allocations(List<Provider> providers) throws CloudException {
+        if (!lacksNo(Gap.PROVIDERS)) {
+            throw new CloudException(CloudException.Outcome.NOT_SENT, "Their providers could not be listed");
+        }
         var found = new ArrayList<Allocation>();
         for (Provider provider : providers) {
-            NovaJson answer = rest.get(
-                    Service.PLACEMENT, "/resource_providers/" + OpenStack.segment(provider.id()) + "/allocations");
-            for (var held : answer.object("allocations").properties()) {
-                found.add(new Allocation(
-                        held.getKey(),
-                        provider.id(),
-                        Rows.resources(held.getValue()),
-                        Rows.generation(held.getValue()),
-                        null,
-                        null));
+            if (provider.host() == null) {
+                continue;
+            }
+            Optional<NovaJson> answer = rest.getIfThere(Service.PLACEMENT, "/resource_providers/" + OpenStack.segment(provider.id()) + "/allocations");
+            if (answer.isPresent()) {
+                for (var held : answer.get().object("allocations").properties()) {
+                    found.add(new Allocation(held.getKey(), provider.id(), Rows.resources(held.getValue()), Rows.generation(held.getValue()), null, null));
+                }
             }
         }
         return List.copyOf(found);
+    }
+
+    private boolean lacksNo(String what) {
+        return gaps.stream().noneMatch(gap -> gap.what().equals(what));
     }
 
     private <T> List<T> stage(String what, Service service, Listing<T> listing) throws InterruptedException {
@@ -114,9 +154,9 @@ final class Survey {
             if (service != Service.COMPUTE && !rest.has(service)) {
                 return List.of();
             }
-            rest.requireAdmin();
+            rest.requireAdmin(service);
             List<T> rows = listing.read();
-            progress.accept(what + ": " + rows.size());
+            progress.accept(String.format(Locale.ROOT, "%s: %,d", what, rows.size()));
             return rows;
         } catch (CloudException e) {
             if (Thread.interrupted()) {

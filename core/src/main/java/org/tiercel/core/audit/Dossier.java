@@ -1,5 +1,7 @@
 package org.tiercel.core.audit;
 
+import org.tiercel.core.cloud.ComputeService;
+import org.tiercel.core.cloud.ServerAction;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +25,11 @@ import org.tiercel.core.cloud.VolumeSnapshot;
  * @param snapshot the server that the resource is, or belongs to; null where Nova says that there is none
  * @param volume null where it is gone, or does not bear on the subject; so too the volume's snapshot and the image
  * @param volumeService the cinder-volume that has the volume
- * @param attachedTo one for each server that an attachment names
+ * @param attachedTo one for each server that an attachment names; in a server's dossier, that server, if there is a Cinder
+ * @param history the server's latest actions without their steps, read for an image and for a server that is gone; Nova
+ *     keeps those of a deleted server until its rows are archived
+ * @param computes those of the hosts that bear on the subject
+ * @param hasPlacement whether allocations were read, so that having none means something
  */
 public record Dossier(
         Instant at,
@@ -39,7 +45,13 @@ public record Dossier(
         @Nullable VolumeService volumeService,
         List<ServerVolumes> attachedTo,
         @Nullable VolumeSnapshot volumeSnapshot,
-        @Nullable Image image) {
+        @Nullable Image image,
+ List<ServerAction> history, List<ComputeService> computes, boolean hasPlacement) {
+ /** With no word on the server's past, or on its computes. */
+ public Dossier(Instant at, Subject subject, @Nullable Snapshot snapshot, List<Migration> migrations, List<Port> ports, List<FloatingIp> floatingIps, List<Provider> providers, List<Allocation> allocations, @Nullable Volume volume, List<Attachment> attachments, @Nullable VolumeService volumeService, List<ServerVolumes> attachedTo, @Nullable VolumeSnapshot volumeSnapshot, @Nullable Image image) {
+ this(at, subject, snapshot, migrations, ports, floatingIps, providers, allocations, volume, attachments, volumeService, attachedTo, volumeSnapshot, image, List.of(), List.of(), !providers.isEmpty());
+ }
+
 
     /** Of a server alone. */
     public Dossier(Instant at, Subject subject, @Nullable Snapshot snapshot) {

@@ -1,5 +1,6 @@
 package org.tiercel.core.audit;
 
+import java.util.Map;
 import java.time.Instant;
 import java.util.List;
 import org.tiercel.core.cloud.Allocation;
@@ -19,6 +20,9 @@ import org.tiercel.core.cloud.VolumeSnapshot;
  * One listing of a cloud. It gives reasons to look, and proves nothing.
  *
  * @param at when it began
+ * @param servers the soft-deleted ones too
+ * @param images only those that wait for their data
+ * @param volumesOfServers the volumes that Nova holds to be attached, by the id of each server that it has listed
  */
 public record Inventory(
         Instant at,
@@ -34,4 +38,14 @@ public record Inventory(
         List<VolumeSnapshot> volumeSnapshots,
         List<VolumeService> volumeServices,
         List<Image> images,
-        List<Gap> gaps) {}
+        List<Gap> gaps, Map<String, List<String>> volumesOfServers) {
+ /** With no word on Nova's side of the attachments. */
+ public Inventory(Instant at, List<Server> servers, List<ComputeService> computes, List<Migration> migrations, List<Port> ports, List<FloatingIp> floatingIps, List<Provider> providers, List<Allocation> allocations, List<Volume> volumes, List<Attachment> attachments, List<VolumeSnapshot> volumeSnapshots, List<VolumeService> volumeServices, List<Image> images, List<Gap> gaps) {
+ this(at, servers, computes, migrations, ports, floatingIps, providers, allocations, volumes, attachments, volumeSnapshots, volumeServices, images, gaps, Map.of());
+ }
+
+ /** Whether none of these lists is a gap. */
+ public boolean isWhole(String... lists) {
+ return gaps.stream().map(Gap::what).noneMatch(List.of(lists)::contains);
+ }
+}

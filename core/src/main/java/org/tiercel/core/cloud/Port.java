@@ -1,5 +1,6 @@
 package org.tiercel.core.cloud;
 
+import java.util.Optional;
 import java.time.Instant;
 
 /** A port in Neutron. Its device and owner are empty where it has none. */
@@ -11,4 +12,10 @@ public record Port(
         String deviceOwner,
         long revision,
         Instant createdAt,
-        Instant updatedAt) {}
+        Instant updatedAt) {
+/** The server that it names. Containers' ports have owners that begin as Nova's do. */
+ public Optional<String> server() {
+ boolean novas = deviceOwner.matches("compute:(?!(kuryr|zun|container|probe)$).*") && deviceId.matches("\\w[\\w-]*");
+ return novas ? Optional.of(deviceId) : Optional.empty();
+ }
+}

@@ -165,6 +165,15 @@ public final class Nova {
         return send(PLACEMENT, method, path, null);
     }
 
+    /** @param version a service's type in the catalog and a version, such as {@code network 2.0} */
+    public Reply callService(String version, String method, String path, @Nullable String body) {
+        return send(version, method, path, body);
+    }
+
+    public URI endpointOf(String serviceType) {
+        return URI.create(token().endpoints().get(serviceType));
+    }
+
     private void request(String id, String body) {
         accepted(call("POST", "/servers/" + id + "/action", body));
     }

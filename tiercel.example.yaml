@@ -30,7 +30,8 @@ http:
   listen: 127.0.0.1:9474
 
 detection:
-  slow-after: {create: 10m, delete: 5m, start: 5m, stop: 3m, reboot: 5m}
+  # slow-after: {stop: 10m}     # an operation named here keeps this deadline; the others are learned
+  learning: {enabled: true, least: 3m, most: 2h}
   build-slots: 1                # the least max_concurrent_builds of any compute
 
 repairs:

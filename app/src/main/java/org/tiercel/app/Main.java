@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import org.tiercel.app.check.CheckCommand;
 import org.tiercel.app.client.ApproveCommand;
+import org.tiercel.app.client.DeadlinesCommand;
 import org.tiercel.app.client.ExplainCommand;
 import org.tiercel.app.client.FindingsCommand;
 import org.tiercel.app.client.LayersCommand;
@@ -46,6 +47,7 @@ import picocli.CommandLine.Command;
             FindingsCommand.class,
             ExplainCommand.class,
             LayersCommand.class,
+            DeadlinesCommand.class,
             RepairsCommand.class,
             ApproveCommand.class,
             RejectCommand.class,

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.config.TopicConfig;
 import org.tiercel.core.Command;
+import org.tiercel.core.Deadline;
 import org.tiercel.core.Event;
 import org.tiercel.core.FindingChange;
 import org.tiercel.core.Layer;
@@ -42,6 +43,9 @@ public record Topic<T>(String suffix, Wire<T> wire, String cleanup, Duration ret
     /** Keyed by the layer's id. */
     public static final Topic<Layer> LAYERS = new Topic<>("layers", new Wire<>(Layer.class), COMPACT, WEEK);
 
+    /** Keyed by operation and step. */
+    public static final Topic<Deadline> DEADLINES = new Topic<>("deadlines", new Wire<>(Deadline.class), COMPACT, WEEK);
+
     /** Keyed by the server's id and the request's. */
     public static final Topic<RequestTrace> REQUESTS =
             new Topic<>("requests", new Wire<>(RequestTrace.class), BOTH, WEEK);
@@ -55,7 +59,7 @@ public record Topic<T>(String suffix, Wire<T> wire, String cleanup, Duration ret
             new Topic<>("orders", new Wire<>(Order.class), DELETE, Duration.ofHours(1));
 
     public static final List<Topic<?>> ALL =
-            List.of(EVENTS, COMMANDS, FINDINGS, REPAIRS, LAYERS, REQUESTS, REPORTS, ORDERS);
+            List.of(EVENTS, COMMANDS, FINDINGS, REPAIRS, LAYERS, DEADLINES, REQUESTS, REPORTS, ORDERS);
 
     Map<String, String> config() {
         // Kafka deletes and compacts only segments that are closed.

@@ -14,6 +14,9 @@ public interface Overview {
 
     Collection<Layer> layers();
 
+    /** Of the steps that have been timed, in no order. */
+    Collection<Deadline> deadlines();
+
     /** One for each server of the request; empty for a request that is unknown or forgotten. */
     List<RequestTrace> request(String requestId);
 

@@ -37,6 +37,7 @@ public final class Detectors {
     private final AuditDetector audit;
     private final BlindSpots blindSpots;
     private final MassFailure massFailure;
+    private final Deadlines deadlines;
     private Instant sweptAt = Instant.MIN;
     private int hurried;
 
@@ -58,6 +59,7 @@ public final class Detectors {
         reports = new Reports(ledger, processes, guests, refusals);
         audit = new AuditDetector(ledger, findings, effects);
         blindSpots = new BlindSpots(ledger, findings);
+        deadlines = new Deadlines(ledger, limits, effects);
         massFailure = new MassFailure(ledger, limits, findings);
     }
 
@@ -69,6 +71,7 @@ public final class Detectors {
             time.between(event.at()).ifPresent(this::judge);
         }
         audit.overhear();
+        deadlines.noteFindings();
         var due = List.copyOf(effects);
         effects.clear();
         return due;
@@ -166,6 +169,7 @@ public final class Detectors {
         audit.tick(scene);
         if (scene.passed(sweptAt, SWEEP_EVERY) || sweptAt.isAfter(scene.now())) {
             sweptAt = scene.now();
+            deadlines.sweep(scene);
             tracks.forgetOld(scene.now());
             services.forgetOld(scene);
             hosts.forgetOld(scene).forEach(host -> processes.forget(host, any -> true, scene.now()));

@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Deadline;
 import org.tiercel.core.Event;
 import org.tiercel.core.Layer;
 import org.tiercel.core.ServiceId;
@@ -92,6 +93,13 @@ public final class Ledger {
 
     /** By subject. */
     final Table<Inquiry> inquiries = new Table<>("inquiry", Inquiry.class);
+
+    /** This and the next, by operation and step. */
+    final Table<Deadlines.Step> steps = new Table<>("step", Deadlines.Step.class);
+
+    final Table<Deadline> deadlines = new Table<>("deadline", Deadline.class);
+    /** By place and finding. */
+    final Table<Upsets.Upset> upsets = new Table<>("upset", Upsets.Upset.class);
 
     final Table<Event.Silenced> silences = new Table<>("silences", Event.Silenced.class);
     final Table<Timekeeper.Time> time = new Table<>("time", Timekeeper.Time.class);

@@ -18,8 +18,22 @@ import org.tiercel.core.Operation;
  * @param maxIntentAge older requests get no automatic repair, and finding many of them is no sign of a new failure
  */
 public record Limits(
-        Map<Operation, Duration> slowAfter, int buildSlots, int massRequests, int massServices, Duration maxIntentAge) {
+        Map<Operation, Duration> slowAfter,
+        int buildSlots,
+        int massRequests,
+        int massServices,
+        Duration maxIntentAge,
+        Learning learning) {
     public static final Limits DEFAULT = new Limits(usualDeadlines(), 1, 20, 5, Duration.ofMinutes(15));
+
+    public Limits(
+            Map<Operation, Duration> slowAfter,
+            int buildSlots,
+            int massRequests,
+            int massServices,
+            Duration maxIntentAge) {
+        this(slowAfter, buildSlots, massRequests, massServices, maxIntentAge, Learning.DEFAULT);
+    }
 
     private static Map<Operation, Duration> usualDeadlines() {
         var deadlines = new EnumMap<Operation, Duration>(Operation.class);

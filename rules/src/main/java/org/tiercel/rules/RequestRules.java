@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Deadline;
 import org.tiercel.core.Finding.Reason;
 import org.tiercel.core.Operation;
 import org.tiercel.core.ServiceId;
@@ -156,7 +157,15 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
                         .hasBegunBuildAfter(position.since().plus(Patience.SECOND_LOOK));
     }
 
+    Optional<Deadline> timed() {
+        return Deadlines.at(scene, limits, request.operation(), position);
+    }
+
     Duration deadline() {
+        var learned = timed().filter(Deadline::learned);
+        if (learned.isPresent()) {
+            return Duration.ofSeconds(learned.get().deadlineSeconds());
+        }
         ServiceId owner = position.owner();
         Duration work = limits.slowAfter(request.operation());
         Duration step = switch (position.phase()) {

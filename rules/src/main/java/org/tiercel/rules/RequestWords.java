@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Deadline;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
@@ -78,6 +79,14 @@ record RequestWords(RequestRules rules) {
         return rules.track().subject().name() + (reason == Reason.OVERDUE ? " is slow in " : " is stuck in ") + state;
     }
 
+    private String usualTime() {
+        return rules.timed()
+                .map(Deadline::usualSeconds)
+                .map(seconds ->
+                        "; this step usually ends within " + Words.of(Duration.ofMillis(Math.round(seconds * 1000))))
+                .orElse("");
+    }
+
     private String cause(Reason reason) {
         Position position = rules.position();
         ServiceId owner = position.owner();
@@ -109,8 +118,8 @@ record RequestWords(RequestRules rules) {
                     case SCHEDULING ->
                         "nova-conductor began %s, and has sent it to no compute for %s".formatted(request, waited);
                     case WORKING ->
-                        "%s began %s, and has shown no progress for %s"
-                                .formatted(owner == null ? "a compute" : owner, request, waited);
+                        "%s began %s, and has shown no progress for %s%s"
+                                .formatted(owner == null ? "a compute" : owner, request, waited, usualTime());
                 };
         };
     }

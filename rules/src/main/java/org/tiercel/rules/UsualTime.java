@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  * only steps of requests that ended well, in full sight and in a healthy cloud.
  *
  * @param samples oldest first
- * @param learned null until the samples are enough
+ * @param learnedMillis null until the samples are enough
  */
-record UsualTime(List<Sample> samples, @Nullable Duration learned) {
+record UsualTime(List<Sample> samples, @Nullable Long learnedMillis) {
     static final UsualTime UNKNOWN = new UsualTime(List.of(), null);
     static final int MOST_SAMPLES = 100;
 
@@ -31,7 +31,11 @@ record UsualTime(List<Sample> samples, @Nullable Duration learned) {
     /** Growth is by the sample, so a quiet month saves up none. With the spacing, it is at most 1.5% an hour. */
     private static final int GROWTH_DIVISOR = 2000;
 
-    record Sample(String owner, Instant at, Duration took) {}
+    record Sample(String owner, Instant at, long millis) {
+        Duration took() {
+            return Duration.ofMillis(millis);
+        }
+    }
 
     /** @param configured the deadline until one is learned */
     record Bounds(Duration least, Duration configured, Duration most) {
@@ -45,7 +49,7 @@ record UsualTime(List<Sample> samples, @Nullable Duration learned) {
     }
 
     Duration deadline(Bounds bounds) {
-        return learned == null ? bounds.configured() : bounds.clamp(learned);
+        return learnedMillis == null ? bounds.configured() : bounds.clamp(Duration.ofMillis(learnedMillis));
     }
 
     UsualTime with(Sample sample, Bounds bounds) {
@@ -53,11 +57,11 @@ record UsualTime(List<Sample> samples, @Nullable Duration learned) {
         if (sample.took().isNegative() || sample.took().compareTo(deadline) >= 0 || isInBurst(sample)) {
             return this;
         }
-        var next = new UsualTime(makeRoomFor(sample), learned);
+        var next = new UsualTime(makeRoomFor(sample), learnedMillis);
         Duration ceiling = deadline.plus(deadline.dividedBy(GROWTH_DIVISOR));
         return next.usual()
                 .map(usual -> Collections.min(List.of(bounds.clamp(usual.multipliedBy(MULTIPLE)), ceiling)))
-                .map(time -> new UsualTime(next.samples(), time))
+                .map(time -> new UsualTime(next.samples(), time.toMillis()))
                 .orElse(next);
     }
 

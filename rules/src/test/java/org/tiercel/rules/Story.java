@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.tiercel.core.Command;
+import org.tiercel.core.Deadline;
 import org.tiercel.core.Event;
 import org.tiercel.core.Event.Probe.Outcome;
 import org.tiercel.core.Finding;
@@ -42,6 +43,7 @@ final class Story {
     final List<FindingChange> changes = new ArrayList<>();
     final Map<String, RequestTrace> traces = new TreeMap<>();
     final Map<String, Layer> layers = new TreeMap<>();
+    final Map<String, Deadline> deadlines = new TreeMap<>();
     final Map<String, Object> stored = new TreeMap<>();
     final Set<Subject> askedVolumes = new LinkedHashSet<>();
     Instant now = START;
@@ -86,6 +88,8 @@ final class Story {
                 changes.add(report.change());
             } else if (effect instanceof Effect.ShowTrace show) {
                 traces.compute(show.key(), (key, old) -> show.trace());
+            } else if (effect instanceof Effect.ShowDeadline show) {
+                deadlines.put(show.key(), show.deadline());
             } else if (effect instanceof Effect.ShowLayer show) {
                 layers.compute(show.id(), (key, old) -> show.layer());
             } else if (effect instanceof Effect.Ask ask && ask.command() instanceof Command.InspectVolume inspect) {

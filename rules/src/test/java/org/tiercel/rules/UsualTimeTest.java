@@ -24,7 +24,7 @@ class UsualTimeTest {
     @Test
     void learnsNothingFromOneBurst() {
         finish(500, 1, 5, 20);
-        assertThat(time.learned()).isNull();
+        assertThat(time.learnedMillis()).isNull();
     }
 
     @Test
@@ -64,7 +64,7 @@ class UsualTimeTest {
     private void finish(int steps, int secondsApart, int hosts, int seconds) {
         for (int i = 0; i < steps; i++) {
             now = now.plusSeconds(secondsApart);
-            time = time.with(new UsualTime.Sample("compute-" + i % hosts, now, Duration.ofSeconds(seconds)), BOUNDS);
+            time = time.with(new UsualTime.Sample("compute-" + i % hosts, now, seconds * 1000L), BOUNDS);
         }
     }
 }

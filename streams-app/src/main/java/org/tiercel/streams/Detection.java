@@ -37,7 +37,8 @@ final class Detection extends ContextualProcessor<String, Event, String, byte[]>
     private static final Logger LOG = LoggerFactory.getLogger(Detection.class);
     private static final String NAME = "detect";
     private static final String STORE = "ledger";
-    private static final List<Topic<?>> OUTPUTS = List.of(Topic.FINDINGS, Topic.COMMANDS, Topic.LAYERS, Topic.REQUESTS);
+    private static final List<Topic<?>> OUTPUTS =
+            List.of(Topic.FINDINGS, Topic.COMMANDS, Topic.LAYERS, Topic.DEADLINES, Topic.REQUESTS);
     private static final Wire<Object> ANY = new Wire<>(Object.class);
 
     private final Limits limits;
@@ -111,6 +112,8 @@ final class Detection extends ContextualProcessor<String, Event, String, byte[]>
                 send(record, Topic.COMMANDS, null, ask.command());
             } else if (effect instanceof Effect.ShowLayer show) {
                 send(record, Topic.LAYERS, show.id(), show.layer());
+            } else if (effect instanceof Effect.ShowDeadline show) {
+                send(record, Topic.DEADLINES, show.key(), show.deadline());
             } else if (effect instanceof Effect.ShowTrace show) {
                 send(record, Topic.REQUESTS, show.key(), show.trace());
             }

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.tiercel.core.Deadline;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
 import org.tiercel.core.Overview;
@@ -70,12 +71,19 @@ final class Api {
                 Route.post("/api/v1/resume", request -> steer(steering::resume)),
                 Route.get("/api/v1/requests/{id}", this::traces),
                 Route.get("/api/v1/layers", this::layers, "host", "name", "state", "limit", "cursor"),
+                Route.get(
+                        "/api/v1/deadlines",
+                        request -> json(new Page<>(
+                                overview.deadlines().stream()
+                                        .sorted(Deadline.ORDER)
+                                        .toList(),
+                                null))),
                 Route.get("/api/v1/silences", request -> steer(() -> new Page<>(silencing.silences(), null))),
                 Route.post("/api/v1/silences", this::silence),
                 Route.delete("/api/v1/silences/{id}", request -> steer(() -> silencing.end(request.id()))),
                 Route.get("/api/v1/spy-door", this::door),
                 Route.get("/api/v1/openapi.yaml", request -> openApi()),
-                Route.get("/metrics", request -> status().map(metrics::scrape)),
+                Route.get("/metrics", request -> status().map(status -> metrics.scrape(status, overview.deadlines()))),
                 Route.get("/-/healthy", request -> json(Map.of("status", "healthy"))),
                 Route.get("/-/ready", request -> ready()));
     }

@@ -2,9 +2,11 @@ package org.tiercel.web;
 
 import io.prometheus.client.GaugeMetricFamily;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.tiercel.core.Deadline;
 import org.tiercel.core.Words;
 
 /** The status, as metrics. What the reconciler could not be asked is left out: a zero would be a claim. */
@@ -40,6 +42,22 @@ final class Gauges {
             gauges.add(new GaugeMetricFamily("tiercel_silences", "Silences that stand.", silences));
         }
         return gauges;
+    }
+
+    static List<GaugeMetricFamily> of(Collection<Deadline> deadlines) {
+        var labels = List.of("operation", "step");
+        var limit = new GaugeMetricFamily("tiercel_step_deadline_seconds", "When a step is called slow.", labels);
+        var usual =
+                new GaugeMetricFamily("tiercel_step_usual_seconds", "Within what time a step usually ends.", labels);
+        for (Deadline deadline : deadlines) {
+            var step = List.of(Words.of(deadline.operation()), deadline.step());
+            limit.addMetric(step, (double) deadline.deadlineSeconds());
+            Double seconds = deadline.usualSeconds();
+            if (seconds != null) {
+                usual.addMetric(step, seconds);
+            }
+        }
+        return List.of(limit, usual);
     }
 
     private static GaugeMetricFamily flag(String name, String help, boolean value) {

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.tiercel.core.Counter;
+import org.tiercel.core.Deadline;
 import org.tiercel.core.Event;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Meters;
@@ -73,8 +75,9 @@ public final class Metrics implements Meters {
         requireNonNull(counters.get(counter)).labels(labels).inc();
     }
 
-    Reply scrape(StatusReport status) {
+    Reply scrape(StatusReport status, Collection<Deadline> deadlines) {
         var families = new ArrayList<MetricFamilySamples>(Gauges.of(status));
+        families.addAll(Gauges.of(deadlines));
         families.addAll(Collections.list(registry.filteredMetricFamilySamples(name -> !name.endsWith("_created"))));
         families.sort(Comparator.comparing(family -> family.name));
         var text = new StringWriter();

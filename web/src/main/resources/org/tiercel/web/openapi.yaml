@@ -136,6 +136,15 @@ paths:
           description: One page.
           content: {application/json: {schema: {$ref: "#/components/schemas/LayerList"}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/deadlines:
+    get:
+      operationId: listDeadlines
+      summary: The usual time and the deadline of each step that has been timed
+      responses:
+        "200":
+          description: All of them, in one page.
+          content: {application/json: {schema: {$ref: "#/components/schemas/DeadlineList"}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/silences:
     get:
       operationId: listSilences
@@ -406,6 +415,17 @@ components:
         detail: {type: string}
         since: {$ref: "#/components/schemas/Time"}
 
+    Deadline:
+      type: object
+      required: [operation, step, samples, usual_seconds, deadline_seconds, learned]
+      properties:
+        operation: {$ref: "#/components/schemas/Trace/properties/operation"}
+        step: {type: string, description: The task state.}
+        samples: {type: integer}
+        usual_seconds: {type: number, nullable: true, description: Null while the samples are too few.}
+        deadline_seconds: {type: integer}
+        learned: {type: boolean, description: False where the deadline is the configured one.}
+
     NewSilence:
       type: object
       description: Give one of `for` and `duration`.
@@ -489,6 +509,12 @@ components:
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/Silence"}}
+        next: {$ref: "#/components/schemas/Cursor"}
+    DeadlineList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Deadline"}}
         next: {$ref: "#/components/schemas/Cursor"}
     LayerList:
       type: object

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Deadline;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
@@ -91,6 +92,13 @@ final class FakeService implements Overview, Steering, Silencing {
     @Override
     public Collection<Finding> findings() {
         return findings;
+    }
+
+    @Override
+    public Collection<Deadline> deadlines() {
+        return List.of(
+                new Deadline(Operation.STOP, "powering-off", 3, null, 180, false),
+                new Deadline(Operation.CREATE, "networking", 40, 2.0, 240, true));
     }
 
     @Override

@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.tiercel.app.client.ClientError.Why;
+import org.tiercel.core.Deadline;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
 import org.tiercel.core.RequestTrace;
@@ -47,6 +48,10 @@ final class ApiClient {
 
     List<Layer> layers(Map<String, String> filters) throws ClientError, InterruptedException {
         return list("/layers", filters, new TypeReference<>() {});
+    }
+
+    List<Deadline> deadlines() throws ClientError, InterruptedException {
+        return list("/deadlines", Map.of(), new TypeReference<>() {});
     }
 
     Optional<Finding> finding(String id) throws ClientError, InterruptedException {

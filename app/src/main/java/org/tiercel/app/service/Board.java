@@ -13,18 +13,20 @@ import java.util.stream.Stream;
 import org.tiercel.bus.Follower;
 import org.tiercel.bus.Kafka;
 import org.tiercel.bus.Topic;
+import org.tiercel.core.Deadline;
 import org.tiercel.core.Finding;
 import org.tiercel.core.FindingChange;
 import org.tiercel.core.Layer;
 import org.tiercel.core.RequestTrace;
 
-/** The findings, layers and traces, as the topics have them. */
+/** The findings, layers, deadlines and traces, as the topics have them. */
 final class Board implements AutoCloseable {
     private static final int MOST_RESOLVED = 10_000;
 
     private final Map<String, Finding> open = new LinkedHashMap<>();
     private final Map<String, Finding> resolved = new LinkedHashMap<>();
     private final Map<String, Layer> layers = new ConcurrentHashMap<>();
+    private final Map<String, Deadline> deadlines = new ConcurrentHashMap<>();
     private final Map<String, RequestTrace> traces = new ConcurrentHashMap<>();
     private final List<Follower> followers = new CopyOnWriteArrayList<>();
 
@@ -44,6 +46,11 @@ final class Board implements AutoCloseable {
                         Topic.LAYERS,
                         Follower.From.BEGINNING,
                         (id, layer) -> layers.compute(id, (key, old) -> layer)),
+                new Follower(
+                        kafka,
+                        Topic.DEADLINES,
+                        Follower.From.BEGINNING,
+                        (id, deadline) -> deadlines.compute(id, (key, old) -> deadline)),
                 new Follower(
                         kafka,
                         Topic.REQUESTS,
@@ -73,6 +80,10 @@ final class Board implements AutoCloseable {
 
     Optional<Layer> layer(String id) {
         return Optional.ofNullable(layers.get(id));
+    }
+
+    List<Deadline> deadlines() {
+        return List.copyOf(deadlines.values());
     }
 
     List<Layer> layers() {

@@ -32,6 +32,7 @@ import org.tiercel.bus.spy.ReportsTopic;
 import org.tiercel.bus.spy.TrustFolder;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Counter;
+import org.tiercel.core.Deadline;
 import org.tiercel.core.Finding;
 import org.tiercel.core.FindingChange;
 import org.tiercel.core.HostPort;
@@ -240,6 +241,11 @@ public final class Service implements Overview, Situation {
     @Override
     public Optional<Layer> layer(String id) {
         return board.layer(id);
+    }
+
+    @Override
+    public Collection<Deadline> deadlines() {
+        return board.deadlines();
     }
 
     @Override

@@ -60,7 +60,8 @@ public record Wiring(Settings settings) {
                 detection.buildSlots(),
                 detection.massRequests(),
                 detection.massServices(),
-                settings.repairs().maxIntentAge());
+                settings.repairs().maxIntentAge(),
+                detection.learning());
     }
 
     Policy policy() {

@@ -12,6 +12,7 @@ import org.tiercel.core.Words;
 import org.tiercel.core.repair.Recovery;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
+import org.tiercel.rules.Learning;
 
 /**
  * Everything in {@code tiercel.yaml}, checked, with the defaults filled in. docs/settings.md describes each.
@@ -71,7 +72,12 @@ public record Settings(
     public record Audit(@Nullable Duration every) {}
 
     /** @param slowAfter has every operation */
-    public record Detection(Map<Operation, Duration> slowAfter, int buildSlots, int massRequests, int massServices) {}
+    public record Detection(
+            Map<Operation, Duration> slowAfter,
+            int buildSlots,
+            int massRequests,
+            int massServices,
+            Learning learning) {}
 
     /** @param modes has every kind */
     public record Repairs(Map<RepairKind, RepairMode> modes, int perMinute, Duration maxIntentAge, Recovery recovery) {}

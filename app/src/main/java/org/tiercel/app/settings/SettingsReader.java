@@ -19,6 +19,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Operation;
@@ -27,6 +29,7 @@ import org.tiercel.openstack.CloudConfig;
 import org.tiercel.openstack.yaml.TextFile;
 import org.tiercel.openstack.yaml.YamlTree;
 import org.tiercel.oslo.TransportUrl;
+import org.tiercel.rules.Learning;
 import org.tiercel.rules.Limits;
 
 /** Reads {@code tiercel.yaml} strictly, and reports all that is wrong with it at once. */
@@ -190,7 +193,23 @@ public final class SettingsReader {
                 Collections.unmodifiableMap(slowAfter),
                 detection.value("build-slots", Values::count).orElse(1),
                 brake.value("requests", Values::count).orElse(20),
-                brake.value("services", Values::count).orElse(5));
+                brake.value("services", Values::count).orElse(5),
+                learning(detection.section("learning"), given));
+    }
+
+    private static Learning learning(Section learning, Section slowAfter) {
+        boolean enabled = learning.value("enabled", Values::flag).orElse(true);
+        Duration least = learning.value("least", Values::duration).orElse(Learning.DEFAULT.least());
+        Duration most = learning.value("most", Values::duration).orElse(Learning.DEFAULT.most());
+        if (least.compareTo(most) > 0) {
+            learning.problem(
+                    learning.has("least") ? "least" : "most",
+                    "leaves no room: the least is %s, and the most %s.".formatted(Words.of(least), Words.of(most)));
+        }
+        var fixed = Stream.of(Operation.values())
+                .filter(operation -> !enabled || slowAfter.has(Words.of(operation)))
+                .collect(Collectors.toUnmodifiableSet());
+        return new Learning(fixed, least, most);
     }
 
     private static List<Settings.Webhook> webhooks(List<Section> sections) {

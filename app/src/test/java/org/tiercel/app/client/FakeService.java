@@ -12,6 +12,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Deadline;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
@@ -111,6 +112,13 @@ final class FakeService implements Overview, Steering, Silencing {
     @Override
     public Collection<Finding> findings() {
         return findings;
+    }
+
+    @Override
+    public Collection<Deadline> deadlines() {
+        return List.of(
+                new Deadline(Operation.STOP, "powering-off", 3, null, 180, false),
+                new Deadline(Operation.CREATE, "networking", 40, 2.0, 240, true));
     }
 
     @Override

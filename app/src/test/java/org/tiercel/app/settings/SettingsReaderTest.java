@@ -11,7 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,6 +23,8 @@ import org.tiercel.core.Operation;
 import org.tiercel.core.repair.Recovery;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
+import org.tiercel.rules.Learning;
+import org.tiercel.rules.Limits;
 
 class SettingsReaderTest {
     private static final String URL = "rabbit://tiercel:hunter2@127.0.0.1:5672/";
@@ -31,6 +33,14 @@ class SettingsReaderTest {
 
     @TempDir
     Path folder;
+
+    @Test
+    void fixesEveryDeadlineWhereLearningIsOff() throws Exception {
+        assertThat(parse(BUS + "detection: {learning: {enabled: false, least: 1m, most: 20m}}")
+                        .detection()
+                        .learning())
+                .isEqualTo(new Learning(Set.of(Operation.values()), ofMinutes(1), ofMinutes(20)));
+    }
 
     @Test
     void fillsInTheDefaults() throws Exception {
@@ -43,16 +53,7 @@ class SettingsReaderTest {
         assertThat(settings.dataDir()).isEqualTo(folder.resolve("data"));
         assertThat(settings.listen()).hasToString("/127.0.0.1:9474");
         assertThat(settings.detection())
-                .isEqualTo(new Settings.Detection(
-                        Map.of(
-                                Operation.CREATE, ofMinutes(10),
-                                Operation.DELETE, ofMinutes(5),
-                                Operation.START, ofMinutes(5),
-                                Operation.STOP, ofMinutes(3),
-                                Operation.REBOOT, ofMinutes(5)),
-                        1,
-                        20,
-                        5));
+                .isEqualTo(new Settings.Detection(Limits.DEFAULT.slowAfter(), 1, 20, 5, Learning.DEFAULT));
         assertThat(settings.repairs().modes()).containsOnlyKeys(RepairKind.values());
         assertThat(settings.repairs().modes().values()).containsOnly(RepairMode.PROPOSE);
         assertThat(settings.repairs().perMinute()).isEqualTo(10);
@@ -120,6 +121,7 @@ class SettingsReaderTest {
         assertThat(settings.kafka()).isEqualTo("k1:9092,k2:9092,k3:9092");
         assertThat(settings.zookeeper()).isEqualTo("z1:2181,z2/tiercel");
         assertThat(settings.detection().slowAfter()).containsEntry(Operation.STOP, ofMinutes(2));
+        assertThat(settings.detection().learning().fixed()).containsExactly(Operation.STOP);
         assertThat(settings.detection())
                 .extracting(
                         Settings.Detection::buildSlots,
@@ -188,6 +190,7 @@ class SettingsReaderTest {
             webhooks: [{url: "http://a/", format: slack}]    | not supported in this release
             webhooks: [{url: "http://a/", secret: hunter2}]  | whsec_ and then base64
             webhooks: [{url: "http://a/", secret: whsec_}]   | whsec_ and then base64
+            detection: {learning: {least: 3h}}               | detection.learning.least leaves no room
             webhooks: [{url: "http://a/", whsec_hunter2}]    | This is not a setting
             """)
     void refuses(String line, String message) {

@@ -67,6 +67,11 @@ class SoakTest extends WithSpies {
     }
 
     @Override
+    String settings() {
+        return "audit: {every: 20s}";
+    }
+
+    @Override
     void close() {
         super.close();
         otherDoors.forEach(NovaDoor::close);

@@ -37,6 +37,7 @@ detection:
 repairs:
   default: propose              # off, propose or auto
   # finish-stop: auto           # each kind can have its own mode
+  redeliver: off                # publishes a lost cast again; the default does not cover it
   per-minute: 10
   max-intent-age: 15m
   brake: {requests: 20, services: 5}

@@ -29,6 +29,9 @@ public final class Ingest implements AutoCloseable {
     private static final Duration GLANCE = Duration.ofMillis(100);
     private static final int READERS = 3;
 
+    private record Tapped(Broker broker, Tap tap, Lookout lookout) {}
+
+    private final List<Tapped> taps = new ArrayList<>();
     private final List<Worker> workers = new ArrayList<>();
     private final List<Lookout> buses = new ArrayList<>();
     private final List<Roster> rosters = new ArrayList<>();
@@ -52,7 +55,9 @@ public final class Ingest implements AutoCloseable {
             var roster = new Roster();
             buses.add(lookout);
             rosters.add(roster);
-            start("tap " + broker.name(), RECONNECT, new Tap(broker, options, events, lookout, roster, meters)::run);
+            var tap = new Tap(broker, options, events, lookout, roster, meters);
+            taps.add(new Tapped(broker, tap, lookout));
+            start("tap " + broker.name(), RECONNECT, tap::run);
             var prober = new Prober(broker, options, events, lookout, roster, meters);
             var pings = new Subject(Subject.Type.BUS, Sources.pings(broker.name()), "the services on " + broker.name());
             probers.put(new Lookout(pings, events), prober);
@@ -78,6 +83,12 @@ public final class Ingest implements AutoCloseable {
             }
             events.publish(List.of(new Event.Tick(Instant.now(), sources)));
         });
+    }
+
+    /** Until this is called, no message is kept. */
+    public void keepCasts(KeptCasts casts) {
+        taps.forEach(bus -> bus.tap().tell(casts.keeperOf(bus.broker(), bus.lookout())));
+        start("forgetting casts", Duration.ofSeconds(1), casts::expire);
     }
 
     private void start(String name, Duration pause, Worker.Job job) {

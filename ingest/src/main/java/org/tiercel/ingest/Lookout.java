@@ -90,6 +90,12 @@ final class Lookout {
                 .map(Event.Sight::since);
     }
 
+    /** Whether all that the source had by then has been passed on. */
+    boolean hasSeenUpTo(Instant time) {
+        var sight = last;
+        return sight != null && sight.problem() == null && !sight.at().isBefore(time);
+    }
+
     Optional<String> obstacle() {
         var sight = last;
         String problem = sight == null ? null : sight.problem();

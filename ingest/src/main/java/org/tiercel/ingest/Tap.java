@@ -33,6 +33,13 @@ final class Tap {
     private final Roster roster;
     private final Meters meters;
     private final Messages messages;
+    private volatile Listener listener = (delivery, read) -> {};
+
+    /** Is shown each message with its events, before the sight that vouches for them. */
+    @FunctionalInterface
+    interface Listener {
+        void heard(Broker.Delivery delivery, List<Event> events);
+    }
 
     Tap(Broker broker, BusOptions options, Outlet<Event> events, Lookout lookout, Roster roster, Meters meters) {
         this.broker = broker;
@@ -42,6 +49,10 @@ final class Tap {
         this.roster = roster;
         this.meters = meters;
         messages = new Messages(broker.name(), meters);
+    }
+
+    void tell(Listener wanted) {
+        listener = wanted;
     }
 
     /** Returns when the connection is lost. */
@@ -148,7 +159,11 @@ final class Tap {
                 return;
             }
             var batch = new ArrayList<Event>();
-            deliveries.forEach(delivery -> batch.addAll(messages.read(delivery, Instant.now())));
+            for (var delivery : deliveries) {
+                var read = messages.read(delivery, Instant.now());
+                listener.heard(delivery, read);
+                batch.addAll(read);
+            }
             events.publish(batch);
             session.acknowledge();
             for (Event event : batch) {

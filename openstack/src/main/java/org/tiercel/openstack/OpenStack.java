@@ -24,6 +24,7 @@ import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.cloud.ServiceRecord;
 import org.tiercel.core.cloud.Snapshot;
+import org.tiercel.core.cloud.Tokens;
 
 /** A real cloud, through the REST APIs of Keystone, Nova and Placement. */
 public final class OpenStack implements Cloud, Hosts {
@@ -70,6 +71,10 @@ public final class OpenStack implements Cloud, Hosts {
 
     public Examiner examiner() {
         return new RestExaminer(this, new Rest(config, session));
+    }
+
+    public Tokens tokens() {
+        return new TokenCheck(session, config.identityUrl());
     }
 
     @Override

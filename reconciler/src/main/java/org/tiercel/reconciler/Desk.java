@@ -13,6 +13,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.Control;
+import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.repair.RepairRecord.State;
 import org.tiercel.core.repair.Steering;
@@ -41,7 +42,8 @@ final class Desk implements Steering {
     @Override
     public RepairRecord approve(String repairId) throws Refusal {
         return decide(repairId, "approved", entry -> {
-            boolean canGoOn = entry.is(State.PROPOSED) || (entry.is(State.FAILED) && entry.hasCallsLeft());
+            boolean canGoOn = entry.is(State.PROPOSED)
+                    || (entry.is(State.FAILED) && entry.hasCallsLeft() && !entry.is(RepairKind.REDELIVER));
             return canGoOn ? Optional.of(entry.approved(clock.instant())) : Optional.empty();
         });
     }

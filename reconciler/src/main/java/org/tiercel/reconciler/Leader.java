@@ -17,6 +17,7 @@ import org.tiercel.core.Subject;
 import org.tiercel.core.cloud.Cloud;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.repair.Repair;
+import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.repair.RepairRecord.State;
@@ -29,6 +30,9 @@ final class Leader {
     /** So that a flood of findings does not starve the repairs under way. */
     private static final int NEW_PER_ROUND = 5;
 
+    private static final String LATE_COPY =
+            "a copy of its cast was published and may yet run, which a reset would not stop; restart its receiver, then see the finding's commands";
+
     private final Journal journal;
     private final Gatekeeper keeper;
     private final Cloud cloud;
@@ -37,6 +41,7 @@ final class Leader {
     private final InstantSource clock;
     private final Planner planner;
     private final Runner runner;
+    private final Redeliverer redeliverer;
     private final Map<String, Instant> notBefore = new HashMap<>();
     private String term = "";
 
@@ -49,6 +54,7 @@ final class Leader {
         this.clock = clock;
         planner = new Planner(policy.maxIntentAge());
         runner = new Runner(cloud, policy, clock, keeper);
+        redeliverer = new Redeliverer(cloud, situation.casts(), policy, clock, keeper);
     }
 
     void round() throws Exception {
@@ -78,12 +84,22 @@ final class Leader {
                 reconsider(entry);
             }
         }
-        var handled = entries.stream().map(entry -> entry.repair().findingId()).collect(Collectors.toSet());
+        var redeliveries = entries.stream()
+                .filter(entry -> entry.is(RepairKind.REDELIVER))
+                .collect(Collectors.toMap(Entry::id, entry -> entry));
+        var handled = entries.stream()
+                .filter(entry -> !entry.is(RepairKind.REDELIVER))
+                .map(entry -> entry.repair().findingId())
+                .collect(Collectors.toSet());
         var openIds = open.get().stream().map(Finding::id).collect(Collectors.toSet());
         notBefore.keySet().retainAll(openIds);
         var news = open.get().stream()
                 .filter(finding -> Planner.mayHaveRepair(finding) && !handled.contains(finding.id()))
                 .filter(finding -> !clock.instant().isBefore(notBefore.getOrDefault(finding.id(), Instant.MIN)))
+                .filter(finding -> LostCast.of(finding)
+                        .map(lost -> redeliveries.get(lost.repairId()))
+                        .filter(Leader::standsInForRepair)
+                        .isEmpty())
                 .limit(NEW_PER_ROUND)
                 .toList();
         for (Finding finding : news) {
@@ -92,14 +108,38 @@ final class Leader {
         prune(entries, openIds);
     }
 
+    /** The ordinary repair takes over from a redelivery that was not made, or did not help. */
+    private static boolean standsInForRepair(Entry redelivery) {
+        return !redelivery.isOver() || (redelivery.hasActed() && !redelivery.is(State.FAILED));
+    }
+
     private void propose(Finding finding) throws Exception {
         String id = Ids.of("r", finding.id());
         if (journal.read(id).isPresent()) {
             return;
         }
+        var lost = LostCast.of(finding);
+        Optional<Entry> earlier =
+                lost.isEmpty() ? Optional.empty() : journal.read(lost.get().repairId());
+        if (earlier.filter(Leader::standsInForRepair).isPresent()) {
+            return;
+        }
         Optional<Planner.Plan> plan;
         try {
-            plan = planner.plan(finding, Look.at(cloud, finding), clock.instant());
+            Look look = Look.at(cloud, finding);
+            plan = planner.plan(finding, look, clock.instant());
+            if (lost.isPresent() && earlier.isEmpty()) {
+                var redelivery = redeliverer.draft(lost.get(), look, reach(plan));
+                if (redelivery.isPresent()) {
+                    begin(redelivery.get());
+                    return;
+                }
+            } else if (earlier.filter(Entry::hasActed).isPresent()
+                    && !lost.orElseThrow().bearsLateCopy()) {
+                plan = plan.map(made -> made.decision() instanceof Repair.Skip
+                        ? made
+                        : new Planner.Plan(made.kind(), new Repair.Skip(LATE_COPY)));
+            }
         } catch (CloudException e) {
             LOG.debug("Cannot look at {} yet: {}", finding.subject().id(), e.getMessage());
             notBefore.put(finding.id(), clock.instant().plusSeconds(5));
@@ -111,13 +151,24 @@ final class Leader {
             notBefore.put(finding.id(), plan.isEmpty() ? clock.instant().plusSeconds(seconds) : Instant.MAX);
             return;
         }
-        Entry entry = draft(id, finding, plan.get());
+        begin(draft(id, finding, plan.get()));
+    }
+
+    /** How far a plan could go with no person's help. */
+    private RepairMode reach(Optional<Planner.Plan> plan) {
+        if (plan.isEmpty() || !(plan.get().decision() instanceof Repair.Proceed proceed)) {
+            return RepairMode.OFF;
+        }
+        return proceed.doubt() == null ? policy.mode(plan.get().kind()) : RepairMode.PROPOSE;
+    }
+
+    private void begin(Entry entry) throws Exception {
         var open = situation.openFindings();
         if (entry.is(State.PROPOSED) && open.flatMap(entry::findingAmong).isEmpty()) {
             return;
         }
         keeper.add(entry, open.orElse(List.of()));
-        run(id);
+        run(entry.id());
     }
 
     private Entry draft(String id, Finding finding, Planner.Plan plan) {
@@ -164,7 +215,8 @@ final class Leader {
             return;
         }
         boolean wanted = entry.hasActed() || entry.findingAmong(open.get()).isPresent();
-        if (keeper.reconsider(entry, open.get(), wanted ? Optional.empty() : Optional.of(Surroundings.RESOLVED))) {
+        Optional<String> lapse = entry.is(RepairKind.REDELIVER) ? redeliverer.lapse(entry) : Optional.empty();
+        if (keeper.reconsider(entry, open.get(), wanted ? lapse : Optional.of(Surroundings.RESOLVED))) {
             run(entry.id());
         }
     }
@@ -174,6 +226,10 @@ final class Leader {
         boolean more = true;
         while (more && keeper.lease().isPresent()) {
             var entry = journal.read(id).filter(stored -> stored.is(State.RUNNING));
+            if (entry.isPresent() && entry.get().is(RepairKind.REDELIVER)) {
+                redeliverer.advance(entry.get());
+                return;
+            }
             more = entry.isPresent() && runner.advance(entry.get());
         }
     }

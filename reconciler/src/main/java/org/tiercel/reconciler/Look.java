@@ -1,8 +1,11 @@
 package org.tiercel.reconciler;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Finding;
+import org.tiercel.core.Operation;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.cloud.Cloud;
 import org.tiercel.core.cloud.CloudException;
@@ -10,6 +13,7 @@ import org.tiercel.core.cloud.ComputeService;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.cloud.Snapshot;
+import org.tiercel.rules.OperationTable;
 
 /**
  * One fresh read of everything that a repair depends on.
@@ -56,6 +60,35 @@ record Look(@Nullable Snapshot snapshot, @Nullable ComputeService compute) {
     boolean wasBegun() {
         var action = action();
         return action != null && !action.steps().isEmpty();
+    }
+
+    boolean isIn(@Nullable Operation operation) {
+        return snapshot != null
+                && OperationTable.underWay(snapshot)
+                        .filter(row -> row.operation() == operation)
+                        .isPresent();
+    }
+
+    /** Whether the action shows that the finding's cast has arrived. That of a later hop comes after others' events. */
+    boolean hasReceived(Finding finding) {
+        var action = action();
+        String cast = finding.details().get("cast");
+        var host = computeOf(finding);
+        if (action == null || cast == null || host.isEmpty()) {
+            return wasBegun();
+        }
+        var hops = OperationTable.of(requireNonNull(finding.operation())).hops();
+        var ahead = hops.stream()
+                .dropWhile(hop -> !hop.onCompute() || !hop.casts().contains(cast))
+                .toList();
+        if (ahead.isEmpty() || ahead.size() == hops.size()) {
+            return wasBegun();
+        }
+        return action.steps().stream()
+                .filter(step -> ahead.stream().anyMatch(hop -> hop.handlers().contains(step.name())))
+                // What another compute has finished is an earlier attempt, which it handed back.
+                .anyMatch(step ->
+                        !step.finished() || step.host() == null || host.get().equals(step.host()));
     }
 
     String describe() {

@@ -30,6 +30,7 @@ record Planner(Duration maxIntentAge) {
     /** A slow request gets a proposal only where no compute is known to have it, so that no log or restart will help. */
     static boolean mayHaveRepair(Finding finding) {
         return finding.operation() != null
+                && !finding.operation().isOfVolume()
                 && (finding.reason() != Reason.OVERDUE
                         || (finding.operation() == Operation.CREATE
                                 && Look.computeOf(finding).isEmpty()));
@@ -84,10 +85,7 @@ record Planner(Duration maxIntentAge) {
     /** Why the finding no longer holds, or allows no repair. */
     private static Optional<String> objection(Finding finding, RepairKind kind, Look look) {
         Server server = look.server();
-        if (server == null
-                || OperationTable.underWay(server)
-                        .filter(row -> row.operation() == finding.operation())
-                        .isEmpty()) {
+        if (server == null || !look.isIn(finding.operation())) {
             return Optional.of("the request is over: " + look.describe());
         }
         if (kind == RepairKind.DELETE_BUILD_REQUEST) {
@@ -97,8 +95,14 @@ record Planner(Duration maxIntentAge) {
         if (!look.isStillAt(finding)) {
             return Optional.of("another request has been made of the server");
         }
+        boolean general = kind == RepairKind.REPEAT_REQUEST || kind == RepairKind.ABANDON_REQUEST;
+        if (general
+                && finding.reason() != Reason.OWNER_FENCED
+                && Repairs.of(kind).decide(finding, requireNonNull(look.snapshot())) instanceof Repair.Skip skip) {
+            return Optional.of(skip.reason());
+        }
         boolean unbegun = finding.reason() == Reason.NEVER_RECEIVED || finding.reason() == Reason.OVERDUE;
-        if (unbegun && look.wasBegun()) {
+        if (unbegun && look.hasReceived(finding)) {
             return Optional.of("a compute has begun the request");
         }
         if (server.host() != null && !Look.computeOf(finding).equals(Optional.of(server.host()))) {
@@ -176,7 +180,10 @@ record Planner(Duration maxIntentAge) {
             return Optional.of("someone else has acted since the reset: " + look.describe());
         }
         // A stop or a delete is right even after the original cast has turned up. The other calls are not.
-        if (finding.reason() == Reason.NEVER_RECEIVED && look.wasBegun() && next != Act.STOP && next != Act.DELETE) {
+        if (finding.reason() == Reason.NEVER_RECEIVED
+                && look.hasReceived(finding)
+                && next != Act.STOP
+                && next != Act.DELETE) {
             return Optional.of("a compute has begun the original request after all");
         }
         return next == Act.FREE_ALLOCATION
@@ -186,7 +193,10 @@ record Planner(Duration maxIntentAge) {
 
     /** Whether the call becomes the server's latest action. */
     static boolean startsTask(Act act) {
-        return act != Act.RESET_TO_ACTIVE && act != Act.RESET_TO_ERROR && act != Act.FREE_ALLOCATION;
+        return act != Act.RESET_TO_ACTIVE
+                && act != Act.RESET_TO_ERROR
+                && act != Act.FREE_ALLOCATION
+                && act != Act.REDELIVER;
     }
 
     static boolean isReset(@Nullable Server server, Act reset) {

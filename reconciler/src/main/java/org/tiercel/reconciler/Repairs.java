@@ -7,6 +7,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.Operation;
 import org.tiercel.core.cloud.Act;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.Snapshot;
@@ -31,7 +32,7 @@ enum Repairs implements Repair {
 
         @Override
         public boolean hasReachedGoal(@Nullable Server server) {
-            return server != null && server.vmState().equals(STOPPED) && server.power() == Server.Power.SHUTDOWN;
+            return isStopped(server);
         }
     },
 
@@ -107,6 +108,57 @@ enum Repairs implements Repair {
         }
     },
 
+    /** Only a request with no arguments can be made again, and only of a guest of which ACTIVE is true. */
+    REPEAT_REQUEST {
+        @Override
+        public Decision decide(Finding finding, Snapshot snapshot) {
+            Operation operation = requireNonNull(finding.operation());
+            Act again = switch (operation) {
+                case PAUSE -> Act.PAUSE;
+                case SUSPEND -> Act.SUSPEND;
+                case SHELVE -> Act.SHELVE;
+                default -> null;
+            };
+            if (again == null || finding.reason() != Reason.NEVER_RECEIVED || !isRunning(snapshot.server())) {
+                return leftToAPerson(finding, snapshot.server());
+            }
+            return new Proceed("clear the task and " + operation.asked(), List.of(Act.RESET_TO_ACTIVE, again), null);
+        }
+
+        @Override
+        public boolean hasReachedGoal(@Nullable Server server) {
+            return server != null
+                    && Set.of("paused", "suspended", "shelved", "shelved_offloaded")
+                            .contains(server.vmState());
+        }
+    },
+
+    /** Made again, a snapshot would be another image, in Tiercel's project, and a rescue would have another password. */
+    ABANDON_REQUEST {
+        @Override
+        public Decision decide(Finding finding, Snapshot snapshot) {
+            Server server = snapshot.server();
+            boolean untouched = finding.reason() == Reason.NEVER_RECEIVED
+                    && Set.of(Operation.SNAPSHOT, Operation.BACKUP, Operation.RESCUE)
+                            .contains(finding.operation());
+            if (untouched && isRunning(server)) {
+                return new Proceed("clear the task; its owner must ask again", List.of(Act.RESET_TO_ACTIVE), null);
+            }
+            if (untouched && isStopped(server)) {
+                return new Proceed(
+                        "clear the task and leave it stopped; its owner must ask again",
+                        List.of(Act.RESET_TO_ERROR, Act.STOP),
+                        null);
+            }
+            return leftToAPerson(finding, server);
+        }
+
+        @Override
+        public boolean hasReachedGoal(@Nullable Server server) {
+            return isRunning(server) || isStopped(server);
+        }
+    },
+
     FAIL_BUILD {
         @Override
         public Decision decide(Finding finding, Snapshot snapshot) {
@@ -161,5 +213,27 @@ enum Repairs implements Repair {
 
     private static Decision unusual(Server server) {
         return new Skip("no repair is known to be safe for a server that is " + server.describe());
+    }
+
+    private static boolean isStopped(@Nullable Server server) {
+        return server != null && server.vmState().equals(STOPPED) && server.power() == Server.Power.SHUTDOWN;
+    }
+
+    private static Decision leftToAPerson(Finding finding, Server server) {
+        String why = switch (requireNonNull(finding.operation())) {
+            case REBUILD ->
+                "Nova already names the new image, whatever the disk holds, and a second rebuild would erase the disk without the first one's options";
+            case RESIZE, MIGRATE, CONFIRM_RESIZE, REVERT_RESIZE, LIVE_MIGRATE, EVACUATE ->
+                "a reset ends no migration, and the guest, its ports and its allocation may be on different hosts";
+            case UNSHELVE, SHELVE_OFFLOAD -> "a reset would make Nova forget that the server is shelved";
+            case ATTACH_INTERFACE, DETACH_INTERFACE ->
+                "the server has no task to clear, and only its guest can tell whether it has the port";
+            default ->
+                finding.reason() == Reason.NEVER_RECEIVED
+                        ? "a reset gives only ACTIVE or ERROR, and neither is true of a server that is "
+                                + server.status()
+                        : "its compute may have begun the request, so the state of its guest is unknown";
+        };
+        return new Skip("no repair is safe: " + why + ". Its finding says what a person can do");
     }
 }

@@ -190,6 +190,9 @@ final class Runner {
                 !cloud.hasAllocation(entry.repair().subject().id());
             case DELETE -> look.server() == null || isNewAction(look, entry, Operation.DELETE);
             case STOP -> isNewAction(look, entry, Operation.STOP);
+            case PAUSE -> isNewAction(look, entry, Operation.PAUSE);
+            case SUSPEND -> isNewAction(look, entry, Operation.SUSPEND);
+            case SHELVE -> isNewAction(look, entry, Operation.SHELVE);
             case SOFT_REBOOT, HARD_REBOOT -> isNewAction(look, entry, Operation.REBOOT);
             default -> throw new IllegalArgumentException(act + " repairs no request");
         };

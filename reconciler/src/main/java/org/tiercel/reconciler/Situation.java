@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
+import org.tiercel.core.repair.Casts;
 
 /** What the rest of Tiercel knows. */
 public interface Situation {
@@ -15,4 +16,9 @@ public interface Situation {
 
     /** @param id as {@link Layer#id(String, String)} makes it */
     Optional<Layer> layer(String id);
+
+    /** The casts that could be published again. */
+    default Casts casts() {
+        return Casts.NONE;
+    }
 }

@@ -49,6 +49,7 @@ final class World implements Situation, AutoCloseable {
 
     Instant now = Instant.parse("2026-01-01T10:00:00Z");
     final FakeNova nova = new FakeNova(() -> now);
+    final FakeCasts casts = new FakeCasts();
     final List<Finding> open = new CopyOnWriteArrayList<>();
     final List<RepairRecord> announced = new CopyOnWriteArrayList<>();
     final List<String> counted = new CopyOnWriteArrayList<>();
@@ -248,6 +249,11 @@ final class World implements Situation, AutoCloseable {
     @Override
     public Optional<Layer> layer(String id) {
         return Optional.empty();
+    }
+
+    @Override
+    public FakeCasts casts() {
+        return casts;
     }
 
     @Override

@@ -365,7 +365,8 @@ components:
       properties:
         act:
           type: string
-          enum: [reset-to-active, reset-to-error, stop, soft-reboot, hard-reboot, delete, free-allocation, evacuate,
+          enum: [reset-to-active, reset-to-error, stop, pause, suspend, shelve,
+                 soft-reboot, hard-reboot, delete, free-allocation, evacuate,
                  disable-compute, enable-compute, force-down, force-down-and-disable,
                  clear-forced-down, redeliver, delete-port, release-floating-ip, move-allocation,
                  delete-image, delete-attachment, end-guest, restart, power-off, power-status]

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.Optional;
 import org.tiercel.core.Words;
 import org.tiercel.core.cloud.Act;
+import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairRecord;
 
 /** A repair, with its exact calls. */
@@ -82,6 +83,7 @@ final class RepairText {
 
     static boolean canGoOn(RepairRecord repair) {
         return repair.state() == RepairRecord.State.FAILED
+                && repair.kind() != RepairKind.REDELIVER
                 && repair.calls().stream().anyMatch(call -> call.stage() != RepairRecord.Call.Stage.DONE);
     }
 

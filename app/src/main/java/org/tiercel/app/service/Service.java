@@ -41,6 +41,7 @@ import org.tiercel.core.Layer;
 import org.tiercel.core.Overview;
 import org.tiercel.core.RequestTrace;
 import org.tiercel.core.Words;
+import org.tiercel.core.repair.Casts;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.spy.LocalDoor;
 import org.tiercel.ingest.GuestLists;
@@ -66,6 +67,7 @@ public final class Service implements Overview, Situation {
     private final AtomicReference<Supplier<List<String>>> obstacles = new AtomicReference<>(() -> List.of("starting"));
     private volatile BooleanSupplier leads = () -> false;
     private volatile LongSupplier epoch = () -> 0;
+    private volatile Casts casts = Casts.NONE;
     private volatile int port;
 
     private Service(Settings settings, String cloudName) {
@@ -108,6 +110,8 @@ public final class Service implements Overview, Situation {
         var guests = new GuestLists();
         var relay = parts.add(new SpyRelay(
                 kafka, trust, guests.overhearing(publisher.to(Topic.EVENTS)), () -> epoch.getAsLong(), metrics));
+        var kept = wiring.keptCasts(cloud);
+        casts = kept.isPresent() ? kept.get() : Casts.NONE;
         var reconciler = parts.add(new Reconciler(
                 new Reconciler.Address(zookeeper, Wiring.namespace(settings.zookeeper(), cloudName), node),
                 cloud,
@@ -161,6 +165,7 @@ public final class Service implements Overview, Situation {
                 }
             }
         }));
+        kept.ifPresent(ingest::keepCasts);
         var commands = parts.add(new Follower(kafka, Topic.COMMANDS, Follower.From.NOW, (none, command) -> {
             if (command != null) {
                 ingest.obey(command);
@@ -231,6 +236,11 @@ public final class Service implements Overview, Situation {
     @Override
     public Optional<List<Finding>> openFindings() {
         return board.caughtUp() ? Optional.of(board.open()) : Optional.empty();
+    }
+
+    @Override
+    public Casts casts() {
+        return casts;
     }
 
     @Override

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.alerts.SigningSecret;
 import org.tiercel.alerts.Webhooks;
@@ -12,7 +13,10 @@ import org.tiercel.app.settings.Settings;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Budget;
 import org.tiercel.core.Meters;
+import org.tiercel.core.repair.RepairKind;
+import org.tiercel.core.repair.RepairMode;
 import org.tiercel.ingest.BusOptions;
+import org.tiercel.ingest.KeptCasts;
 import org.tiercel.openstack.CloudConfig;
 import org.tiercel.openstack.OpenStack;
 import org.tiercel.oslo.Broker;
@@ -62,6 +66,14 @@ public record Wiring(Settings settings) {
                 detection.massServices(),
                 settings.repairs().maxIntentAge(),
                 detection.learning());
+    }
+
+    /** Casts hold secrets, so none is kept where none could be published. */
+    Optional<KeptCasts> keptCasts(OpenStack cloud) {
+        var repairs = settings.repairs();
+        return settings.bus().listenOnly() || repairs.modes().get(RepairKind.REDELIVER) == RepairMode.OFF
+                ? Optional.empty()
+                : Optional.of(new KeptCasts(cloud.tokens(), repairs.maxIntentAge()));
     }
 
     Policy policy() {

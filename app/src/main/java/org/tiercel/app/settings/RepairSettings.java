@@ -31,7 +31,8 @@ final class RepairSettings {
         var modes = new EnumMap<RepairKind, RepairMode>(RepairKind.class);
         for (RepairKind kind : RepairKind.values()) {
             Optional<RepairMode> given = repairs.value(Words.of(kind), Values::mode);
-            RepairMode mode = given.orElse(usual);
+            // Redelivery keeps users' tokens in memory and publishes in their name, so it must be asked for.
+            RepairMode mode = given.orElse(kind == RepairKind.REDELIVER ? RepairMode.OFF : usual);
             if (kind == RepairKind.DELETE_BUILD_REQUEST && mode == RepairMode.AUTO) {
                 if (given.isPresent()) {
                     repairs.problem(

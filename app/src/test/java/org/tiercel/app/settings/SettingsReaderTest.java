@@ -55,7 +55,9 @@ class SettingsReaderTest {
         assertThat(settings.detection())
                 .isEqualTo(new Settings.Detection(Limits.DEFAULT.slowAfter(), 1, 20, 5, Learning.DEFAULT));
         assertThat(settings.repairs().modes()).containsOnlyKeys(RepairKind.values());
-        assertThat(settings.repairs().modes().values()).containsOnly(RepairMode.PROPOSE);
+        assertThat(settings.repairs().modes())
+                .allSatisfy((kind, mode) ->
+                        assertThat(mode).isEqualTo(kind == RepairKind.REDELIVER ? RepairMode.OFF : RepairMode.PROPOSE));
         assertThat(settings.repairs().perMinute()).isEqualTo(10);
         assertThat(settings.repairs().maxIntentAge()).isEqualTo(ofMinutes(15));
         assertThat(settings.repairs().recovery()).isEqualTo(Recovery.DEFAULT);
@@ -131,6 +133,7 @@ class SettingsReaderTest {
         assertThat(settings.repairs().modes())
                 .containsEntry(RepairKind.FINISH_STOP, RepairMode.AUTO)
                 .containsEntry(RepairKind.FAIL_BUILD, RepairMode.OFF)
+                .containsEntry(RepairKind.REDELIVER, RepairMode.OFF)
                 .containsEntry(RepairKind.DELETE_BUILD_REQUEST, RepairMode.PROPOSE);
         assertThat(settings.repairs().perMinute()).isEqualTo(3);
         assertThat(settings.repairs().maxIntentAge()).isEqualTo(Duration.ofDays(1));

@@ -46,6 +46,7 @@ final class Story {
     final Map<String, Deadline> deadlines = new TreeMap<>();
     final Map<String, Object> stored = new TreeMap<>();
     final Set<Subject> askedVolumes = new LinkedHashSet<>();
+    final List<Subject> toExamine = new ArrayList<>();
     Instant now = START;
     boolean apiAnswers = true;
     boolean lists = true;
@@ -86,6 +87,8 @@ final class Story {
         for (Effect effect : detectors.step(event)) {
             if (effect instanceof Effect.Report report) {
                 changes.add(report.change());
+            } else if (effect instanceof Effect.Ask ask && ask.command() instanceof Command.Examine examine) {
+                toExamine.add(examine.subject());
             } else if (effect instanceof Effect.ShowTrace show) {
                 traces.compute(show.key(), (key, old) -> show.trace());
             } else if (effect instanceof Effect.ShowDeadline show) {

@@ -1,0 +1,77 @@
+package org.tiercel.ingest;
+
+import java.util.ArrayList;
+import org.tiercel.core.cloud.CloudException;
+import java.util.function.Consumer;
+import org.tiercel.core.audit.Dossier;
+import java.time.Duration;
+import org.tiercel.core.Event;
+import org.tiercel.core.audit.Examiner;
+import org.tiercel.core.audit.Fix;
+import org.tiercel.core.audit.Gap;
+import java.time.Instant;
+import org.tiercel.core.audit.Inventory;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.tiercel.core.Subject;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+class SurveyorTest {
+    private final List<Gap> gaps = new ArrayList<>();
+    private final List<Subject> examined = new ArrayList<>();
+    private int surveys;
+
+    private final Examiner examiner = new Examiner() {
+        @Override
+        public Inventory survey(Consumer<String> progress) {
+            surveys++;
+            return new Inventory(Instant.now(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.copyOf(gaps));
+        }
+
+        @Override
+        public Dossier examine(Subject subject) throws CloudException {
+            examined.add(subject);
+            if (subject.id().equals("hidden")) {
+                throw new CloudException(CloudException.Outcome.REFUSED, "forbidden");
+            }
+            return new Dossier(Instant.now(), subject, null);
+        }
+
+        @Override
+        public Optional<String> send(Fix fix) {
+            throw new AssertionError("a survey changes nothing");
+        }
+    };
+
+    private static Subject server(String id) {
+        return new Subject(Subject.Type.SERVER, id, id);
+    }
+
+    @Test
+    void triesAgainSoonerAfterAGap() throws Exception {
+        var surveyor = new Surveyor(examiner, Duration.ofMinutes(10), new GuestLists(), examined::add);
+        gaps.add(new Gap("ports", "Neutron is down"));
+        surveyor.surveyIfDue(Instant.now());
+        assertThat(surveyor.problem()).isEqualTo("ports: Neutron is down");
+
+        gaps.clear();
+        surveyor.surveyIfDue(Instant.now().plusSeconds(60));
+        assertThat(surveyor.problem()).isNull();
+        surveyor.surveyIfDue(Instant.now().plusSeconds(60));
+        assertThat(surveys).isEqualTo(2);
+    }
+
+    @Test
+    void readsWhatIsAskedFirstAndEachSubjectOnce() throws Exception {
+        var events = new ArrayList<Event>();
+        var dossiers = new Dossiers(examiner, events::addAll, 10_000);
+        Stream.of("hidden", "a", "b", "a").map(SurveyorTest::server).forEach(dossiers::suspect);
+        dossiers.ask(server("b"));
+        dossiers.readWaiting();
+
+        assertThat(examined).extracting(Subject::id).containsExactly("b", "hidden", "a");
+        assertThat(events).hasSize(2);
+        assertThat(dossiers.problem()).isEqualTo("forbidden");
+    }
+}

@@ -1,23 +1,25 @@
 package org.tiercel.rules;
 
-import org.tiercel.core.cloud.Allocation;
-import java.util.ArrayList;
-import org.tiercel.core.audit.Dossier;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
-import org.tiercel.core.Event;
-import org.tiercel.core.Finding;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.tiercel.core.Event;
+import org.tiercel.core.Finding;
 import org.tiercel.core.Operation;
+import org.tiercel.core.Subject;
+import org.tiercel.core.audit.Dossier;
+import org.tiercel.core.cloud.Allocation;
 import org.tiercel.core.cloud.Port;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.cloud.Snapshot;
-import org.tiercel.core.Subject;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class AuditDetectorTest {
     private static final Subject WEB = new Subject(Subject.Type.SERVER, "web", "web");
     private static final Instant LONG_AGO = Story.START.minus(Duration.ofDays(1));
@@ -41,9 +43,26 @@ class AuditDetectorTest {
         reads++;
         Instant at = story.next();
         boolean ofPort = subject.type() == Subject.Type.PORT;
-        var shown = ports.stream().filter(port -> !ofPort || port.id().equals(subject.id())).toList();
-        story.event(new Event.Examined(at, new Dossier(at, subject, server, List.of(), shown, List.of(), List.of(),
-                ofPort ? List.of() : List.copyOf(allocations), null, List.of(), null, List.of(), null, null)));
+        var shown = ports.stream()
+                .filter(port -> !ofPort || port.id().equals(subject.id()))
+                .toList();
+        story.event(new Event.Examined(
+                at,
+                new Dossier(
+                        at,
+                        subject,
+                        server,
+                        List.of(),
+                        shown,
+                        List.of(),
+                        List.of(),
+                        ofPort ? List.of() : List.copyOf(allocations),
+                        null,
+                        List.of(),
+                        null,
+                        List.of(),
+                        null,
+                        null)));
     }
 
     private void pass(int seconds) {
@@ -60,7 +79,8 @@ class AuditDetectorTest {
     }
 
     private void scheduled() {
-        story.event(new Event.Receipt(story.next(), Event.ServerRef.of("web"), "req", OperationTable.SCHEDULER_CALL, Story.CONDUCTOR, "w"));
+        story.event(new Event.Receipt(
+                story.next(), Event.ServerRef.of("web"), "req", OperationTable.SCHEDULER_CALL, Story.CONDUCTOR, "w"));
     }
 
     private void unbuilt() {
@@ -216,9 +236,14 @@ class AuditDetectorTest {
 
     @Test
     void doesNothingInAReplay() {
-        var detectors = new Detectors(new Ledger((key, value) -> assertThat(key).doesNotStartWith("past/").doesNotStartWith("inquiry/")), Limits.DEFAULT);
+        var detectors = new Detectors(
+                new Ledger((key, value) ->
+                        assertThat(key).doesNotStartWith("past/").doesNotStartWith("inquiry/")),
+                Limits.DEFAULT);
         detectors.step(new Event.Tick(Story.START, List.of()));
-        detectors.step(new Event.Notice(Story.START, Event.ServerRef.of("web"), "req", Hints.DELETED, HOST, "deleted", null, null));
-        assertThat(detectors.step(new Event.Tick(Story.START.plusSeconds(30), List.of()))).noneMatch(Effect.Ask.class::isInstance);
+        detectors.step(new Event.Notice(
+                Story.START, Event.ServerRef.of("web"), "req", Hints.DELETED, HOST, "deleted", null, null));
+        assertThat(detectors.step(new Event.Tick(Story.START.plusSeconds(30), List.of())))
+                .noneMatch(Effect.Ask.class::isInstance);
     }
 }

@@ -78,7 +78,7 @@ class MessagesTest {
         assertThat(events.stream()
                         .map(event -> event.getClass().getSimpleName())
                         .distinct())
-                .containsExactlyInAnyOrder("Cast", "Receipt", "Finish", "Notice", "Heartbeat");
+                .containsExactlyInAnyOrder("Cast", "Receipt", "Finish", "Notice", "Heartbeat", "Plugged");
         assertThat(events.stream().map(event -> new String(Topic.EVENTS.wire().write(event), UTF_8)))
                 .noneMatch(wire -> wire.contains(PLANTED))
                 .allMatch(wire -> wire.length() < 600);

@@ -26,6 +26,9 @@ final class AuditDetector {
     /** Nova goes on tidying up for a moment after its last word on the bus. */
     private static final Duration AFTER_HINT = Duration.ofSeconds(3);
 
+    /** Longer than the rules wait before they take a resource to be at rest. */
+    private static final Duration TO_SETTLE = Duration.ofSeconds(16);
+
     private static final int MOST_INQUIRIES = 10_000;
     private static final int ASKED_PER_TICK = 10;
 
@@ -113,9 +116,9 @@ final class AuditDetector {
     private void lookSoon(Subject subject, String serverId, Duration wait, Instant now) {
         Inquiry known = ledger.inquiries.get(Inquiry.key(subject));
         if (known == null) {
-            keep(Inquiry.of(subject, serverId, now).dueIn(wait, now));
-        } else if (known.dueAt().isAfter(now.plus(wait))) {
-            keep(known.dueIn(wait, now));
+            keep(Inquiry.of(subject, serverId, now).dueIn(wait, now).hinted());
+        } else {
+            keep((known.dueAt().isAfter(now.plus(wait)) ? known.dueIn(wait, now) : known).hinted());
         }
     }
 
@@ -181,7 +184,9 @@ final class AuditDetector {
             findings.resolve(
                     open, flaw == null ? "a new look shows nothing wrong with it" : "its state has changed", now);
         }
-        if (flaw == null) {
+        if (flaw == null && inquiry.early() && !Belongings.isCleanlyGone(dossier)) {
+            keep(inquiry.read(dossier.at(), serverId, null).dueIn(TO_SETTLE, now));
+        } else if (flaw == null) {
             ledger.inquiries.remove(Inquiry.key(subject));
         } else if (open != null && open.reason() == flaw.reason()) {
             keep(inquiry.read(dossier.at(), serverId, null));

@@ -15,6 +15,7 @@ import org.tiercel.core.Words;
  * @param tries the dossiers asked for since the last news, by which the wait grows
  * @param readAt when its latest dossier was read
  * @param first the look that the next one may confirm
+ * @param early whether the next look follows a hint so closely that a flaw may be too young to count
  */
 record Inquiry(
         Subject subject,
@@ -23,7 +24,8 @@ record Inquiry(
         long waitSeconds,
         int tries,
         Instant readAt,
-        @Nullable Look first) {
+        @Nullable Look first,
+ boolean early) {
     private static final long SHORTEST_PAUSE = 15;
     private static final long LONGEST_PAUSE = 3600;
 
@@ -34,7 +36,7 @@ record Inquiry(
     }
 
     static Inquiry of(Subject subject, @Nullable String serverId, Instant now) {
-        return new Inquiry(subject, serverId, now, 0, 0, Instant.EPOCH, null);
+        return new Inquiry(subject, serverId, now, 0, 0, Instant.EPOCH, null, false);
     }
 
     Instant dueAt() {
@@ -42,15 +44,19 @@ record Inquiry(
     }
 
     Inquiry dueIn(Duration wait, Instant now) {
-        return new Inquiry(subject, serverId, now, wait.toSeconds(), 0, readAt, first);
+        return new Inquiry(subject, serverId, now, wait.toSeconds(), 0, readAt, first, early);
+    }
+
+    Inquiry hinted() {
+        return new Inquiry(subject, serverId, since, waitSeconds, tries, readAt, first, true);
     }
 
     Inquiry asked(Instant now) {
         long pause = Math.min(LONGEST_PAUSE, SHORTEST_PAUSE << Math.min(tries, 10));
-        return new Inquiry(subject, serverId, now, pause, tries + 1, readAt, first);
+        return new Inquiry(subject, serverId, now, pause, tries + 1, readAt, first, early);
     }
 
     Inquiry read(Instant at, @Nullable String owner, @Nullable Look look) {
-        return new Inquiry(subject, owner, since, waitSeconds, tries, at, look);
+        return new Inquiry(subject, owner, since, waitSeconds, tries, at, look, false);
     }
 }

@@ -77,8 +77,8 @@ record Past(
     boolean forgot(Subject thing) {
         return switch (thing.type()) {
             case PORT -> deleted && ports.contains(thing.id());
-            case SERVER -> hasNoUseForItsClaim();
-            case GUEST, VOLUME -> deleted;
+            case ALLOCATION -> thing.id().equals(serverId) && hasNoUseForItsClaim();
+            case GUEST, ATTACHMENT -> deleted;
             case IMAGE -> images.contains(thing.id());
             default -> false;
         };

@@ -1,5 +1,6 @@
 package org.tiercel.rules;
 
+import org.tiercel.core.cloud.Provider;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -21,7 +22,7 @@ import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.cloud.Snapshot;
 
 class AuditDetectorTest {
-    private static final Subject WEB = new Subject(Subject.Type.SERVER, "web", "web");
+    private static final Subject CLAIM = new Subject(Subject.Type.ALLOCATION, "web", "web");
     private static final Instant LONG_AGO = Story.START.minus(Duration.ofDays(1));
     private static final String HOST = Story.COMPUTE.place();
 
@@ -53,9 +54,7 @@ class AuditDetectorTest {
                         subject,
                         server,
                         List.of(),
-                        shown,
-                        List.of(),
-                        List.of(),
+                        shown, List.of(), List.of(new Provider("provider", HOST, "provider", 1)),
                         ofPort ? List.of() : List.copyOf(allocations),
                         null,
                         List.of(),
@@ -200,9 +199,9 @@ class AuditDetectorTest {
     void waitsWhileARequestIsUnderWay() {
         claim();
         story.underWay("web", Operation.STOP);
-        examine(WEB);
+        examine(CLAIM);
         pass(15);
-        examine(WEB);
+        examine(CLAIM);
         assertThat(story.open()).isEmpty();
 
         story.finished("web", Operation.STOP);

@@ -43,11 +43,13 @@ class StrayGuestsTest extends WithSpies {
 
         assertThat(left.awaitFinding(stopped, "active-without-guest").path("severity").asText()).isEqualTo("critical");
         left.approve(stopped);
-        await().atMost(Tiercel.PATIENCE).untilAsserted(() -> assertThat(lab.guests()).containsKey(stopped));
+        awaitState(stopped, "SHUTOFF");
 
         var finding = left.awaitFinding(built, "error-with-guest");
         assertThat(finding.path("commands")).isNotEmpty();
         assertThat(nova.state(built)).contains("ERROR");
         assertThat(lab.guests()).containsKey(built);
+        left.approve(built);
+        awaitState(built, "ACTIVE");
     }
 }

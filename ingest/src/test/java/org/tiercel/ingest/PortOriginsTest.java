@@ -1,22 +1,29 @@
 package org.tiercel.ingest;
 
-import org.tiercel.core.Event;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.tiercel.core.Event;
+
 class PortOriginsTest {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private static Optional<Event> fromDelete(String networkInfo) {
-        var instance = Map.of("uuid", "s", "info_cache", Map.of("nova_object.data", Map.of("network_info", networkInfo)));
+        var instance =
+                Map.of("uuid", "s", "info_cache", Map.of("nova_object.data", Map.of("network_info", networkInfo)));
         return PortOrigins.read(
-                JSON.valueToTree(Map.of("method", "terminate_instance", "args", Map.of("instance", Map.of("nova_object.data", instance)))),
+                JSON.valueToTree(Map.of(
+                        "method",
+                        "terminate_instance",
+                        "args",
+                        Map.of("instance", Map.of("nova_object.data", instance)))),
                 Instant.EPOCH);
     }
 

@@ -1,22 +1,24 @@
 package org.tiercel.ingest;
 
-import java.util.ArrayList;
-import org.tiercel.core.cloud.CloudException;
-import java.util.function.Consumer;
-import org.tiercel.core.audit.Dossier;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.tiercel.core.Event;
+import org.tiercel.core.Subject;
+import org.tiercel.core.audit.Dossier;
 import org.tiercel.core.audit.Examiner;
 import org.tiercel.core.audit.Fix;
 import org.tiercel.core.audit.Gap;
-import java.time.Instant;
 import org.tiercel.core.audit.Inventory;
-import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
-import org.tiercel.core.Subject;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.tiercel.core.cloud.CloudException;
+
 class SurveyorTest {
     private final List<Gap> gaps = new ArrayList<>();
     private final List<Subject> examined = new ArrayList<>();
@@ -26,7 +28,21 @@ class SurveyorTest {
         @Override
         public Inventory survey(Consumer<String> progress) {
             surveys++;
-            return new Inventory(Instant.now(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.copyOf(gaps));
+            return new Inventory(
+                    Instant.now(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.copyOf(gaps));
         }
 
         @Override

@@ -1,14 +1,15 @@
 package org.tiercel.rules;
 
 import java.util.ArrayList;
-import org.tiercel.core.cloud.Attachment;
-import org.tiercel.rules.audit.Audit;
-import org.tiercel.core.audit.Dossier;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.tiercel.core.cloud.Port;
-import org.tiercel.core.audit.Seen;
 import org.tiercel.core.Subject;
+import org.tiercel.core.audit.Dossier;
+import org.tiercel.core.audit.Seen;
+import org.tiercel.core.cloud.Attachment;
+import org.tiercel.core.cloud.Port;
+import org.tiercel.rules.audit.Audit;
+
 /** Leads from a resource to its server, and from a server to what it may have left behind. */
 final class Belongings {
     private Belongings() {}
@@ -22,12 +23,14 @@ final class Belongings {
         }
         return switch (dossier.subject().type()) {
             case SERVER, GUEST, ALLOCATION -> id;
-            case PORT, FLOATING_IP -> dossier.ports().stream().findFirst().flatMap(Port::server).orElse(null);
-            case ATTACHMENT -> dossier.attachments().stream()
-                    .filter(one -> one.id().equals(id))
-                    .findFirst()
-                    .map(Attachment::serverId)
-                    .orElse(null);
+            case PORT, FLOATING_IP ->
+                dossier.ports().stream().findFirst().flatMap(Port::server).orElse(null);
+            case ATTACHMENT ->
+                dossier.attachments().stream()
+                        .filter(one -> one.id().equals(id))
+                        .findFirst()
+                        .map(Attachment::serverId)
+                        .orElse(null);
             case IMAGE -> image == null ? null : image.serverId();
             default -> null;
         };
@@ -42,7 +45,9 @@ final class Belongings {
     static List<Subject> leftBehind(Dossier dossier, Seen seen) {
         Subject server = dossier.subject();
         var things = new ArrayList<>(Audit.around(dossier));
-        if (server.type() == Subject.Type.SERVER && dossier.snapshot() == null && !seen.guestOn().isEmpty()) {
+        if (server.type() == Subject.Type.SERVER
+                && dossier.snapshot() == null
+                && !seen.guestOn().isEmpty()) {
             things.add(new Subject(Subject.Type.GUEST, server.id(), server.name()));
         }
         return things;
@@ -50,6 +55,8 @@ final class Belongings {
 
     /** As after a healthy delete. */
     static boolean isCleanlyGone(Dossier dossier) {
-        return dossier.subject().type() == Subject.Type.SERVER && dossier.snapshot() == null && Audit.around(dossier).isEmpty();
+        return dossier.subject().type() == Subject.Type.SERVER
+                && dossier.snapshot() == null
+                && Audit.around(dossier).isEmpty();
     }
 }

@@ -25,7 +25,7 @@ record Inquiry(
         int tries,
         Instant readAt,
         @Nullable Look first,
- boolean early) {
+        boolean early) {
     private static final long SHORTEST_PAUSE = 15;
     private static final long LONGEST_PAUSE = 3600;
 

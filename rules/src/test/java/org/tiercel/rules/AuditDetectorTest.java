@@ -1,6 +1,5 @@
 package org.tiercel.rules;
 
-import org.tiercel.core.cloud.Provider;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -17,6 +16,7 @@ import org.tiercel.core.Subject;
 import org.tiercel.core.audit.Dossier;
 import org.tiercel.core.cloud.Allocation;
 import org.tiercel.core.cloud.Port;
+import org.tiercel.core.cloud.Provider;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.cloud.Snapshot;
@@ -54,7 +54,9 @@ class AuditDetectorTest {
                         subject,
                         server,
                         List.of(),
-                        shown, List.of(), List.of(new Provider("provider", HOST, "provider", 1)),
+                        shown,
+                        List.of(),
+                        List.of(new Provider("provider", HOST, "provider", 1)),
                         ofPort ? List.of() : List.copyOf(allocations),
                         null,
                         List.of(),

@@ -1,12 +1,14 @@
 package org.tiercel.lab.e2e;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
 /** What OpenStack leaves behind when one of its services fails. Without spies. */
 @Tag("long")
 class LeaksTest extends OnTheLab {
@@ -30,15 +32,18 @@ class LeaksTest extends OnTheLab {
         tiercel.run();
         inject("freeze", "thaw", "nova-scheduler");
         String id = ask("abandoned", null);
-        await().atMost(Tiercel.PATIENCE).until(() -> lab.run("rabbitmqctl", "list_queues", "name", "messages").lines()
-                .anyMatch(line -> line.matches("scheduler\\s+[1-9]\\d*")));
+        await().atMost(Tiercel.PATIENCE)
+                .until(() -> lab.run("rabbitmqctl", "list_queues", "name", "messages")
+                        .lines()
+                        .anyMatch(line -> line.matches("scheduler\\s+[1-9]\\d*")));
         inject("kill", "start", "nova-conductor");
         lab.run("thaw", "nova-scheduler");
         left.awaitAllocation(id, true);
         lab.run("start", "nova-conductor");
 
         // Only a delete ends a build that no cell has, and its owner did not ask for one.
-        await().atMost(Duration.ofMinutes(4)).until(() -> !tiercel.about("repairs", id).isEmpty());
+        await().atMost(Duration.ofMinutes(4))
+                .until(() -> !tiercel.about("repairs", id).isEmpty());
         left.approve(id);
         awaitState(id, "gone");
         left.awaitAllocation(id, false);
@@ -58,7 +63,8 @@ class LeaksTest extends OnTheLab {
         left.awaitFinding(id, "allocation-misplaced");
         assertThat(left.providersOf(id)).containsExactly("compute-2");
         left.approve(id);
-        await().atMost(Tiercel.PATIENCE).untilAsserted(() -> assertThat(left.providersOf(id)).containsExactly("compute-1"));
+        await().atMost(Tiercel.PATIENCE)
+                .untilAsserted(() -> assertThat(left.providersOf(id)).containsExactly("compute-1"));
         assertThat(nova.state(id)).contains("ACTIVE");
     }
 
@@ -69,8 +75,11 @@ class LeaksTest extends OnTheLab {
         var ports = left.portsOf(id);
         inject("stop", "start", "neutron-server");
         nova.delete(id);
-        await().atMost(Tiercel.PATIENCE).until(() -> nova.call("GET", "/servers/" + id + "/os-instance-actions", null).body()
-                .findValuesAsText("message").contains("Error"));
+        await().atMost(Tiercel.PATIENCE)
+                .until(() -> nova.call("GET", "/servers/" + id + "/os-instance-actions", null)
+                        .body()
+                        .findValuesAsText("message")
+                        .contains("Error"));
         lab.run("start", "neutron-server");
 
         left.awaitMended(id, "delete-failed");
@@ -123,10 +132,16 @@ class LeaksTest extends OnTheLab {
 
         var mine = new ArrayList<>(ports);
         mine.addAll(List.of(shelved, moved, held));
-        await().during(Duration.ofSeconds(30)).atMost(Tiercel.PATIENCE).pollInterval(Duration.ofSeconds(1)).untilAsserted(() -> {
-            assertThat(WithSpies.texts(tiercel.list("findings"), "/subject/id")).doesNotContainAnyElementsOf(mine).doesNotContain("audit");
-            assertThat(WithSpies.texts(tiercel.list("repairs"), "/subject/id")).doesNotContainAnyElementsOf(mine);
-        });
+        await().during(Duration.ofSeconds(30))
+                .atMost(Tiercel.PATIENCE)
+                .pollInterval(Duration.ofSeconds(1))
+                .untilAsserted(() -> {
+                    assertThat(WithSpies.texts(tiercel.list("findings"), "/subject/id"))
+                            .doesNotContainAnyElementsOf(mine)
+                            .doesNotContain("audit");
+                    assertThat(WithSpies.texts(tiercel.list("repairs"), "/subject/id"))
+                            .doesNotContainAnyElementsOf(mine);
+                });
         assertThat(left.ports()).containsAll(ports);
         assertThat(List.of(moved, held)).allMatch(nova::hasAllocation);
     }

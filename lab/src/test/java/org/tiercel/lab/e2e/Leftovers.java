@@ -1,10 +1,12 @@
 package org.tiercel.lab.e2e;
 
-import java.time.Duration;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.List;
+
 /** Makes and reads what a server can leave behind. */
 record Leftovers(Scene scene) {
     String cli(String words) {
@@ -33,12 +35,18 @@ record Leftovers(Scene scene) {
     }
 
     List<String> portsOf(String serverId) {
-        return scene.nova.call("GET", "/servers/" + serverId + "/os-interface", null).body().findValuesAsText("port_id");
+        return scene.nova
+                .call("GET", "/servers/" + serverId + "/os-interface", null)
+                .body()
+                .findValuesAsText("port_id");
     }
 
     void plug(String serverId, String portId) {
         String body = "{\"interfaceAttachment\": {\"port_id\": \"%s\"}}".formatted(portId);
-        assertThat(scene.nova.call("POST", "/servers/" + serverId + "/os-interface", body).status()).isEqualTo(200);
+        assertThat(scene.nova
+                        .call("POST", "/servers/" + serverId + "/os-interface", body)
+                        .status())
+                .isEqualTo(200);
     }
 
     void awaitHeld(String step, String serverId) {
@@ -48,7 +56,11 @@ record Leftovers(Scene scene) {
     /** The names of the providers on which the server holds something. */
     List<String> providersOf(String serverId) {
         return scene.nova.placement("GET", "/allocations/" + serverId).body().path("allocations").properties().stream()
-                .map(held -> scene.nova.placement("GET", "/resource_providers/" + held.getKey()).body().path("name").asText())
+                .map(held -> scene.nova
+                        .placement("GET", "/resource_providers/" + held.getKey())
+                        .body()
+                        .path("name")
+                        .asText())
                 .toList();
     }
 
@@ -65,13 +77,18 @@ record Leftovers(Scene scene) {
         String finding = awaitFinding(subjectId, reason).path("id").asText();
         await().atMost(Tiercel.PATIENCE).pollInterval(Duration.ofMillis(500)).untilAsserted(() -> {
             assertThat(scene.tiercel.about("repairs", subjectId))
-                    .anyMatch(repair -> repair.path("finding_id").asText().equals(finding) && repair.path("state").asText().equals("verified"));
-            assertThat(WithSpies.texts(scene.tiercel.list("findings?state=open"), "/id")).doesNotContain(finding);
+                    .anyMatch(repair -> repair.path("finding_id").asText().equals(finding)
+                            && repair.path("state").asText().equals("verified"));
+            assertThat(WithSpies.texts(scene.tiercel.list("findings?state=open"), "/id"))
+                    .doesNotContain(finding);
         });
     }
 
     void approve(String subjectId) throws Exception {
-        String id = scene.tiercel.awaitOne("repairs", subjectId, "state", "proposed").path("id").asText();
+        String id = scene.tiercel
+                .awaitOne("repairs", subjectId, "state", "proposed")
+                .path("id")
+                .asText();
         var result = scene.tiercel.command("approve", id, "--yes");
         assertThat(result.status()).as(result.output()).isZero();
     }

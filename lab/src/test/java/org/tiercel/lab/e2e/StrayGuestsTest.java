@@ -1,9 +1,11 @@
 package org.tiercel.lab.e2e;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
 /** Nova's record and what really runs have parted, which only a spy can see. */
 @Tag("long")
 class StrayGuestsTest extends WithSpies {
@@ -41,7 +43,10 @@ class StrayGuestsTest extends WithSpies {
         lab.run("kill", "compute-2");
         lab.run("release", "spawned");
 
-        assertThat(left.awaitFinding(stopped, "active-without-guest").path("severity").asText()).isEqualTo("critical");
+        assertThat(left.awaitFinding(stopped, "active-without-guest")
+                        .path("severity")
+                        .asText())
+                .isEqualTo("critical");
         left.approve(stopped);
         awaitState(stopped, "SHUTOFF");
 

@@ -1,5 +1,6 @@
 package org.tiercel.ingest;
 
+import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.tiercel.ingest.Sink.soon;
 
@@ -70,6 +71,31 @@ class ProberTest {
         sink.first(
                 Event.Probe.class,
                 probe -> probe.service().place().equals("deaf") && probe.outcome() == Outcome.ANSWERED);
+    }
+
+    @Test
+    void findsAndPingsTheBackendsThatCinderLists() throws Exception {
+        var backend = ServiceId.volume("store@lvm");
+        var elsewhere = ServiceId.volume("other@lvm");
+        bus.answering(backend.queue());
+        roster.listed(Set.of(backend, elsewhere));
+        start(new BusOptions("nova", "tiercel", false, false, Duration.ofMillis(100), 100, "nova"));
+
+        assertThat(outcomes(backend.place(), 2)).containsOnly(Outcome.ANSWERED);
+        assertThat(roster.services()).containsExactly(backend);
+    }
+
+    @Test
+    void aRefusalOfCindersExchangeLeavesNovaProbed() throws Exception {
+        bus.answering("cinder-scheduler");
+        bus.answering("compute.c1");
+        bus.refuses = "publish openstack"::equals;
+        var prober = start(Bench.OPTIONS, "c1");
+
+        assertThat(outcomes("bus", 3)).containsOnly(Outcome.NOT_PINGED);
+        assertThat(outcomes("c1", 3)).containsOnly(Outcome.ANSWERED);
+        assertThat(prober.problem()).isNull();
+        assertThat(bus.count("publish openstack")).isEqualTo(1);
     }
 
     @Test

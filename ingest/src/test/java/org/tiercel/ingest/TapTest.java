@@ -69,6 +69,18 @@ class TapTest {
     }
 
     @Test
+    void aRefusalOfCindersExchangeBlindsNothingElse() {
+        bus.refuses = "hasExchange openstack"::equals;
+        start(Bench.OPTIONS);
+        clearAfter(Instant.now());
+        bus.send("compute.c1", Bench.cast("a"));
+
+        soon().until(() -> sink.servers().contains("a"));
+        assertThat(bus.count("hasExchange openstack")).isEqualTo(1);
+        assertThat(sink.all(Event.Sight.class)).allMatch(sight -> sight.problem() == null);
+    }
+
+    @Test
     void badMessagesAreCountedAndTheStreamGoesOn() {
         bus.queue("tiercel.info");
         for (String body : List.of(

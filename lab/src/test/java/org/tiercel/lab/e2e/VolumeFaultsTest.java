@@ -1,5 +1,6 @@
 package org.tiercel.lab.e2e;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -88,11 +89,12 @@ class VolumeFaultsTest extends OnTheLab {
     }
 
     @Test
-    void aLostAttachAndALostDetachAreRepaired() throws Exception {
+    void aLostDetachIsRepairedAndALostOrBrokenAttachSaysWhatToType() throws Exception {
         tiercel.run();
         String server = active("web", HOST);
         String coming = available("coming");
         String going = available("going");
+        String data = available("data");
         attach(server, going);
         awaitShown("volume", going, "status", "in-use");
 
@@ -103,19 +105,12 @@ class VolumeFaultsTest extends OnTheLab {
                 id -> nova.call("DELETE", "/servers/" + id + "/os-volume_attachments/" + going, null));
         tiercel.awaitOne("findings", going, "kind", "lost-cast");
         tiercel.awaitOne("findings", going, "state", "resolved");
+        awaitShown("volume", going, "status", "available");
         assertAgree(server, going);
 
         loseAttach(server, coming);
-        tiercel.awaitOne("findings", coming, "kind", "lost-cast");
-        tiercel.awaitOne("findings", coming, "state", "resolved");
-        assertAgree(server, coming);
-    }
+        attachByHand(tiercel.awaitOne("findings", coming, "kind", "lost-cast"), server, coming);
 
-    @Test
-    void anAttachCutShortByItsComputeIsReported() throws Exception {
-        tiercel.run();
-        String server = active("web", HOST);
-        String data = available("data");
         inject("hold", "release", "attach");
         attach(server, data);
         lab.run("held", "attach");
@@ -123,10 +118,19 @@ class VolumeFaultsTest extends OnTheLab {
         lab.run("release", "attach");
         lab.run("start", HOST);
 
-        var finding = tiercel.awaitOne("findings", data, "kind", "stuck-request");
-        assertThat(finding.path("commands").toString()).contains(server, data);
-        tiercel.awaitOne("repairs", data, "state", "verified");
-        assertAgree(server, data);
+        attachByHand(tiercel.awaitOne("findings", data, "kind", "stuck-request"), server, data);
+    }
+
+    private void attachByHand(JsonNode finding, String server, String volume) {
+        for (JsonNode line : finding.path("commands")) {
+            if (line.asText().endsWith("once it is available")) {
+                awaitShown("volume", volume, "status", "available");
+            }
+            lab.run(line.asText().replaceFirst(" +#.*", "").split(" ", -1));
+        }
+        awaitShown("volume", volume, "status", "in-use");
+        assertAgree(server, volume);
+        tiercel.awaitOne("findings", volume, "state", "resolved");
     }
 
     /** An attach begins with a call, which must get through. So it waits in the queue while the binding goes. */

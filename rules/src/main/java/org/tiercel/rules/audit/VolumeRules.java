@@ -1,21 +1,22 @@
 package org.tiercel.rules.audit;
 
-import org.tiercel.core.cloud.Attachment;
-import java.util.Comparator;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
+import org.tiercel.core.Words;
 import org.tiercel.core.audit.Flaw;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import org.tiercel.core.audit.ServerVolumes;
+import org.tiercel.core.cloud.Attachment;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
-import org.tiercel.core.audit.ServerVolumes;
-import java.util.Set;
 import org.tiercel.core.cloud.Snapshot;
 import org.tiercel.core.cloud.Volume;
-import org.tiercel.core.Words;
+
 /** A volume that was left half attached, or that Nova has and Cinder does not know it to have. */
 final class VolumeRules {
     private static final Set<String> HALF_WAY = Set.of("reserved", "attaching", "detaching");
@@ -65,23 +66,43 @@ final class VolumeRules {
     static Optional<Flaw> judge(Facts facts) {
         Volume volume = facts.dossier().volume();
         List<Attachment> attachments = facts.dossier().attachments();
-        if (volume == null || !isHalfWay(volume) || !facts.isOlder(volume.updatedAt(), attachments.isEmpty() ? LONGEST_RESERVATION : Facts.SETTLED)) {
+        if (volume == null
+                || !isHalfWay(volume)
+                || !facts.isOlder(volume.updatedAt(), attachments.isEmpty() ? LONGEST_RESERVATION : Facts.SETTLED)) {
             return Optional.empty();
         }
         // An attachment that Nova does not have is a finding of its own.
         for (Attachment attachment : attachments) {
-            if (attachment.serverId() == null || idleSide(facts, attachment.serverId()).filter(side -> side.volumeIds().contains(volume.id())).isEmpty()) {
+            if (attachment.serverId() == null
+                    || idleSide(facts, attachment.serverId())
+                            .filter(side -> side.volumeIds().contains(volume.id()))
+                            .isEmpty()) {
                 return Optional.empty();
             }
         }
-        Draft draft = new Draft(facts, Finding.Reason.ATTACHMENT_DISPUTED, "Volume %s was left %s".formatted(Subjects.of(volume).name(), volume.status()), attachments.isEmpty() ? "It has no attachment, so no request will change its status" : "Nova lists it as attached, and has no attach or detach under way")
+        Draft draft = new Draft(
+                        facts,
+                        Finding.Reason.ATTACHMENT_DISPUTED,
+                        "Volume %s was left %s".formatted(Subjects.of(volume).name(), volume.status()),
+                        attachments.isEmpty()
+                                ? "It has no attachment, so no request will change its status"
+                                : "Nova lists it as attached, and has no attach or detach under way")
                 .project(volume.projectId())
                 .detail("volume_id", volume.id())
-                .saw(volume.updatedAt(), Evidence.Source.API, "Cinder last changed the volume, which is %s and has %s".formatted(volume.status(), Words.count(attachments.size(), "attachment")));
+                .saw(
+                        volume.updatedAt(),
+                        Evidence.Source.API,
+                        "Cinder last changed the volume, which is %s and has %s"
+                                .formatted(volume.status(), Words.count(attachments.size(), "attachment")));
         if (attachments.isEmpty()) {
-            return draft.command("openstack volume set --state available --detached {}", volume.id()).advise("If no host is connected to the volume, make it available again.");
+            return draft.command("openstack volume set --state available --detached {}", volume.id())
+                    .advise("If no host is connected to the volume, make it available again.");
         }
-        String serverId = String.valueOf(attachments.stream().filter(one -> !one.status().equals("attached")).findFirst().orElse(attachments.get(0)).serverId());
+        String serverId = String.valueOf(attachments.stream()
+                .filter(one -> !one.status().equals("attached"))
+                .findFirst()
+                .orElse(attachments.get(0))
+                .serverId());
         return draft.detail("server_id", serverId)
                 .read("Nova lists the volume among those of server " + serverId)
                 .command("openstack volume set --state in-use --attached {}", volume.id())
@@ -90,15 +111,23 @@ final class VolumeRules {
     }
 
     static Optional<Flaw> judgeServer(Facts facts) {
-        return facts.idleServer().flatMap(server -> idleSide(facts, server.id()).stream()
-                .flatMap(side -> side.volumeIds().stream())
-                .filter(id -> facts.dossier().attachments().stream().noneMatch(one -> one.volumeId().equals(id)))
-                .min(Comparator.naturalOrder())
-                .flatMap(id -> onlyInNova(facts, server, id)));
+        return facts.idleServer()
+                .flatMap(server -> idleSide(facts, server.id()).stream()
+                        .flatMap(side -> side.volumeIds().stream())
+                        .filter(id -> facts.dossier().attachments().stream()
+                                .noneMatch(one -> one.volumeId().equals(id)))
+                        .min(Comparator.naturalOrder())
+                        .flatMap(id -> onlyInNova(facts, server, id)));
     }
 
     private static Optional<Flaw> onlyInNova(Facts facts, Server server, String volumeId) {
-        return new Draft(facts, Finding.Reason.ATTACHMENT_DISPUTED, "%s has a volume that Cinder does not know it to have".formatted(Subjects.of(server).name()), "Nova lists volume %s as attached, but Cinder has no such attachment, and may give the volume to another server".formatted(volumeId))
+        return new Draft(
+                        facts,
+                        Finding.Reason.ATTACHMENT_DISPUTED,
+                        "%s has a volume that Cinder does not know it to have"
+                                .formatted(Subjects.of(server).name()),
+                        "Nova lists volume %s as attached, but Cinder has no such attachment, and may give the volume to another server"
+                                .formatted(volumeId))
                 .about(server)
                 .detail("volume_id", volumeId)
                 .read("Nova lists volume %s among the server's".formatted(volumeId))
@@ -107,6 +136,7 @@ final class VolumeRules {
                 .command("nova-manage volume_attachment get_connector --json > connector.json  # on the server's host")
                 .command("openstack server stop {}", server.id())
                 .command("nova-manage volume_attachment refresh {} {} connector.json", server.id(), volumeId)
-                .advise("If no other server has the volume, have nova-manage make the attachment again, while the server is stopped.");
+                .advise(
+                        "If no other server has the volume, have nova-manage make the attachment again, while the server is stopped.");
     }
 }

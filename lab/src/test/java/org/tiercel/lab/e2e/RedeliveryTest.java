@@ -122,7 +122,7 @@ class RedeliveryTest extends OnTheLab {
         lose(HOST, "suspend_instance", id, server -> nova.act(server, "{\"suspend\": null}"));
         hooks.awaitOne("repair.proposed", "redeliver", id);
         lab.run("restart", HOST);
-        hooks.awaitOne("repair.skipped", "redeliver", id);
+        tiercel.awaitOne("repairs", id, "state", "skipped");
         assertThat(events(id)).isEmpty();
         assertThat(tiercel.command("resume").status()).isZero();
         hooks.awaitOne("repair.verified", "repeat-request", id);

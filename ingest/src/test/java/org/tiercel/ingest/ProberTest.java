@@ -1,6 +1,5 @@
 package org.tiercel.ingest;
 
-import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.tiercel.ingest.Sink.soon;
 
@@ -8,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;

@@ -96,6 +96,18 @@ class StoredLedgerTest {
                         Finding.Reason.MASS_FAILURE);
     }
 
+    @Test
+    void whatIsLearnedOfAStepIsStoredToo() {
+        var server = Event.ServerRef.of("web");
+        event(new Event.Receipt(now().plusSeconds(1), server, "req-1", "compute_stop_instance", ServiceId.compute("h1"), "w"));
+        event(new Event.Finish(now().plusSeconds(3), server, "req-1", "compute_stop_instance", "w", false));
+        millis += 20_000;
+        SOURCES.forEach(id -> event(new Event.Sight(now(), new Subject(Subject.Type.BUS, id, id), START, null)));
+        event(new Event.Tick(now(), SOURCES));
+
+        assertThat(store).containsKeys("step/stop/powering-off", "deadline/stop/powering-off");
+    }
+
     private void store(String key, Object value) {
         if (value == null) {
             store.remove(key);

@@ -106,6 +106,9 @@ class SoakTest extends WithSpies {
         }
         assertThat(mishaps).as("errands that the cloud did not complete").isEmpty();
         assertThat(completed).containsKey(Operation.CREATE);
+        var deadlines = tiercel.command("deadlines");
+        System.out.println(deadlines.output());
+        assertThat(deadlines.output()).containsPattern("create +spawning +[1-9]");
         if (MINUTES >= FULL_RUN) {
             assertThat(completed.keySet()).containsAll(kinds);
         }

@@ -69,10 +69,10 @@ final class Orders implements AutoCloseable {
         this.meters = meters;
     }
 
-    CompletableFuture<Outcome> restart(String host, String layer, String process, long leader) {
+    CompletableFuture<Outcome> act(String host, Order.Task task, long leader) {
         var outcome = pulses.recent(host, System.nanoTime())
                 .map(pulse ->
-                        ask(order(pulse, leader, RESTART_LIFE, new Order.Restart(layer, process)), RESTART_ANSWER))
+                        ask(order(pulse, leader, RESTART_LIFE, task), RESTART_ANSWER))
                 .orElseGet(() -> CompletableFuture.completedFuture(refused("no spy is heard on " + host)));
         // What the caller does next must not hold up the thread that reads reports.
         return outcome.thenApplyAsync(this::counted);

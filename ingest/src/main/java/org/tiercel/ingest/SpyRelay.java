@@ -1,5 +1,8 @@
 package org.tiercel.ingest;
 
+import java.util.Map;
+import org.tiercel.core.spy.Order;
+import java.util.Set;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +28,7 @@ public final class SpyRelay implements Spies, AutoCloseable {
 
     private final Pulses pulses = new Pulses();
     private final Continuity continuity = new Continuity();
+    private final Census census = new Census();
     private final Orders orders;
     private final ReportSights sights;
     private final List<Worker> workers;
@@ -37,7 +41,12 @@ public final class SpyRelay implements Spies, AutoCloseable {
     public SpyRelay(Kafka kafka, TrustFolder trust, Outlet<Event> outlet, LongSupplier epoch, Meters meters) {
         Outlet<Event> events = batch -> {
             outlet.publish(batch);
-            batch.forEach(event -> meters.count(Counter.EVENTS));
+            for (Event event : batch) {
+                meters.count(Counter.EVENTS);
+                if (event instanceof Event.Spied spied) {
+                    census.hear(spied.report());
+                }
+            }
         };
 
         orders = new Orders(kafka, trust, pulses, epoch, meters);
@@ -73,7 +82,17 @@ public final class SpyRelay implements Spies, AutoCloseable {
 
     @Override
     public CompletableFuture<Outcome> restart(String host, String layer, String process, long epoch) {
-        return orders.restart(host, layer, process, epoch);
+        return orders.act(host, new Order.Restart(layer, process), epoch);
+    }
+
+    @Override
+    public Map<String, Set<String>> guests() {
+        return census.current(this::heard);
+    }
+
+    @Override
+    public CompletableFuture<Outcome> endGuest(String host, String serverId, long epoch) {
+        return orders.act(host, new Order.EndGuest(serverId), epoch);
     }
 
     @Override

@@ -89,11 +89,29 @@ record Entry(
         return new Entry(changed, request, target, all, startedAt, false, announced);
     }
 
+    Entry about(Finding finding) {
+        return new Entry(repair, finding, target, doubt, startedAt, mayRepeat, announced);
+    }
+
+    /** Whether it is a {@link Mender}'s, and so has an {@link #aim}, a {@link #chore} and a {@link #finding}. */
+    boolean isChore() {
+        return target != null && target.chore() != null;
+    }
+
+    /** Whether it mends a leak or a mismatch, for which no user waits. */
+    boolean isTidying() {
+        return isChore() && finding().operation() == null;
+    }
+
+    Chore chore() {
+        return requireNonNull(aim().chore());
+    }
+
     Entry aimedAt(Target seen) {
         return new Entry(repair, request, seen, doubt, startedAt, mayRepeat, announced);
     }
 
-    /** Whether it repairs a service or a host, and so has an {@link #aim} and no {@link #finding}. */
+    /** Whether a {@link Remedy} carries it out, so that it has an {@link #aim}. */
     boolean isRecovery() {
         return target != null;
     }

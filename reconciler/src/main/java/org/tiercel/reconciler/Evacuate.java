@@ -127,7 +127,7 @@ record Evacuate(Surroundings around, Supplier<List<Entry>> journal, PowerReading
                 EvacuationRules.priority(resident),
                 resident.server().vmState().equals(EvacuationRules.STOPPED),
                 migrations.stream().map(Migration::id).toList());
-        return new Target(host, null, null, move);
+        return new Target(host, null, null, move, null);
     }
 
     @Override

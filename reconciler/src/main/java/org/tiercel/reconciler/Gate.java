@@ -1,5 +1,6 @@
 package org.tiercel.reconciler;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -31,6 +32,7 @@ record Gate(
         Instant now) {
     static final String BLIND = "waits until Tiercel sees the cloud again";
     static final String NEEDS_APPROVAL = "needs approval: ";
+    private static final Duration RELAPSE = Duration.ofHours(1);
     private static final String QUEUED = "waits its turn among the evacuations";
 
     /** These follow from a repair that was counted, or only spare users a dead compute. */
@@ -79,9 +81,11 @@ record Gate(
                 entry.is(RepairKind.FENCE_HOST) || entry.is(RepairKind.EVACUATE) || entry.is(RepairKind.READMIT_HOST);
         var host = entry.isRecovery() ? Optional.of(entry.aim().host()) : Look.computeOf(entry.finding());
         var process = entry.isRecovery() ? entry.aim().process() : null;
-        String layer = process == null ? ServiceId.COMPUTE : process.layer();
+        String usual = entry.isChore() ? entry.chore().layer() : ServiceId.COMPUTE;
+        String layer = process == null ? usual : process.layer();
         return host.flatMap(name -> silences.stream()
-                .filter(silence -> silence.covers(name, wholeHost ? silence.layer() : layer, now))
+                .filter(silence -> Stream.of(name, name.replaceFirst("@.*", ""))
+ .anyMatch(place -> silence.covers(place, wholeHost ? silence.layer() : layer, now)))
                 .findFirst()
                 .map(silence -> "waits for the end of the silence " + silence.id()));
     }
@@ -136,6 +140,12 @@ record Gate(
         if (control.brakedBy() != null) {
             return Optional.of("the mass failure " + control.brakedBy() + " has stopped automatic repairs");
         }
+        if (entry.isChore()) {
+            return ofSameServer(entry)
+                    .filter(other -> other.is(entry.repair().kind()))
+                    .flatMap(other -> relapse(entry, other).stream())
+                    .findFirst();
+        }
         if (entry.isRecovery()) {
             return entry.is(RepairKind.RESTART_SERVICE)
                     ? RestartHistory.before(entry, entries, policy.recovery(), now)
@@ -146,6 +156,17 @@ record Gate(
                 .filter(other -> !other.isRecovery())
                 .flatMap(other -> precedent(entry.finding(), other).stream())
                 .findFirst();
+    }
+
+    /** What comes back after its repair has a cause that the repair does not reach, or is the repair's own call. */
+    private static Optional<String> relapse(Entry entry, Entry other) {
+        if (other.is(RepairRecord.State.REJECTED)) {
+            return Optional.of("an earlier repair of it, " + other.id() + ", was rejected");
+        }
+        boolean recent = other.repair().updatedAt().plus(RELAPSE).isAfter(entry.repair().createdAt());
+        return other.hasActed() && recent
+                ? Optional.of("an earlier repair of it, " + other.id() + ", has acted")
+                : Optional.empty();
     }
 
     private Stream<Entry> others(Entry entry) {
@@ -193,7 +214,9 @@ record Gate(
         if (UNTHROTTLED.contains(entry.repair().kind())) {
             return Optional.empty();
         }
+        // Leaks get only what the urgent repairs leave, and take nothing from them.
         long recent = others(entry)
+                .filter(other -> entry.isTidying() || !other.isTidying())
                 .filter(other -> !UNTHROTTLED.contains(other.repair().kind()) && isRecent(other))
                 .count();
         return recent >= policy.perMinute()

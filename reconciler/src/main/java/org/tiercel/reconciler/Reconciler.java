@@ -1,5 +1,6 @@
 package org.tiercel.reconciler;
 
+import org.tiercel.core.audit.Examiner;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -26,6 +27,7 @@ import org.tiercel.core.spy.Spies;
 public final class Reconciler implements AutoCloseable {
     private static final Duration ROUND = Duration.ofMillis(250);
     private static final Duration QUICK_ROUND = Duration.ofMillis(100);
+    private static final Duration SLOW_ROUND = Duration.ofMillis(500);
     private static final int SESSION_MILLIS = 6000;
     /** Stored times have milliseconds, and a repair is compared with its stored self. */
     private static final InstantSource CLOCK = Clock.tickMillis(ZoneOffset.UTC);
@@ -39,6 +41,7 @@ public final class Reconciler implements AutoCloseable {
     private final Worker watching;
     private final Worker leading;
     private final Worker recovering;
+    private final Worker mending;
     private final ExecutorService lanes = Executors.newCachedThreadPool(job -> {
         var thread = new Thread(job, "repair");
         thread.setDaemon(true);
@@ -56,6 +59,7 @@ public final class Reconciler implements AutoCloseable {
             Address address,
             Cloud cloud,
             Hosts hosts,
+            Examiner examiner,
             Spies spies,
             Situation situation,
             Policy policy,
@@ -84,12 +88,10 @@ public final class Reconciler implements AutoCloseable {
         var keeper = new Gatekeeper(journal, lease::held, silences::standing, situation, policy, CLOCK);
         leading = Worker.start(
                 "repairing requests", ROUND, new Leader(journal, keeper, cloud, situation, policy, CLOCK)::round);
-        var recoverer = new Recoverer(
-                journal,
-                keeper,
-                new Surroundings(cloud, hosts, spies, situation, policy.recovery(), CLOCK),
-                policy,
-                new Recoverer.Means(epoch::number, FenceAgent::new, events, lanes));
+        var around = new Surroundings(cloud, hosts, spies, situation, policy.recovery(), CLOCK);
+        var means = new Recoverer.Means(epoch::number, FenceAgent::new, events, lanes);
+        mending = Worker.start("repairing volumes and leaks", SLOW_ROUND, Recoverer.ofChores(journal, keeper, around, policy, means, examiner)::round);
+        var recoverer = new Recoverer(journal, keeper, around, policy, means);
         recovering = Worker.start("repairing services and hosts", QUICK_ROUND, () -> {
             epoch.round();
             recoverer.round();
@@ -135,6 +137,7 @@ public final class Reconciler implements AutoCloseable {
         watching.close();
         leading.close();
         recovering.close();
+        mending.close();
         stopLanes();
         announcing.close();
         repeating.close();

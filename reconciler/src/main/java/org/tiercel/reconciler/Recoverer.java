@@ -1,5 +1,7 @@
 package org.tiercel.reconciler;
 
+import java.util.EnumSet;
+import org.tiercel.core.audit.Examiner;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -29,7 +31,7 @@ import org.tiercel.core.repair.RepairMode;
 import org.tiercel.core.repair.RepairRecord.State;
 
 /**
- * One round of the lease holder's work for services and hosts. It only decides: whatever may be slow runs in a lane, so
+ * One round of the lease holder's work for a set of {@link Remedy remedies}. It only decides: whatever may be slow runs in a lane, so
  * that no host waits for another's fence agent, and no restart for Nova.
  */
 final class Recoverer {
@@ -62,14 +64,33 @@ final class Recoverer {
 
     private String term = "";
 
-    Recoverer(Journal journal, Gatekeeper keeper, Surroundings around, Policy policy, Means means) {
+    private Recoverer(Journal journal, Gatekeeper keeper, Surroundings around, Policy policy, Executor executor) {
         this.journal = journal;
         this.keeper = keeper;
         this.around = around;
         this.policy = policy;
         runner = new RemedyRunner(keeper, policy.maxIntentAge(), around.clock());
-        looks = new Lanes(means.executor(), MOST_LOOKS);
-        steps = new Lanes(means.executor(), MOST_LANES);
+        looks = new Lanes(executor, MOST_LOOKS);
+        steps = new Lanes(executor, MOST_LANES);
+    }
+
+    /** For audit findings and volumes. They have rounds of their own, so that no number of them delays a fence. */
+    static Recoverer ofChores(
+            Journal journal, Gatekeeper keeper, Surroundings around, Policy policy, Means means, Examiner examiner) {
+        var recoverer = new Recoverer(journal, keeper, around, policy, means.executor());
+        var audit = new Mender("audit", new AuditTreatment(policy.maxIntentAge()), examiner, around, means.epoch());
+        var volumes =
+                new Mender("volumes", new VolumeTreatment(policy.maxIntentAge()), examiner, around, means.epoch());
+        EnumSet.range(RepairKind.FAIL_VOLUME, RepairKind.RELEASE_ATTACHMENT)
+                .forEach(kind -> recoverer.remedies.put(kind, volumes));
+        EnumSet.range(RepairKind.DELETE_PORT, RepairKind.RETRY_DELETE)
+                .forEach(kind -> recoverer.remedies.put(kind, audit));
+        return recoverer;
+    }
+
+    /** For services and hosts. */
+    Recoverer(Journal journal, Gatekeeper keeper, Surroundings around, Policy policy, Means means) {
+        this(journal, keeper, around, policy, means.executor());
         var power = new PowerReadings(around, means.switches());
         var disabling = new DisableCompute(around, means.executor());
         var readmission = new Readmission(around, disabling::isCalling);
@@ -103,11 +124,12 @@ final class Recoverer {
     }
 
     private List<Entry> entries() {
-        return journal.entries().stream().filter(Entry::isRecovery).toList();
+        return journal.entries().stream().filter(entry -> entry.isRecovery() && remedies.containsKey(entry.repair().kind())).toList();
     }
 
     private Remedy remedy(Entry entry) {
-        return requireNonNull(remedies.get(entry.repair().kind()));
+        // An attachment is released both after a lost request and as a leak.
+        return requireNonNull(remedies.get(entry.isTidying() ? RepairKind.DELETE_PORT : entry.repair().kind()));
     }
 
     private void reconsider(List<Finding> open, List<Entry> entries) throws Exception {

@@ -7,7 +7,7 @@ import java.util.concurrent.Callable;
 import org.tiercel.core.Finding;
 
 /**
- * One kind of repair of a service or a host. It looks and calls; {@link RemedyRunner} journals. Only {@link #leads} and
+ * One kind of repair of anything but a server's request. It looks and calls; {@link RemedyRunner} journals. Only {@link #leads} and
  * {@link #lapse} run on the leader's thread, and they must not block.
  */
 interface Remedy {

@@ -110,7 +110,7 @@ final class RestartService implements Remedy {
                 finding.id(),
                 RepairKind.RESTART_SERVICE,
                 finding.subject(),
-                new Target(layer.place(), process, null, null),
+                new Target(layer.place(), process, null, null, null),
                 around.now());
         if (!watched.restartable()) {
             return draft.skipped(notAllowed(layer));

@@ -3,12 +3,13 @@ package org.tiercel.reconciler;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the repair of a service or a host remembers from its look. */
+/** What a {@link Remedy} remembers from its look. */
 record Target(
         String host,
         @Nullable Incarnation process,
         @Nullable String serviceId,
-        @Nullable Move move) {
+        @Nullable Move move,
+        @Nullable Chore chore) {
 
     /** @param id the one incarnation that may be restarted */
     record Incarnation(String layer, String id, boolean wedged) {}
@@ -17,7 +18,12 @@ record Target(
     record Move(int priority, boolean stopped, List<String> earlier) {}
 
     static Target compute(String host, @Nullable String serviceId) {
-        return new Target(host, null, serviceId, null);
+        return new Target(host, null, serviceId, null, null);
+    }
+
+    /** @param host empty where the resource is on none */
+    static Target of(String host, Chore chore) {
+        return new Target(host, null, null, null, chore);
     }
 
     int priority() {

@@ -1,5 +1,6 @@
 package org.tiercel.reconciler;
 
+import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -51,6 +52,8 @@ final class Site implements Situation, Spies {
 
     Instant now = Instant.parse("2026-01-01T10:00:00Z");
     final FakeHost host = new FakeHost(() -> now, this::pass);
+    final FakeStock stock = new FakeStock(() -> now);
+    final Map<String, Set<String>> guests = new HashMap<>();
     final MemoryJournal journal = new MemoryJournal();
     final Steering desk = new Desk(journal, () -> now);
     final List<Finding> open = new ArrayList<>();
@@ -75,6 +78,7 @@ final class Site implements Situation, Spies {
 
     private final Map<String, Layer> layers = new HashMap<>();
     private Recoverer recoverer;
+    private Recoverer mender;
     private Leader pruner;
     private int serial;
 
@@ -100,6 +104,8 @@ final class Site implements Situation, Spies {
         var policy = new Policy(modes, perMinute, Duration.ofMinutes(15), Map.of(), recovery);
         var keeper = new Gatekeeper(journal, () -> Optional.of(lease), () -> silences, this, policy, () -> now);
         pruner = new Leader(journal, keeper, host, this, policy, () -> now);
+        mender = Recoverer.ofChores(journal, keeper, new Surroundings(host, host, this, this, recovery, () -> now), policy,
+                new Recoverer.Means(() -> 7, device -> host, this::publish, job -> executor.execute(job)), stock);
         recoverer = new Recoverer(
                 journal,
                 keeper,
@@ -130,6 +136,7 @@ final class Site implements Situation, Spies {
     void round() throws Exception {
         try {
             recoverer.round();
+            mender.round();
         } catch (Crash e) {
             takeOver();
         }
@@ -290,6 +297,20 @@ final class Site implements Situation, Spies {
         orders.add(String.join(" ", name, layer, process, Long.toString(epoch)));
         if (spyAnswers == Outcome.Result.DONE) {
             succeeds();
+        }
+        return CompletableFuture.completedFuture(new Outcome(spyAnswers, "the spy's words"));
+    }
+
+    @Override
+    public Map<String, Set<String>> guests() {
+        return heard ? Map.copyOf(guests) : Map.of();
+    }
+
+    @Override
+    public CompletableFuture<Outcome> endGuest(String name, String serverId, long epoch) {
+        orders.add(String.join(" ", name, "end", serverId, Long.toString(epoch)));
+        if (spyAnswers == Outcome.Result.DONE) {
+            guests.put(name, Set.of());
         }
         return CompletableFuture.completedFuture(new Outcome(spyAnswers, "the spy's words"));
     }

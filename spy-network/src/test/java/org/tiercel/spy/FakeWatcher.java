@@ -9,6 +9,8 @@ import org.tiercel.spy.watch.Watcher;
 /** Layers that a test sets, and a list of the restarts that were asked for. */
 public final class FakeWatcher implements Watcher {
     public final List<String> restarted = new CopyOnWriteArrayList<>();
+    public final List<String> ended = new CopyOnWriteArrayList<>();
+    public volatile boolean mayEndGuests;
     public volatile List<Watched> layers = List.of();
     public volatile Runnable onLook = () -> {};
 
@@ -32,4 +34,15 @@ public final class FakeWatcher implements Watcher {
 
     @Override
     public void close() {}
+
+    @Override
+    public boolean mayEndGuests() {
+        return mayEndGuests;
+    }
+
+    @Override
+    public Outcome endGuest(String serverId) {
+        ended.add(serverId);
+        return new Outcome(Outcome.Result.DONE, "ended");
+    }
 }

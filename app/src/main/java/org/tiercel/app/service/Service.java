@@ -116,6 +116,7 @@ public final class Service implements Overview, Situation {
                 new Reconciler.Address(zookeeper, Wiring.namespace(settings.zookeeper(), cloudName), node),
                 cloud,
                 cloud,
+                cloud.examiner(),
                 relay,
                 this,
                 wiring.policy(),

@@ -26,6 +26,14 @@ final class RepairSettings {
                 recovery(root, repairs, baseDir));
     }
 
+    private static String danger(RepairKind kind) {
+        return switch (kind) {
+            case RELEASE_FLOATING_IP -> "another project may get the address";
+            case MOVE_ALLOCATION -> "a move that failed may have left the guest on either host";
+            default -> "it deletes a server that nobody asked to delete";
+        };
+    }
+
     private static Map<RepairKind, RepairMode> modes(Section repairs) {
         RepairMode usual = repairs.value("default", Values::mode).orElse(RepairMode.PROPOSE);
         var modes = new EnumMap<RepairKind, RepairMode>(RepairKind.class);
@@ -33,11 +41,9 @@ final class RepairSettings {
             Optional<RepairMode> given = repairs.value(Words.of(kind), Values::mode);
             // Redelivery keeps users' tokens in memory and publishes in their name, so it must be asked for.
             RepairMode mode = given.orElse(kind == RepairKind.REDELIVER ? RepairMode.OFF : usual);
-            if (kind == RepairKind.DELETE_BUILD_REQUEST && mode == RepairMode.AUTO) {
+            if (kind.isNeverAutomatic() && mode == RepairMode.AUTO) {
                 if (given.isPresent()) {
-                    repairs.problem(
-                            Words.of(kind),
-                            "cannot be auto: it deletes a server that nobody asked to delete. Use propose or off.");
+                    repairs.problem(Words.of(kind), "cannot be auto: " + danger(kind) + ". Use propose or off.");
                 }
                 mode = RepairMode.PROPOSE;
             }

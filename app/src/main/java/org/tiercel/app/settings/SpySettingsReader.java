@@ -78,13 +78,14 @@ public final class SpySettingsReader {
                 log.value("max-size", SpyValues::logSize).orElse(LogOptions.DEFAULT.maxSize()));
         Map<String, WatchOptions.Watch> watches = watches();
         Map<String, WatchOptions.Restart> restarts = restarts();
+        boolean endGuests = root.value("end-guests", Values::flag).orElse(false);
         root.refuseUnknownKeys();
         problems.throwIfAny();
 
         watches.putAll(watchArguments());
         String host = host(named, enrolled);
         Path data = dataDir.orElseGet(() -> stateDir().resolve("spy").resolve(host));
-        var watch = new WatchOptions(host, discover, List.copyOf(watches.values()), restarts, data.resolve("watch"));
+        var watch = new WatchOptions(host, discover, List.copyOf(watches.values()), restarts, endGuests, data.resolve("watch"));
         return new SpySettings(new SpyOptions(watch, data, logOptions, every, listen, advertise), pass.orElse(null));
     }
 

@@ -1,5 +1,6 @@
 package org.tiercel.core.audit;
 
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.cloud.Act;
 
@@ -8,16 +9,39 @@ import org.tiercel.core.cloud.Act;
  *
  * @param id what goes into the act's path
  * @param body takes the place of the act's own, where the call depends on what was read
+ * @param parentId what goes into the path for {@link Act#PARENT}
+ * @param revision Neutron refuses the call unless the resource is still at this one
  */
-public record Fix(Act act, String id, @Nullable String body) {
+public record Fix(Act act, String id, @Nullable String body, @Nullable String parentId, @Nullable Long revision) {
+    public Fix(Act act, String id, @Nullable String body) {
+        this(act, id, body, null, null);
+    }
+
     public static Fix of(Act act, String id) {
         return new Fix(act, id, null);
     }
 
+    public Fix under(String parent) {
+        return new Fix(act, id, body, parent, revision);
+    }
+
+    public Fix ifAt(long judged) {
+        return new Fix(act, id, body, parentId, judged);
+    }
+
+    public boolean hasSameAim(Fix other) {
+        return act == other.act && id.equals(other.id);
+    }
+
+    /** @param escape makes one segment of an id */
+    public String path(UnaryOperator<String> escape) {
+        String path = act.path(escape.apply(id));
+        return parentId == null ? path : path.replace(Act.PARENT, escape.apply(parentId));
+    }
+
     /** The exact call, for whoever approves it. */
     public String describe() {
-        return body == null
-                ? act.describe(id)
-                : "%s %s %s %s".formatted(act.service(), act.method(), act.path(id), body);
+        String sent = body == null ? act.body() : body;
+        return act.service() + " " + act.method() + " " + path(text -> text) + (sent == null ? "" : " " + sent);
     }
 }

@@ -35,12 +35,22 @@ public enum Act {
     MOVE_ALLOCATION("placement", "POST", "/allocations", null),
     DELETE_IMAGE("image", "DELETE", "/v2/images/%s", null),
     DELETE_ATTACHMENT("block-storage", "DELETE", "/attachments/%s", null),
+    /** Its body names the status. */
+    RESET_VOLUME("block-storage", "POST", "/volumes/%s/action", null),
+    FAIL_SNAPSHOT("block-storage", "POST", "/snapshots/%s/action", "{\"os-reset_status\": {\"status\": \"error\"}}"),
+    DELETE_VOLUME("block-storage", "DELETE", "/volumes/%s", null),
+    /** Its body names the size. */
+    EXTEND_VOLUME("block-storage", "POST", "/volumes/%s/action", null),
+    DETACH_VOLUME("compute", "DELETE", "/servers/" + Act.PARENT + "/os-volume_attachments/%s", null),
     /** An order to a spy, as is the next. */
     END_GUEST,
     RESTART,
     /** A call of a fence agent, as is the next. */
     POWER_OFF,
     POWER_STATUS;
+
+    /** Stands in a path for the id of the resource that holds the one acted on. */
+    public static final String PARENT = "%p";
 
     static final String FENCED = ComputeService.TIERCELS_REASON + "its host was fenced";
     private static final String EXITED = ComputeService.TIERCELS_REASON + "its process exited";

@@ -20,4 +20,7 @@ public record Order(String id, String host, String run, long epoch, long expires
 
     /** @param process the spy refuses if the layer has had another since */
     public record Restart(String layer, String process) implements Task {}
+
+    /** Ends the guest of a server that has been deleted. */
+    public record EndGuest(String serverId) implements Task {}
 }

@@ -1,5 +1,7 @@
 package org.tiercel.core.spy;
 
+import java.util.Map;
+import java.util.Set;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -14,4 +16,10 @@ public interface Spies {
 
     /** Sends the order once. The future always completes normally, and within two minutes. */
     CompletableFuture<Outcome> restart(String host, String layer, String process, long epoch);
+
+    /** The servers whose guests run, for each host whose spy is heard and has told all that it saw. */
+    Map<String, Set<String>> guests();
+
+    /** Sends the order once, and completes as {@link #restart} does. */
+    CompletableFuture<Outcome> endGuest(String host, String serverId, long epoch);
 }

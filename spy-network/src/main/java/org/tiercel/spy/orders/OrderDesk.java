@@ -98,22 +98,25 @@ public final class OrderDesk implements Downlink.Listener, AutoCloseable {
         } else if (order.task() instanceof Order.Reach reach) {
             start(crew.probes(), key, order, () -> Probe.reach(reach, Probe.PATIENCE));
         } else if (order.task() instanceof Order.Restart restart) {
-            restart(key, order, restart, epochIsSafe);
+            act(key, order, allows(restart.layer()), epochIsSafe, () -> watcher.restart(restart.layer(), restart.process()));
+        } else if (order.task() instanceof Order.EndGuest end) {
+            act(key, order, watcher.mayEndGuests(), epochIsSafe, () -> watcher.endGuest(end.serverId()));
         } else {
             answer(order, new Outcome(Result.DONE, "the spy knows of epoch " + order.epoch()));
         }
     }
 
-    private void restart(HostKey key, Order order, Order.Restart restart, boolean epochIsSafe) {
-        if (!allows(restart.layer())) {
+    /** For the orders that change something on the host. */
+    private void act(HostKey key, Order order, boolean allowed, boolean epochIsSafe, Callable<Outcome> work) {
+        if (!allowed) {
             refuse(order, new Objection(Why.NOT_ALLOWED, "is not allowed by the spy's settings"));
         } else if (!epochIsSafe) {
             answer(order, new Outcome(Result.REFUSED, "the spy cannot store the leader's epoch on its disk"));
         } else {
             start(crew.restarts(), key, order, () -> {
                 LOG.info("Obeying {}", describe(order));
-                Outcome outcome = watcher.restart(restart.layer(), restart.process());
-                LOG.info("The restart is {}: {}", Words.of(outcome.result()), Words.printable(outcome.detail()));
+                Outcome outcome = work.call();
+                LOG.info("The order is {}: {}", Words.of(outcome.result()), Words.printable(outcome.detail()));
                 return outcome;
             });
         }
@@ -127,10 +130,10 @@ public final class OrderDesk implements Downlink.Listener, AutoCloseable {
                                 watched.restartable() && watched.layer().equals(layer));
     }
 
-    /** A stale greeting or probe comes with any outage and could change nothing here, so only a restart is reported. */
+    /** A stale greeting or probe comes with any outage and could change nothing here, so it is not reported. */
     private boolean isStale(HostKey key, Order order) {
         Optional<Objection> objection = objection(key, order);
-        if (objection.isPresent() && order.task() instanceof Order.Restart) {
+        if (objection.isPresent() && (order.task() instanceof Order.Restart || order.task() instanceof Order.EndGuest)) {
             refuse(order, objection.get());
         } else if (objection.isPresent()) {
             LOG.debug("Dropped: {} {}", describe(order), objection.get().detail());
@@ -220,6 +223,8 @@ public final class OrderDesk implements Downlink.Listener, AutoCloseable {
         String text = "a greeting";
         if (order.task() instanceof Order.Restart restart) {
             text = "an order to restart " + restart.layer();
+        } else if (order.task() instanceof Order.EndGuest end) {
+            text = "an order to end the guest of " + end.serverId();
         } else if (order.task() instanceof Order.Reach reach) {
             text = "an order to probe " + reach.target();
         }

@@ -172,9 +172,13 @@ final class Exits implements AutoCloseable {
 
     /** Sends SIGKILL to that very process. Returns false if it may live and was not sent the signal. */
     boolean kill(Pid pid) {
+        return signal(pid, Libc.SIGKILL);
+    }
+
+    boolean signal(Pid pid, int signal) {
         int fd = pidfds ? Libc.pidfdOpen(pid.number()) : -1;
         boolean sent =
-                proc.stat(pid) != null && (fd >= 0 ? Libc.pidfdKill(fd) : Libc.kill(pid.number(), Libc.SIGKILL)) == 0;
+                proc.stat(pid) != null && (fd >= 0 ? Libc.pidfdKill(fd, signal) : Libc.kill(pid.number(), signal)) == 0;
         if (fd >= 0) {
             Libc.close(fd);
         }

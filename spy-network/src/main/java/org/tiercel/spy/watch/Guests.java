@@ -32,6 +32,10 @@ final class Guests {
         return counts.keySet().stream().sorted().toList();
     }
 
+    List<Pid> processesOf(String serverId) {
+        return servers.keySet().stream().filter(pid -> serverId.equals(servers.get(pid))).toList();
+    }
+
     boolean knows(Pid pid) {
         return servers.containsKey(pid);
     }

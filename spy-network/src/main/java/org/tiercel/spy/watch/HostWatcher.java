@@ -1,5 +1,6 @@
 package org.tiercel.spy.watch;
 
+import java.time.Duration;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -333,6 +334,27 @@ public final class HostWatcher implements Watcher {
     @Override
     public Outcome restart(String layer, String process) throws InterruptedException {
         return closed ? new Outcome(Outcome.Result.REFUSED, "the spy is stopping") : restarter.restart(layer, process);
+    }
+
+    @Override
+    public boolean mayEndGuests() {
+        return options.endGuests();
+    }
+
+    @Override
+    public Outcome endGuest(String serverId) throws InterruptedException {
+        return endGuest(serverId, GuestEnder.PATIENCE);
+    }
+
+    Outcome endGuest(String serverId, Duration patience) throws InterruptedException {
+        if (closed || !mayEndGuests()) {
+            return new Outcome(Outcome.Result.REFUSED, closed ? "the spy is stopping" : "the spy's settings do not allow it");
+        }
+        List<Pid> pids;
+        synchronized (layers) {
+            pids = guests.processesOf(serverId);
+        }
+        return new GuestEnder(proc, exits, options.host(), patience).end(serverId, pids);
     }
 
     @Override

@@ -16,6 +16,7 @@ final class Libc {
     static final int CLOEXEC = 0x80000;
     static final int NONBLOCK = 0x800;
     static final int SIGKILL = 9;
+    static final int SIGTERM = 15;
 
     // By number, because glibc has had wrappers only since 2.36.
     private static final long PIDFD_SEND_SIGNAL = 424;
@@ -64,8 +65,8 @@ final class Libc {
         return (int) syscall(PIDFD_OPEN, pid, 0, 0, 0);
     }
 
-    static int pidfdKill(int pidfd) {
-        return (int) syscall(PIDFD_SEND_SIGNAL, pidfd, SIGKILL, 0, 0);
+    static int pidfdKill(int pidfd, int signal) {
+        return (int) syscall(PIDFD_SEND_SIGNAL, pidfd, signal, 0, 0);
     }
 
     private static native long syscall(long number, long first, long second, long third, long fourth);

@@ -18,6 +18,11 @@ public interface Watcher extends AutoCloseable {
     /** Returns when the layer has been told to start again, or has not been. */
     Outcome restart(String layer, String process) throws InterruptedException;
 
+    boolean mayEndGuests();
+
+    /** Returns when the server's guest has exited, or will not. */
+    Outcome endGuest(String serverId) throws InterruptedException;
+
     @Override
     void close();
 }

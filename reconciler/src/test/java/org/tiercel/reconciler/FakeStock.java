@@ -1,0 +1,115 @@
+package org.tiercel.reconciler;
+
+import org.tiercel.core.cloud.Act;
+import java.util.ArrayList;
+import org.tiercel.core.cloud.Attachment;
+import org.tiercel.core.cloud.CloudException;
+import java.util.function.Consumer;
+import org.tiercel.core.audit.Dossier;
+import org.tiercel.core.audit.Examiner;
+import org.tiercel.core.audit.Fix;
+import java.util.HashMap;
+import java.time.Instant;
+import java.time.InstantSource;
+import org.tiercel.core.audit.Inventory;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.tiercel.core.cloud.Port;
+import org.tiercel.core.audit.ServerVolumes;
+import org.tiercel.core.cloud.Snapshot;
+import java.util.stream.Stream;
+import org.tiercel.core.Subject;
+import org.tiercel.core.cloud.Volume;
+import org.tiercel.core.cloud.VolumeService;
+import org.tiercel.core.cloud.VolumeSnapshot;
+/** One volume, one server, and any number of ports, which answer calls as Cinder and Neutron do. */
+final class FakeStock implements Examiner {
+    static final String VOLUME = "vol-1";
+    static final String SERVER = "9f0c1d2e-0000-4000-8000-000000000001";
+    static final String PROJECT = "alice";
+
+    final List<Fix> sent = new ArrayList<>();
+    final Map<String, Port> ports = new HashMap<>();
+    final List<Attachment> attachments = new ArrayList<>();
+    final List<String> novaLists = new ArrayList<>();
+    Snapshot server;
+    String status;
+    int size = 1;
+    boolean serviceUp = true;
+    int looks;
+    Instant updatedAt = Instant.EPOCH;
+    Runnable afterCall = () -> {};
+
+    private final InstantSource clock;
+
+    FakeStock(InstantSource clock) {
+        this.clock = clock;
+    }
+
+    @Override
+    public Inventory survey(Consumer<String> progress) {
+        throw new AssertionError("a repair never lists the cloud");
+    }
+
+    @Override
+    public Dossier examine(Subject subject) {
+        looks++;
+        boolean ofVolume = subject.type() == Subject.Type.VOLUME && status != null;
+        boolean ofSnapshot = subject.type() == Subject.Type.VOLUME_SNAPSHOT;
+        return new Dossier(
+                clock.instant(),
+                subject,
+                ofVolume ? null : server,
+                List.of(),
+                Stream.ofNullable(ports.get(subject.id())).toList(),
+                List.of(),
+                List.of(),
+                List.of(),
+                ofVolume ? new Volume(VOLUME, "data", PROJECT, status, "store@lvm#pool", size, updatedAt) : null,
+                List.copyOf(attachments),
+                ofVolume ? new VolumeService("cinder-volume", "store@lvm", serviceUp, false) : null,
+                attachments.isEmpty()
+                        ? List.of()
+                        : List.of(new ServerVolumes(SERVER, server, List.copyOf(novaLists), List.of())),
+                ofSnapshot ? new VolumeSnapshot(subject.id(), "snap", PROJECT, VOLUME, status, updatedAt) : null,
+                null);
+    }
+
+    @Override
+    public Optional<String> send(Fix fix) throws CloudException {
+        sent.add(fix);
+        switch (fix.act()) {
+            case DELETE_PORT -> ports.remove(fix.id());
+            case RESET_VOLUME -> status = fix.body().replaceAll(".*\"status\": \"(.*)\".*", "$1");
+            case FAIL_SNAPSHOT -> status = "error";
+            case DELETE_VOLUME -> {
+                require("error", "available");
+                status = null;
+            }
+            case EXTEND_VOLUME -> {
+                require("available", "in-use");
+                size = Integer.parseInt(fix.body().replaceAll("\\D", ""));
+            }
+            case DETACH_VOLUME, DELETE_ATTACHMENT -> {
+                require(fix.act() == Act.DETACH_VOLUME ? "in-use" : "reserved");
+                attachments.clear();
+                status = "available";
+            }
+            case DELETE -> server = null;
+            default -> throw new AssertionError(fix);
+        }
+        afterCall.run();
+        return Optional.of("req-" + sent.size());
+    }
+
+    private void require(String... allowed) throws CloudException {
+        if (!List.of(allowed).contains(status)) {
+            throw new CloudException(CloudException.Outcome.REFUSED, "Cinder answered 400: it is " + status);
+        }
+    }
+
+    List<Act> acts() {
+        return sent.stream().map(Fix::act).toList();
+    }
+}

@@ -31,3 +31,6 @@ pass: compute-1.pass
 #restart:
 #  nova-compute: {command: [systemctl, restart, nova-compute]}
 #  libvirt: true       # by the systemd unit or the container that it ran in
+
+# Whether Tiercel may end the guest of a server that has been deleted.
+#end-guests: false

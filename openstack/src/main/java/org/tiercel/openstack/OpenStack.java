@@ -69,6 +69,11 @@ public final class OpenStack implements Cloud, Hosts {
                 "%s at %s, microversion %s".formatted(service.title(), endpoint.url(), endpoint.version()));
     }
 
+    /** Whether the catalog has a service of the type, such as {@code network}. */
+    public boolean offers(String serviceType) throws CloudException {
+        return Catalog.has(Service.ofType(serviceType), config, session.token());
+    }
+
     public Examiner examiner() {
         return new RestExaminer(this, new Rest(config, session));
     }

@@ -149,9 +149,16 @@ final class Rest {
             throw new IllegalArgumentException(act + " is no call of OpenStack's");
         }
         String body = fix.body() == null ? act.body() : fix.body();
-        return session.require(exchange(
-                        Service.ofType(act.service()), act.method(), act.path(OpenStack.segment(fix.id())), body))
-                .requestId();
+        String path = fix.path(OpenStack.segment(fix.id()), fix.parentId() == null ? "" : OpenStack.segment(fix.parentId()));
+        Call call = call(Service.ofType(act.service()), act.method(), path, body);
+        if (act == Act.EXTEND_VOLUME) {
+            // Earlier microversions extend no volume that is in use.
+            call = call.with("OpenStack-API-Version", "volume 3.42");
+        }
+        if (fix.revision() != null) {
+            call = call.with("If-Match", "revision_number=" + fix.revision());
+        }
+        return session.require(session.exchange(call)).requestId();
     }
 
     private NovaJson read(Reply reply) throws CloudException {

@@ -22,9 +22,7 @@ class SendTest extends CloudFixture {
     private static final MockCloud.Answer ACCEPTED = text(202, "", "X-OpenStack-Request-Id", "req-1");
 
     @ParameterizedTest
-    @EnumSource(
-            mode = EnumSource.Mode.EXCLUDE,
-            names = {"RESTART", "POWER_OFF", "POWER_STATUS"})
+    @EnumSource(from = "RESET_TO_ACTIVE", to = "CLEAR_FORCED_DOWN")
     void makesTheCallThatTheActDescribes(Act act) throws Exception {
         mock.on(line(act), ACCEPTED);
 

@@ -55,7 +55,7 @@ final class FakeStock implements Examiner {
     @Override
     public Dossier examine(Subject subject) {
         looks++;
-        boolean ofVolume = subject.type() == Subject.Type.VOLUME && status != null;
+        boolean ofVolume = status != null && (subject.type() == Subject.Type.VOLUME || subject.type() == Subject.Type.ATTACHMENT);
         boolean ofSnapshot = subject.type() == Subject.Type.VOLUME_SNAPSHOT;
         return new Dossier(
                 clock.instant(),

@@ -1,5 +1,6 @@
 package org.tiercel.app.preflight;
 
+import org.tiercel.core.Subject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -32,7 +33,22 @@ record CloudChecks(OpenStack cloud, Consumer<Check> report) {
             cloud.hasAllocation(NOBODY);
             return cloud.describe("placement");
         });
+        optional("network", Subject.Type.PORT, "ports");
+        optional("block-storage", Subject.Type.VOLUME, "volumes");
+        optional("image", Subject.Type.IMAGE, "images");
         return computes;
+    }
+
+    /** Servers' requests are followed and repaired without these services, so a failure is only a warning. */
+    private void optional(String service, Subject.Type type, String resources) {
+        try {
+            if (cloud.offers(service)) {
+                cloud.examiner().examine(new Subject(type, NOBODY, NOBODY));
+                report.accept(Check.of(Result.OK, service, resources + " can be read"));
+            }
+        } catch (CloudException e) {
+            report.accept(Check.of(Result.WARNING, service, resources + " can be neither audited nor mended: " + e.getMessage()));
+        }
     }
 
     private String computes(List<ComputeService> found) throws CloudException {

@@ -1,6 +1,6 @@
 package org.tiercel.core.audit;
 
-import java.util.function.UnaryOperator;
+import static java.util.Objects.requireNonNullElse;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.cloud.Act;
 
@@ -33,15 +33,14 @@ public record Fix(Act act, String id, @Nullable String body, @Nullable String pa
         return act == other.act && id.equals(other.id);
     }
 
-    /** @param escape makes one segment of an id */
-    public String path(UnaryOperator<String> escape) {
-        String path = act.path(escape.apply(id));
-        return parentId == null ? path : path.replace(Act.PARENT, escape.apply(parentId));
+    /** Takes the two ids as they are to be spelled in it. */
+    public String path(String own, String parent) {
+        return act.path(own).replace(Act.PARENT, parent);
     }
 
     /** The exact call, for whoever approves it. */
     public String describe() {
         String sent = body == null ? act.body() : body;
-        return act.service() + " " + act.method() + " " + path(text -> text) + (sent == null ? "" : " " + sent);
+        return act.service() + " " + act.method() + " " + path(id, requireNonNullElse(parentId, "")) + (sent == null ? "" : " " + sent);
     }
 }

@@ -80,7 +80,19 @@ class OrderDeskTest {
                 Arguments.of(Why.REPLAYED, order("run-0", 5, 2000, RESTART)),
                 Arguments.of(Why.EXPIRED, order("run-1", 5, 999, RESTART)),
                 Arguments.of(Why.DEPOSED, order("run-1", 4, 2000, RESTART)),
-                Arguments.of(Why.NOT_ALLOWED, order("run-1", 5, 2000, new Order.Restart("mariadb", "p1"))));
+                Arguments.of(Why.NOT_ALLOWED, order("run-1", 5, 2000, new Order.Restart("mariadb", "p1"))),
+                Arguments.of(Why.NOT_ALLOWED, order("run-1", 5, 2000, new Order.EndGuest("server-1"))),
+                Arguments.of(Why.DEPOSED, order("run-1", 4, 2000, new Order.EndGuest("server-1"))));
+    }
+
+    @Test
+    void endsAGuestWhereItsSettingsAllowThat() {
+        watcher.mayEndGuests = true;
+
+        give(order("run-1", 5, 2000, new Order.EndGuest("server-1")));
+
+        assertThat(watcher.ended).containsExactly("server-1");
+        assertThat(answers).containsExactly(Result.DONE);
     }
 
     @ParameterizedTest(name = "{0}")
@@ -91,6 +103,7 @@ class OrderDeskTest {
         give(order);
 
         assertThat(watcher.restarted).isEmpty();
+        assertThat(watcher.ended).isEmpty();
         assertThat(refused).extracting(OrderRefused::why).containsExactly(why);
         assertThat(answers).containsExactly(Result.DONE, Result.REFUSED);
     }

@@ -1,5 +1,7 @@
 package org.tiercel.spy.watch;
 
+import java.time.Duration;
+import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.tiercel.core.spy.Outcome.Result.DONE;
 import static org.tiercel.core.spy.Outcome.Result.FAILED;
@@ -43,6 +45,7 @@ class HostWatcherTest {
     private final Heard heard = new Heard();
     private final List<Watch> watches = new ArrayList<>();
     private final Map<String, Restart> restarts = new HashMap<>();
+    private boolean endGuests;
     private Puppets puppets;
     private String settings;
     private HostWatcher watcher;
@@ -62,7 +65,7 @@ class HostWatcherTest {
 
     private void start() throws IOException {
         watcher = HostWatcher.start(
-                new WatchOptions(host, true, watches, restarts, folder.resolve("spy")), heard, Machine.real());
+                new WatchOptions(host, true, watches, restarts, endGuests, folder.resolve("spy")), heard, Machine.real());
     }
 
     private Outcome restart(String layer) throws InterruptedException {
@@ -176,6 +179,49 @@ class HostWatcherTest {
                         new Happening.GuestExited(
                                 server, CRASHED, "process " + guest.pid() + " was killed by SIGKILL"));
         assertThat(watcher.guests()).isEmpty();
+    }
+
+    @Test
+    void endsOneGuestAndKillsItOnlyIfItMust() throws Exception {
+        List<String> servers = Stream.generate(() -> UUID.randomUUID().toString()).limit(3).toList();
+        Puppet polite = puppets.start("lab-guest " + host + " " + servers.get(0));
+        Puppet stubborn = puppets.start("lab-guest " + host + " " + servers.get(1));
+        Puppet foreign = puppets.start("lab-guest another-" + host + " " + servers.get(2));
+        stubborn.tell("trap '' TERM; echo 0");
+        stubborn.answer();
+        endGuests = true;
+        start();
+
+        assertThat(watcher.endGuest(servers.get(0))).isEqualTo(new Outcome(DONE, "ended by SIGTERM"));
+        assertThat(List.of(Puppets.lives(polite.pid()), Puppets.lives(stubborn.pid()))).containsExactly(false, true);
+        assertThat(watcher.endGuest(servers.get(1), Duration.ofSeconds(1)).detail()).isNotEqualTo("ended by SIGTERM");
+        Heard.until(() -> !Puppets.lives(stubborn.pid()));
+        assertThat(watcher.endGuest(servers.get(2)).result()).isEqualTo(REFUSED);
+        assertThat(Puppets.lives(foreign.pid())).isTrue();
+    }
+
+    @Test
+    void endsNoGuestByDefault() throws Exception {
+        String server = UUID.randomUUID().toString();
+        Puppet guest = puppets.start("lab-guest " + host + " " + server);
+        start();
+
+        assertThat(watcher.guests()).contains(server);
+        assertThat(watcher.endGuest(server).result()).isEqualTo(REFUSED);
+        assertThat(Puppets.lives(guest.pid())).isTrue();
+    }
+
+    @Test
+    void sparesAProcessThatIsNoLongerTheGuest() throws Exception {
+        String server = UUID.randomUUID().toString();
+        Puppet guest = puppets.start("lab-guest " + host + " " + server);
+        endGuests = true;
+        start();
+        guest.tell("exec sleep 300");
+        Heard.until(() -> Files.readString(Path.of("/proc/" + guest.pid() + "/cmdline")).startsWith("sleep"));
+
+        assertThat(watcher.endGuest(server).result()).isEqualTo(REFUSED);
+        assertThat(Puppets.lives(guest.pid())).isTrue();
     }
 
     @Test

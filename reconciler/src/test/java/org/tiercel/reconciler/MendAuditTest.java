@@ -1,0 +1,224 @@
+package org.tiercel.reconciler;
+
+import org.tiercel.core.cloud.Act;
+import org.tiercel.core.cloud.Attachment;
+import java.time.Duration;
+import org.tiercel.core.Finding;
+import org.tiercel.core.audit.Fix;
+import java.time.Instant;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import org.tiercel.core.spy.Outcome;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.tiercel.core.cloud.Port;
+import org.tiercel.core.repair.RepairKind;
+import org.tiercel.core.cloud.Server;
+import org.tiercel.core.cloud.ServerAction;
+import java.util.Set;
+import org.tiercel.core.cloud.Snapshot;
+import org.tiercel.core.Subject;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.tiercel.core.spy.Watched;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.tiercel.core.repair.RepairKind.DELETE_PORT;
+import static org.tiercel.core.repair.RepairKind.END_GUEST;
+import static org.tiercel.core.repair.RepairKind.RETRY_DELETE;
+import static org.tiercel.reconciler.FakeStock.PROJECT;
+import static org.tiercel.reconciler.FakeStock.SERVER;
+
+import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.repair.RepairRecord.State;
+
+class MendAuditTest {
+    private static final Map<String, String> FORGOTTEN = Map.of("server_id", SERVER, "forgotten_by", SERVER);
+    private static final Map<String, String> UNSEEN = Map.of("server_id", SERVER);
+
+    private final Site site = new Site();
+    private final FakeStock stock = site.stock;
+
+    private void find(Subject.Type type, String id, Reason reason, Map<String, String> details) {
+        Finding bare = site.find(type, id, reason);
+        site.open.set(site.open.size() - 1, bare.mendedBy(List.of(), details));
+    }
+
+    private void port(String id, String device, long revision) {
+        stock.ports.put(id, new Port(id, "", PROJECT, device, "compute:nova", revision, Instant.EPOCH, Instant.EPOCH));
+    }
+
+    private void leak(String id, Map<String, String> details) {
+        port(id, SERVER, 4);
+        find(Subject.Type.PORT, id, Reason.PORT_ORPHANED, details);
+    }
+
+    private void failedDelete(Duration ago) {
+        var server = new Server(SERVER, "web", PROJECT, "ERROR", "error", null, Server.Power.SHUTDOWN, Site.HOST, false, Instant.EPOCH);
+        var step = new ServerAction.Step("compute_terminate_instance", Site.HOST, true, true);
+        stock.server = new Snapshot(server, new ServerAction("delete", "req-0", PROJECT, site.now.minus(ago), List.of(step)));
+        find(Subject.Type.SERVER, SERVER, Reason.DELETE_FAILED, UNSEEN);
+    }
+
+    private void orphanedGuest() {
+        site.guests.put(Site.HOST, Set.of(SERVER));
+        find(Subject.Type.GUEST, SERVER, Reason.GUEST_ORPHANED, Map.of("server_id", SERVER, "forgotten_by", SERVER, "host", Site.HOST));
+    }
+
+    @Test
+    void reapsAForgottenPortAtTheRevisionThatItJudged() throws Exception {
+        leak("p1", FORGOTTEN);
+        site.run(10);
+
+        site.expect(DELETE_PORT, State.VERIFIED, "no longer shows");
+        assertThat(stock.sent).containsExactly(Fix.of(Act.DELETE_PORT, "p1").ifAt(4));
+    }
+
+    @Test
+    void proposesAPortThatItDidNotSeeMade() throws Exception {
+        leak("p1", UNSEEN);
+        site.run(30);
+        site.expect(DELETE_PORT, State.PROPOSED, "needs approval");
+        assertThat(stock.sent).isEmpty();
+        assertThat(stock.looks).isOne();
+
+        site.approve(DELETE_PORT);
+        site.run(3);
+        site.expect(DELETE_PORT, State.VERIFIED, "");
+    }
+
+    @Test
+    void leavesAnApprovedPortThatItsOwnerHasTakenBack() throws Exception {
+        leak("p1", UNSEEN);
+        site.run(2);
+        port("p1", "", 5);
+        site.approve(DELETE_PORT);
+        site.run(20);
+
+        site.expect(DELETE_PORT, State.SKIPPED, "does not show the flaw");
+        assertThat(stock.sent).isEmpty();
+    }
+
+    @Test
+    void aProposalLapsesWithItsFinding() throws Exception {
+        leak("p1", UNSEEN);
+        site.run(2);
+        site.open.clear();
+        site.run(1);
+
+        site.expect(DELETE_PORT, State.SKIPPED, "resolved");
+    }
+
+    @Test
+    void heedsAPause() throws Exception {
+        site.desk.pause();
+        leak("p1", FORGOTTEN);
+        site.run(10);
+
+        site.expect(DELETE_PORT, State.PROPOSED, "paused");
+        assertThat(stock.sent).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void callsOnceAcrossACrash(boolean made) throws Exception {
+        site.crashAt(Act.DELETE_PORT, made);
+        leak("p1", FORGOTTEN);
+        site.run(40);
+
+        site.expect(DELETE_PORT, State.VERIFIED, "");
+        assertThat(stock.sent).hasSize(1);
+    }
+
+    @Test
+    void aFloodGetsFewProposalsAndHoldsUpNothingElse() throws Exception {
+        IntStream.range(0, 1000).forEach(number -> leak("p" + number, UNSEEN));
+        site.run(100);
+        assertThat(site.repairs(DELETE_PORT)).hasSize(Agenda.MOST_WAITING);
+        assertThat(stock.looks).isEqualTo(Agenda.MOST_WAITING);
+
+        leak("seen", FORGOTTEN);
+        site.run(3);
+        assertThat(stock.sent).extracting(Fix::id).containsExactly("seen");
+    }
+
+    @Test
+    void leaksKeepToTheLimitAndTakeNoneOfItFromARestart() throws Exception {
+        site.perMinute = 2;
+        site.takeOver();
+        IntStream.range(0, 5).forEach(number -> leak("p" + number, FORGOTTEN));
+        site.run(10);
+        site.exits(Watched.Condition.CRASHED);
+        site.run(3);
+
+        assertThat(stock.sent).hasSize(2);
+        assertThat(site.orders).hasSize(1);
+    }
+
+    @Test
+    void retriesAFreshDeleteOnce() throws Exception {
+        failedDelete(Duration.ofMinutes(1));
+        site.run(3);
+        site.expect(RETRY_DELETE, State.VERIFIED, "");
+
+        site.open.clear();
+        failedDelete(Duration.ZERO);
+        site.run(3);
+        site.expect(RETRY_DELETE, State.PROPOSED, "has acted");
+        assertThat(stock.acts()).containsExactly(Act.DELETE);
+    }
+
+    @Test
+    void onlyProposesAnOldDelete() throws Exception {
+        failedDelete(Duration.ofMinutes(16));
+        site.run(5);
+
+        site.expect(RETRY_DELETE, State.PROPOSED, "the request is older than");
+        assertThat(stock.sent).isEmpty();
+    }
+
+    @Test
+    void hasASpyEndAnOrphanedGuest() throws Exception {
+        orphanedGuest();
+        site.run(3);
+
+        site.expect(END_GUEST, State.VERIFIED, "");
+        assertThat(site.orders).containsExactly(Site.HOST + " end " + SERVER + " 7");
+    }
+
+    @Test
+    void endsNoGuestOfAHostThatIsSilencedOrUnheard() throws Exception {
+        orphanedGuest();
+        site.heard = false;
+        site.run(3);
+        assertThat(site.repairs(END_GUEST)).isEmpty();
+
+        site.heard = true;
+        site.silence(null, Duration.ofHours(1));
+        site.run(10);
+        site.expect(END_GUEST, State.PROPOSED, "silence");
+        assertThat(site.orders).isEmpty();
+    }
+
+    @Test
+    void aSpyThatRefusesIsAskedOnce() throws Exception {
+        site.spyAnswers = Outcome.Result.REFUSED;
+        orphanedGuest();
+        site.run(60);
+
+        site.expect(END_GUEST, State.FAILED, "its spy refused");
+        assertThat(site.orders).hasSize(1);
+    }
+
+    @Test
+    void keepsTheVolumeOfAGuestWhoseSpyHasFallenSilent() throws Exception {
+        orphanedGuest();
+        site.heard = false;
+        stock.status = "in-use";
+        stock.attachments.add(new Attachment("a1", FakeStock.VOLUME, SERVER, "attached", null));
+        find(Subject.Type.ATTACHMENT, "a1", Reason.ATTACHMENT_ORPHANED, FORGOTTEN);
+        site.run(10);
+
+        site.expect(RepairKind.RELEASE_ATTACHMENT, State.PROPOSED, "guest still runs");
+        assertThat(stock.sent).isEmpty();
+    }
+}

@@ -1,0 +1,200 @@
+package org.tiercel.reconciler;
+
+import org.tiercel.core.cloud.Act;
+import org.tiercel.core.cloud.Attachment;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.time.Duration;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.tiercel.core.Finding;
+import java.util.HashMap;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.tiercel.core.Operation;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.tiercel.core.repair.RepairKind;
+import org.tiercel.core.cloud.Server;
+import org.tiercel.core.cloud.Snapshot;
+import org.tiercel.core.Subject;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.tiercel.core.repair.RepairKind.FAIL_VOLUME;
+import static org.tiercel.core.repair.RepairKind.FINISH_VOLUME_DELETE;
+import static org.tiercel.core.repair.RepairKind.FINISH_VOLUME_EXTEND;
+import static org.tiercel.core.repair.RepairKind.RELEASE_ATTACHMENT;
+import static org.tiercel.reconciler.FakeStock.PROJECT;
+import static org.tiercel.reconciler.FakeStock.SERVER;
+import static org.tiercel.reconciler.FakeStock.VOLUME;
+
+import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.repair.RepairRecord.State;
+
+class MendVolumesTest {
+    private final Site site = new Site();
+    private final FakeStock stock = site.stock;
+    private final Map<String, String> details = new HashMap<>(
+            Map.of("asked_at", site.now.toString(), "asked_by", PROJECT, "new_size", "3", "server_id", SERVER));
+    private Reason reason = Reason.NEVER_RECEIVED;
+
+    private void lose(Operation operation, String status) {
+        stock.status = status;
+        var type = operation == Operation.SNAPSHOT_VOLUME ? Subject.Type.VOLUME_SNAPSHOT : Subject.Type.VOLUME;
+        String owner = operation == Operation.ATTACH_VOLUME || operation == Operation.DETACH_VOLUME
+                ? "nova-compute:" + Site.HOST
+                : "cinder-volume:store@lvm";
+        site.open.add(new Finding("f-v", reason.kind(), Finding.State.OPEN, Finding.Severity.CRITICAL,
+                new Subject(type, VOLUME, "data"), "summary", "cause", reason, "advice", List.of(), Map.copyOf(details),
+                List.of(), "req-0", operation, null, owner, PROJECT, List.of(), null, site.now, null, null));
+        // The first call ends the request, and so its finding.
+        stock.afterCall = site.open::clear;
+    }
+
+    private void attachment(String status, boolean novaListsIt) {
+        stock.server = new Snapshot(new Server(SERVER, "web", PROJECT, "ACTIVE", "active", null, Server.Power.RUNNING, Site.HOST, false, Instant.EPOCH), null);
+        stock.attachments.add(new Attachment("a1", VOLUME, SERVER, status, null));
+        if (novaListsIt) {
+            stock.novaLists.add(VOLUME);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "CREATE_VOLUME, creating, FAIL_VOLUME, error",
+        "SNAPSHOT_VOLUME, creating, FAIL_VOLUME, error",
+        "DELETE_VOLUME, deleting, FINISH_VOLUME_DELETE, gone",
+        "EXTEND_VOLUME, extending, FINISH_VOLUME_EXTEND, available"
+    })
+    void endsALostRequest(Operation operation, String status, RepairKind kind, String end) throws Exception {
+        lose(operation, status);
+        site.run(3);
+
+        site.expect(kind, State.VERIFIED, "it is " + end);
+        assertThat(stock.size).isEqualTo(operation == Operation.EXTEND_VOLUME ? 3 : 1);
+    }
+
+    @Test
+    void leavesARequestThatHasEnded() throws Exception {
+        lose(Operation.DELETE_VOLUME, "available");
+        site.run(30);
+
+        assertThat(site.journal.entries()).isEmpty();
+    }
+
+    @Test
+    void waitsForACinderVolumeThatIsDown() throws Exception {
+        stock.serviceUp = false;
+        lose(Operation.CREATE_VOLUME, "creating");
+        site.run(10);
+        assertThat(site.journal.entries()).isEmpty();
+
+        stock.serviceUp = true;
+        site.run(10);
+        site.expect(FAIL_VOLUME, State.VERIFIED, "");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"asked_by, admin, owns the volume", "asked_at, 2026-01-01T09:00:00Z, older than"})
+    void onlyProposesADeleteThatItsOwnerHasNotJustAskedFor(String key, String value, String doubt) throws Exception {
+        details.put(key, value);
+        lose(Operation.DELETE_VOLUME, "deleting");
+        site.run(10);
+
+        site.expect(FINISH_VOLUME_DELETE, State.PROPOSED, doubt);
+        assertThat(stock.sent).isEmpty();
+    }
+
+    @Test
+    void aSlowRequestIsProposedLateAndNeverRepairedUnasked() throws Exception {
+        reason = Reason.OVERDUE;
+        lose(Operation.CREATE_VOLUME, "downloading");
+        site.run(10);
+        assertThat(site.journal.entries()).isEmpty();
+
+        site.pass(Duration.ofMinutes(16));
+        site.run(10);
+        site.expect(FAIL_VOLUME, State.PROPOSED, "only slow");
+        assertThat(stock.sent).isEmpty();
+    }
+
+    @Test
+    void doesNotDeleteAVolumeThatSomeoneRescuedAfterTheReset() throws Exception {
+        lose(Operation.DELETE_VOLUME, "deleting");
+        stock.afterCall = () -> stock.status = "available";
+        site.run(10);
+
+        site.expect(FINISH_VOLUME_DELETE, State.FAILED, "someone else has acted");
+        assertThat(stock.acts()).containsExactly(Act.RESET_VOLUME);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"RESET_VOLUME", "EXTEND_VOLUME"})
+    void goesOnAfterACrashThatFollowedACall(Act act) throws Exception {
+        site.crashAt(act, true);
+        lose(Operation.EXTEND_VOLUME, "extending");
+        site.run(10);
+
+        site.expect(FINISH_VOLUME_EXTEND, State.VERIFIED, "");
+        assertThat(stock.acts()).containsExactly(Act.RESET_VOLUME, Act.EXTEND_VOLUME);
+    }
+
+    @Test
+    void asksBeforeItRepeatsACallThatACrashMayHaveSent() throws Exception {
+        site.crashAt(Act.EXTEND_VOLUME, false);
+        lose(Operation.EXTEND_VOLUME, "extending");
+        site.run(25);
+        site.expect(FINISH_VOLUME_EXTEND, State.FAILED, "unknown outcome");
+        assertThat(stock.size).isOne();
+
+        site.approve(FINISH_VOLUME_EXTEND);
+        site.run(4);
+        site.expect(FINISH_VOLUME_EXTEND, State.VERIFIED, "");
+    }
+
+    @Test
+    void extendsAVolumeInUseOnlyWhenAskedAndNeverCallsItAvailable() throws Exception {
+        attachment("attached", true);
+        lose(Operation.EXTEND_VOLUME, "extending");
+        site.run(5);
+        site.expect(FINISH_VOLUME_EXTEND, State.PROPOSED, "in use");
+
+        site.approve(FINISH_VOLUME_EXTEND);
+        site.run(3);
+        site.expect(FINISH_VOLUME_EXTEND, State.VERIFIED, "it is in-use");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "reserved, false, VERIFIED, it is available",
+        "reserved, true, PROPOSED, Nova will go on listing",
+        "attaching, true, SKIPPED, the guest may have the disk"
+    })
+    void releasesOnlyAnAttachmentThatNoGuestCanHave(String status, boolean novaListsIt, State end, String note) throws Exception {
+        attachment(status, novaListsIt);
+        lose(Operation.ATTACH_VOLUME, status);
+        site.run(10);
+
+        site.expect(RELEASE_ATTACHMENT, end, note);
+        assertThat(stock.sent).hasSize(end == State.VERIFIED ? 1 : 0);
+    }
+
+    @Test
+    void finishesALostDetachThroughNova() throws Exception {
+        attachment("attached", true);
+        lose(Operation.DETACH_VOLUME, "detaching");
+        site.run(3);
+
+        site.expect(RELEASE_ATTACHMENT, State.VERIFIED, "it is available");
+        assertThat(site.last(RELEASE_ATTACHMENT).calls().get(1).request())
+                .isEqualTo("compute DELETE /servers/" + SERVER + "/os-volume_attachments/" + VOLUME);
+    }
+
+    @Test
+    void leavesADetachWhoseCastWaitsForItsCompute() throws Exception {
+        reason = Reason.OWNER_DOWN;
+        attachment("attached", true);
+        lose(Operation.DETACH_VOLUME, "detaching");
+        site.run(60);
+
+        assertThat(site.journal.entries()).isEmpty();
+    }
+}

@@ -1,5 +1,6 @@
 package org.tiercel.reconciler;
 
+import org.tiercel.core.cloud.Act;
 import org.tiercel.core.audit.Fix;
 import java.util.List;
 /**

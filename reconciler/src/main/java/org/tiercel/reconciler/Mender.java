@@ -1,5 +1,10 @@
 package org.tiercel.reconciler;
 
+import org.tiercel.core.audit.Dossier;
+import java.util.HashMap;
+import java.util.Objects;
+import java.util.Set;
+import org.tiercel.core.Subject;
 import org.tiercel.core.cloud.Act;
 import java.util.ArrayList;
 import org.tiercel.core.cloud.CloudException;

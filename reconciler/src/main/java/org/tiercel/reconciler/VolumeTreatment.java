@@ -1,5 +1,6 @@
 package org.tiercel.reconciler;
 
+import org.tiercel.core.cloud.VolumeService;
 import org.tiercel.core.cloud.Act;
 import java.util.ArrayList;
 import org.tiercel.core.audit.Dossier;
@@ -51,6 +52,9 @@ record VolumeTreatment(Duration maxIntentAge) implements Treatment {
         if (finding.reason() == Reason.OVERDUE) {
             doubts.add("the request is only slow, and may still be carried out");
         }
+        if (isBack(finding, sight.dossier())) {
+            doubts.add("its cinder-volume is up again, and may be ending the request itself");
+        }
         if (mending.kind() != RepairKind.FAIL_VOLUME && isOld(finding, sight)) {
             doubts.add("the request is older than " + Words.of(maxIntentAge));
         }
@@ -73,8 +77,16 @@ record VolumeTreatment(Duration maxIntentAge) implements Treatment {
                         .filter(why -> operation == Operation.DELETE_VOLUME
                                 && sight.now().isBefore(finding.openedAt().plus(CLEAN_UP)));
             case OVERDUE -> Optional.of("it is only slow").filter(why -> !isOld(finding, sight));
-            default -> Optional.of("its owner is down, and may end the request when it starts");
+            default -> Optional.of("its owner is down, and may end the request when it starts")
+                    .filter(why -> !isBack(finding, sight.dossier()));
         };
+    }
+
+    /** Nothing tells one process of a cinder-volume from the next, so its finding may outlast its restart. */
+    private static boolean isBack(Finding finding, Dossier dossier) {
+        VolumeService service = dossier.volumeService();
+        return finding.reason() == Reason.OWNER_DOWN && service != null && service.up()
+                && (service.binary() + ":" + service.host()).equals(finding.owner());
     }
 
     private static boolean isDown(Dossier dossier) {

@@ -92,6 +92,16 @@ class MendVolumesTest {
         site.expect(FAIL_VOLUME, State.VERIFIED, "");
     }
 
+    @Test
+    void proposesWhatARestartHasLeft() throws Exception {
+        reason = Reason.OWNER_DOWN;
+        lose(Operation.EXTEND_VOLUME, "extending");
+        site.run(5);
+
+        site.expect(FINISH_VOLUME_EXTEND, State.PROPOSED, "is up again");
+        assertThat(stock.sent).isEmpty();
+    }
+
     @ParameterizedTest
     @CsvSource({"asked_by, admin, owns the volume", "asked_at, 2026-01-01T09:00:00Z, older than"})
     void onlyProposesADeleteThatItsOwnerHasNotJustAskedFor(String key, String value, String doubt) throws Exception {

@@ -22,6 +22,12 @@ from .stage import say, the_lab
 
 EXPORTER = "prometheus-openstack-exporter"
 BATCH = 50
+LOGGING = """
+appender.stderr.type = Console
+appender.stderr.name = stderr
+appender.stderr.target = SYSTEM_ERR
+rootLogger = info, stderr
+"""
 
 
 @dataclass(frozen=True)
@@ -68,6 +74,9 @@ def servers(cloud: Cloud, count: int) -> Iterator[None]:
     def listed(query: str = "") -> list[Any]:
         return list(cloud.get("nova", f"/servers?name={name}{query}")["servers"])
 
+    def delete(server: Any) -> None:
+        cloud.call("DELETE", "nova", f"/servers/{server['id']}")
+
     cloud.post("nova", "/flavors", {"flavor": {"id": name, "name": name, "vcpus": 1, "ram": 2**30, "disk": 1}})
     try:
         for made in range(0, count, BATCH):
@@ -79,7 +88,7 @@ def servers(cloud: Cloud, count: int) -> Iterator[None]:
     finally:
         say("Deleting the servers")
         with ThreadPoolExecutor(2) as pool:
-            list(pool.map(lambda server: cloud.call("DELETE", "nova", f"/servers/{server['id']}"), listed()))
+            list(pool.map(delete, listed()))
         cloud.call("DELETE", "nova", f"/flavors/{name}")
 
 
@@ -97,11 +106,10 @@ def check() -> Sample:
     variables["OS_CLIENT_CONFIG_FILE"] = str(ETC / "clouds.yaml")
     with tempfile.TemporaryDirectory(prefix="tiercel-benchmark") as folder:
         # The JDK's own log of requests, so that the count does not rest on Tiercel's word.
-        settings = Path(folder, "logging.properties")
-        settings.write_text("handlers=java.util.logging.ConsoleHandler\n")
-        variables["TIERCEL_JAVA_OPTS"] = (
-            f"-Djdk.httpclient.HttpClient.log=requests -Djava.util.logging.config.file={settings}"
-        )
+        settings = Path(folder, "log4j2.properties")
+        settings.write_text(LOGGING)
+        options = ["-Djdk.httpclient.HttpClient.log=requests", f"-Dlog4j2.configurationFile={settings}"]
+        variables["TIERCEL_JAVA_OPTS"] = " ".join(options)
         seconds, result = timed([LAUNCHER, "check", "--os-cloud", "lab"], variables)
     calls = len(re.findall(r"REQUEST: ", result.stderr))
     seen = re.search(r"among (\d+) server", result.stdout)

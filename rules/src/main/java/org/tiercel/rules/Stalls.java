@@ -136,17 +136,15 @@ public final class Stalls {
                 false,
                 !novas && service != null && !service.up() ? "cinder-volume:" + service.host() : null,
                 "",
-                commands(operation, snapshot ? "openstack volume snapshot " : "openstack volume ", subject.id())));
+                VolumeCommands.commands(
+                        snapshot ? Operation.SNAPSHOT_VOLUME : operation, subject.id(), server(dossier))));
     }
 
-    private static List<String> commands(Operation operation, String noun, String rawId) {
-        String id = Words.quoted(rawId);
-        String error = noun + "set --state error " + id;
-        return switch (operation) {
-            case CREATE_VOLUME -> List.of(error);
-            case DELETE_VOLUME -> List.of(error, noun + "delete " + id);
-            default -> List.of(noun + "show " + id + "  # no reset is safe until its size and attachments are known");
-        };
+    /** Of several attachments, the API does not say which one the request is about. */
+    private static Map<String, String> server(Dossier dossier) {
+        String id =
+                dossier.attachments().size() == 1 ? dossier.attachments().get(0).serverId() : null;
+        return id == null ? Map.of() : Map.of("server_id", id);
     }
 
     private static Optional<Finding> verdict(Work work, Instant now) {

@@ -181,6 +181,22 @@ class CheckTest {
     }
 
     @Test
+    void listsALeakedAllocationAndNotThatOfALivingServer() {
+        try (var cloud = SimulatedCloud.start(1, 1)) {
+            String living = boot(cloud, 1).get(0);
+            String gone = cloud.leakAllocation("compute-1");
+
+            Ran ran = check(cloud.environment());
+
+            assertThat(ran.status()).isEqualTo(Exit.PROBLEMS);
+            assertThat(ran.out())
+                    .contains("== Leaked (1)", "allocation delete " + gone)
+                    .doesNotContain(living);
+            assertThat(cloud.mutations()).isEmpty();
+        }
+    }
+
+    @Test
     void namesACallThatPolicyForbids() {
         try (var cloud = SimulatedCloud.start(1, 1)) {
             cloud.misanswer("/os-migrations", 403, "{\"forbidden\": {\"message\": \"Policy does not allow it\"}}");

@@ -1,33 +1,33 @@
 package org.tiercel.openstack;
 
-import java.util.ArrayList;
-import org.tiercel.core.cloud.Attachment;
-import org.tiercel.core.cloud.CloudException;
-import java.util.stream.Collectors;
-import org.tiercel.core.cloud.ComputeService;
-import org.tiercel.core.audit.Dossier;
-import org.tiercel.core.cloud.FloatingIp;
-import java.util.HashMap;
-import org.tiercel.core.cloud.Image;
 import java.time.Instant;
-import java.util.stream.IntStream;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.tiercel.core.cloud.Migration;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Subject;
+import org.tiercel.core.Words;
+import org.tiercel.core.audit.Dossier;
+import org.tiercel.core.audit.ServerVolumes;
+import org.tiercel.core.cloud.Attachment;
+import org.tiercel.core.cloud.CloudException;
+import org.tiercel.core.cloud.CloudException.Outcome;
+import org.tiercel.core.cloud.ComputeService;
+import org.tiercel.core.cloud.FloatingIp;
+import org.tiercel.core.cloud.Image;
+import org.tiercel.core.cloud.Migration;
 import org.tiercel.core.cloud.Port;
 import org.tiercel.core.cloud.ServerAction;
-import org.tiercel.core.audit.ServerVolumes;
 import org.tiercel.core.cloud.Snapshot;
-import java.util.stream.Stream;
-import org.tiercel.core.Subject;
 import org.tiercel.core.cloud.Volume;
 import org.tiercel.core.cloud.VolumeService;
 import org.tiercel.core.cloud.VolumeSnapshot;
-import org.tiercel.core.Words;
-import org.tiercel.core.cloud.CloudException.Outcome;
 
 /** Gathers one dossier. Any read that fails ends it. */
 final class Examination {
@@ -72,9 +72,28 @@ final class Examination {
             case ATTACHMENT -> attachment(id);
             case VOLUME_SNAPSHOT -> volumeSnapshot(id);
             case IMAGE -> image(id);
-            default -> throw new CloudException(Outcome.NOT_SENT, "Tiercel cannot examine a subject of type " + Words.of(subject.type()));
+            default ->
+                throw new CloudException(
+                        Outcome.NOT_SENT, "Tiercel cannot examine a subject of type " + Words.of(subject.type()));
         }
-        return new Dossier(at, subject, snapshot, migrations, ports, List.copyOf(floatingIps), holdings.providers(), holdings.allocations(), volume, attachments, service, List.copyOf(attachedTo), volumeSnapshot, image, history, computes.values().stream().flatMap(Optional::stream).toList(), holdings.isRead());
+        return new Dossier(
+                at,
+                subject,
+                snapshot,
+                migrations,
+                ports,
+                List.copyOf(floatingIps),
+                holdings.providers(),
+                holdings.allocations(),
+                volume,
+                attachments,
+                service,
+                List.copyOf(attachedTo),
+                volumeSnapshot,
+                image,
+                history,
+                computes.values().stream().flatMap(Optional::stream).toList(),
+                holdings.isRead());
     }
 
     private void server(String id) throws CloudException {
@@ -88,7 +107,9 @@ final class Examination {
         if (rest.has(Service.BLOCK_STORAGE)) {
             rest.requireAdmin(Service.BLOCK_STORAGE);
             attachedTo.add(owners.volumes(id));
-            attachments = rest.attachments("&instance_id=" + Urls.escape(id)).stream().filter(one -> id.equals(one.serverId())).toList();
+            attachments = rest.attachments("&instance_id=" + Urls.escape(id)).stream()
+                    .filter(one -> id.equals(one.serverId()))
+                    .toList();
         }
     }
 
@@ -110,7 +131,10 @@ final class Examination {
     private void moves(String serverId, String wantedId) throws CloudException {
         List<Migration> all = nova.migrationsOfServer(serverId);
         migrations = IntStream.range(0, all.size())
-                .filter(i -> i < RECENT_MOVES || all.get(i).isUnderWay() || all.get(i).isEvacuation() || all.get(i).id().equals(wantedId))
+                .filter(i -> i < RECENT_MOVES
+                        || all.get(i).isUnderWay()
+                        || all.get(i).isEvacuation()
+                        || all.get(i).id().equals(wantedId))
                 .mapToObj(all::get)
                 .toList();
     }
@@ -145,7 +169,9 @@ final class Examination {
 
     private void addressesOfPorts() throws CloudException {
         if (!ports.isEmpty()) {
-            floatingIps.addAll(rest.floatingIps(ports.stream().map(port -> "port_id=" + Urls.escape(port.id())).collect(Collectors.joining("&"))));
+            floatingIps.addAll(rest.floatingIps(ports.stream()
+                    .map(port -> "port_id=" + Urls.escape(port.id()))
+                    .collect(Collectors.joining("&"))));
         }
     }
 
@@ -200,7 +226,10 @@ final class Examination {
     private void volume(String id) throws CloudException {
         var hosts = new HashMap<String, String>();
         volume = rest.find(Service.BLOCK_STORAGE, "/volumes", id, "volume", (in, row) -> {
-            row.path("attachments").forEach(one -> hosts.put(one.path("attachment_id").asText(), one.path("host_name").textValue()));
+            row.path("attachments")
+                    .forEach(one -> hosts.put(
+                            one.path("attachment_id").asText(),
+                            one.path("host_name").textValue()));
             return Rows.volume(in, row);
         });
         if (volume == null) {
@@ -209,9 +238,13 @@ final class Examination {
         volumeService(volume);
         attachments = rest.attachments("&volume_id=" + Urls.escape(id)).stream()
                 .filter(one -> one.volumeId().equals(id))
-                .map(one -> new Attachment(one.id(), id, one.serverId(), one.status(), one.attachedAt(), hosts.get(one.id())))
+                .map(one -> new Attachment(
+                        one.id(), id, one.serverId(), one.status(), one.attachedAt(), hosts.get(one.id())))
                 .toList();
-        for (String serverId : attachments.stream().flatMap(one -> Stream.ofNullable(one.serverId())).distinct().toList()) {
+        for (String serverId : attachments.stream()
+                .flatMap(one -> Stream.ofNullable(one.serverId()))
+                .distinct()
+                .toList()) {
             ServerVolumes side = owners.volumes(serverId);
             attachedTo.add(side);
             compute(side.snapshot() == null ? null : side.snapshot().server().host());
@@ -220,16 +253,26 @@ final class Examination {
 
     private void volumeService(Volume of) throws CloudException {
         String backend = String.valueOf(of.host()).replaceFirst("#.*", "");
-        service = rest.list(Service.BLOCK_STORAGE, "/os-services?binary=cinder-volume", "services", Rows::volumeService).stream()
-                .filter(one -> one.host().equals(backend))
-                .findFirst()
-                .orElse(null);
+        service =
+                rest
+                        .list(
+                                Service.BLOCK_STORAGE,
+                                "/os-services?binary=cinder-volume",
+                                "services",
+                                Rows::volumeService)
+                        .stream()
+                        .filter(one -> one.host().equals(backend))
+                        .findFirst()
+                        .orElse(null);
     }
 
     /** Cinder's own read by id fails for some attachments that have no connection yet. */
     private void attachment(String id) throws CloudException {
         rest.requireAdmin(Service.BLOCK_STORAGE);
-        Attachment found = rest.attachments("&id=" + Urls.escape(id)).stream().filter(one -> one.id().equals(id)).findFirst().orElse(null);
+        Attachment found = rest.attachments("&id=" + Urls.escape(id)).stream()
+                .filter(one -> one.id().equals(id))
+                .findFirst()
+                .orElse(null);
         if (found == null) {
             return;
         }

@@ -1,14 +1,15 @@
 package org.tiercel.openstack;
 
-import org.tiercel.core.cloud.Allocation;
-import java.util.ArrayList;
-import org.tiercel.core.cloud.CloudException;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.tiercel.core.cloud.Provider;
 import java.util.stream.Stream;
+import org.tiercel.core.cloud.Allocation;
+import org.tiercel.core.cloud.CloudException;
+import org.tiercel.core.cloud.Provider;
+
 /** Gathers what some consumers hold in Placement, and on whose hosts. */
 final class Holdings {
     private final Rest rest;
@@ -28,7 +29,14 @@ final class Holdings {
         String type = root.path("consumer_type").asText("unknown");
         var held = new ArrayList<Allocation>();
         for (var one : answer.object("allocations").properties()) {
-            held.add(new Allocation(consumerId, one.getKey(), Rows.resources(one.getValue()), Rows.generation(root), root.path("project_id").textValue(), root.path("user_id").textValue(), type.equals("unknown") ? null : type));
+            held.add(new Allocation(
+                    consumerId,
+                    one.getKey(),
+                    Rows.resources(one.getValue()),
+                    Rows.generation(root),
+                    root.path("project_id").textValue(),
+                    root.path("user_id").textValue(),
+                    type.equals("unknown") ? null : type));
             readProvider(one.getKey());
         }
         byConsumer.put(consumerId, held);
@@ -48,7 +56,10 @@ final class Holdings {
     }
 
     List<String> hosts() {
-        return providers.values().stream().flatMap(provider -> Stream.ofNullable(provider.host())).distinct().toList();
+        return providers.values().stream()
+                .flatMap(provider -> Stream.ofNullable(provider.host()))
+                .distinct()
+                .toList();
     }
 
     /** A compute's provider has the id of its hypervisor. Names will not do: they need not be the host's. */
@@ -58,8 +69,11 @@ final class Holdings {
         }
         NovaJson shown = rest.get(Service.PLACEMENT, "/resource_providers/" + OpenStack.segment(id));
         String rootId = shown.text(shown.root(), "root_provider_uuid");
-        NovaJson hypervisor = rest.getIfThere(Service.COMPUTE, "/os-hypervisors/" + OpenStack.segment(rootId)).orElse(null);
-        String host = hypervisor == null ? null : hypervisor.text(hypervisor.object("hypervisor").path("service"), "host");
+        NovaJson hypervisor = rest.getIfThere(Service.COMPUTE, "/os-hypervisors/" + OpenStack.segment(rootId))
+                .orElse(null);
+        String host = hypervisor == null
+                ? null
+                : hypervisor.text(hypervisor.object("hypervisor").path("service"), "host");
         providers.put(id, Rows.provider(shown, shown.root(), host));
     }
 }

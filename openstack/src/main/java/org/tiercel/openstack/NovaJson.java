@@ -101,7 +101,9 @@ final class NovaJson {
                 text(row, "status"),
                 textOrNull(row, "source_compute"),
                 textOrNull(row, "dest_compute"),
- Skew.parse(row.path("updated_at").asText(row.path("created_at").asText())).map(time -> time.plus(skew)).orElse(null));
+                Skew.parse(row.path("updated_at").asText(row.path("created_at").asText()))
+                        .map(time -> time.plus(skew))
+                        .orElse(null));
     }
 
     ServerAction action(JsonNode row) throws CloudException {

@@ -1,12 +1,12 @@
 package org.tiercel.openstack;
 
-import java.util.function.BiConsumer;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.tiercel.core.Budget;
 import org.tiercel.core.Meters;

@@ -1,11 +1,10 @@
 package org.tiercel.openstack;
 
-import org.tiercel.core.cloud.Attachment;
-import java.util.LinkedHashMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.audit.Fix;
 import org.tiercel.core.cloud.Act;
+import org.tiercel.core.cloud.Attachment;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.cloud.CloudException.Outcome;
 import org.tiercel.core.cloud.FloatingIp;
@@ -53,7 +53,9 @@ final class Rest {
         }
         Reply reply = exchange(service, "GET", path, null);
         if (reply.status() == 403) {
-            throw new CloudException(Outcome.REFUSED, service.title() + " shows Tiercel only its own project. Its user needs the admin role");
+            throw new CloudException(
+                    Outcome.REFUSED,
+                    service.title() + " shows Tiercel only its own project. Its user needs the admin role");
         }
         session.require(reply);
     }
@@ -136,7 +138,7 @@ final class Rest {
     List<FloatingIp> floatingIps(String filter) throws CloudException {
         if (!routes) {
             routes = list(Service.NETWORK, "/v2.0/extensions", "extensions", (in, row) -> in.text(row, "alias"))
-                .contains("router");
+                    .contains("router");
         }
         return routes
                 ? list(Service.NETWORK, "/v2.0/floatingips?" + filter, "floatingips", Rows::floatingIp)

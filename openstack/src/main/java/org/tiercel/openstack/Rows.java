@@ -42,12 +42,13 @@ final class Rows {
     }
 
     /** @param host that of its root */
- static Provider provider(NovaJson in, JsonNode row, @Nullable String host) throws CloudException {
+    static Provider provider(NovaJson in, JsonNode row, @Nullable String host) throws CloudException {
         return new Provider(
                 in.text(row, "uuid"),
                 in.text(row, "name"),
                 in.text(row, "root_provider_uuid"),
-                row.path("generation").asLong(), host);
+                row.path("generation").asLong(),
+                host);
     }
 
     static Volume volume(NovaJson in, JsonNode row) throws CloudException {
@@ -94,7 +95,9 @@ final class Rows {
                 row.path("name").asText(""),
                 row.path("owner").asText(""),
                 in.text(row, "status"),
-                row.path("instance_uuid").textValue(), updated(in, row), in.time(row, "created_at"));
+                row.path("instance_uuid").textValue(),
+                updated(in, row),
+                in.time(row, "created_at"));
     }
 
     static Map<String, Long> resources(JsonNode row) {

@@ -1,34 +1,44 @@
 package org.tiercel.openstack;
 
-import org.tiercel.core.cloud.Allocation;
-import java.util.ArrayList;
-import org.tiercel.core.cloud.CloudException;
-import java.util.stream.Collectors;
-import org.tiercel.core.cloud.ComputeService;
-import java.util.function.Consumer;
-import org.tiercel.core.audit.Gap;
-import java.util.HashMap;
 import java.time.Instant;
-import org.tiercel.core.audit.Inventory;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.tiercel.core.Words;
+import org.tiercel.core.audit.Gap;
+import org.tiercel.core.audit.Inventory;
+import org.tiercel.core.cloud.Allocation;
+import org.tiercel.core.cloud.CloudException;
+import org.tiercel.core.cloud.ComputeService;
 import org.tiercel.core.cloud.Provider;
 import org.tiercel.core.cloud.Server;
-import java.util.stream.Stream;
 import org.tiercel.core.cloud.VolumeService;
 import org.tiercel.core.cloud.VolumeSnapshot;
-import org.tiercel.core.Words;
+
 /** One listing of a cloud. A list that fails, even halfway, is left empty and becomes a gap. */
 final class Survey {
-    private static final List<String> BUSY_VOLUME = List.of("creating", "downloading", "deleting", "extending", "reserved", "attaching", "detaching");
+    private static final List<String> BUSY_VOLUME =
+            List.of("creating", "downloading", "deleting", "extending", "reserved", "attaching", "detaching");
     private static final List<String> BUSY_SNAPSHOT = List.of("creating", "deleting");
     private static final String VOLUMES = "/volumes/detail?all_tenants=1";
     private static final String SNAPSHOTS = "/snapshots/detail?all_tenants=1";
     /** A whole port, with its bindings, is several times as large. */
-    private static final String PORTS = Stream.of("id", "name", "project_id", "device_id", "device_owner", "revision_number", "created_at", "updated_at")
+    private static final String PORTS = Stream.of(
+                    "id",
+                    "name",
+                    "project_id",
+                    "device_id",
+                    "device_owner",
+                    "revision_number",
+                    "created_at",
+                    "updated_at")
             .collect(Collectors.joining("&fields=", "/v2.0/ports?limit=1000&fields=", ""));
 
     private interface Listing<T> {
@@ -54,37 +64,84 @@ final class Survey {
         var allocations = stage(Gap.ALLOCATIONS, Service.PLACEMENT, () -> allocations(providers));
         var addresses = stage("floating IPs", Service.NETWORK, () -> rest.floatingIps("limit=1000"));
         var ports = stage("ports", Service.NETWORK, () -> rest.list(Service.NETWORK, PORTS, "ports", Rows::port));
-        var volumes = stage("volumes", Service.BLOCK_STORAGE, () -> rest.list(Service.BLOCK_STORAGE, VOLUMES, "volumes", Rows::volume));
+        var volumes = stage(
+                "volumes",
+                Service.BLOCK_STORAGE,
+                () -> rest.list(Service.BLOCK_STORAGE, VOLUMES, "volumes", Rows::volume));
         var attachments = stage(Gap.ATTACHMENTS, Service.BLOCK_STORAGE, () -> rest.attachments(""));
         var snapshots = busySnapshots();
         var volumeServices = volumeServices();
-        var images = stage("images", Service.IMAGE, () -> rest.list(Service.IMAGE, "/v2/images?status=in:queued,saving&limit=1000", "images", Rows::image));
+        var images = stage(
+                "images",
+                Service.IMAGE,
+                () -> rest.list(Service.IMAGE, "/v2/images?status=in:queued,saving&limit=1000", "images", Rows::image));
         var migrations = stage(Gap.MIGRATIONS, Service.COMPUTE, () -> nova.migrations("limit=1000"));
         var servers = stage(Gap.SERVERS, Service.COMPUTE, this::servers);
         var computes = stage("computes", Service.COMPUTE, this::computes);
-        return new Inventory(at, servers, computes, migrations, ports, addresses, providers, allocations, volumes, attachments, snapshots, volumeServices, images, List.copyOf(gaps), Map.copyOf(volumesOfServers));
+        return new Inventory(
+                at,
+                servers,
+                computes,
+                migrations,
+                ports,
+                addresses,
+                providers,
+                allocations,
+                volumes,
+                attachments,
+                snapshots,
+                volumeServices,
+                images,
+                List.copyOf(gaps),
+                Map.copyOf(volumesOfServers));
     }
 
     Inventory takeBusyVolumes() throws InterruptedException {
-        var volumes = stage("volumes", Service.BLOCK_STORAGE, () -> byStatus(VOLUMES, "volumes", BUSY_VOLUME, Rows::volume));
+        var volumes =
+                stage("volumes", Service.BLOCK_STORAGE, () -> byStatus(VOLUMES, "volumes", BUSY_VOLUME, Rows::volume));
         var snapshots = busySnapshots();
         var services = volumeServices();
-        return new Inventory(at, List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), volumes, List.of(), snapshots, services, List.of(), List.copyOf(gaps));
+        return new Inventory(
+                at,
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                volumes,
+                List.of(),
+                snapshots,
+                services,
+                List.of(),
+                List.copyOf(gaps));
     }
 
     private List<VolumeSnapshot> busySnapshots() throws InterruptedException {
-        return stage("volume snapshots", Service.BLOCK_STORAGE, () -> byStatus(SNAPSHOTS, "snapshots", BUSY_SNAPSHOT, Rows::volumeSnapshot));
+        return stage(
+                "volume snapshots",
+                Service.BLOCK_STORAGE,
+                () -> byStatus(SNAPSHOTS, "snapshots", BUSY_SNAPSHOT, Rows::volumeSnapshot));
     }
 
     private List<VolumeService> volumeServices() throws InterruptedException {
-        return stage("volume services", Service.BLOCK_STORAGE, () -> rest.list(Service.BLOCK_STORAGE, "/os-services", "services", Rows::volumeService));
+        return stage(
+                "volume services",
+                Service.BLOCK_STORAGE,
+                () -> rest.list(Service.BLOCK_STORAGE, "/os-services", "services", Rows::volumeService));
     }
 
     /** A row whose status changes between two calls is kept as it was last seen. */
-    private <T> List<T> byStatus(String path, String key, List<String> statuses, NovaJson.Row<T> reader) throws CloudException {
+    private <T> List<T> byStatus(String path, String key, List<String> statuses, NovaJson.Row<T> reader)
+            throws CloudException {
         var rows = new LinkedHashMap<String, T>();
         for (String status : statuses) {
-            rest.list(Service.BLOCK_STORAGE, path + "&status=" + status, key, (in, row) -> Map.entry(in.text(row, "id"), reader.read(in, row)))
+            rest.list(
+                            Service.BLOCK_STORAGE,
+                            path + "&status=" + status,
+                            key,
+                            (in, row) -> Map.entry(in.text(row, "id"), reader.read(in, row)))
                     .forEach(row -> rows.put(row.getKey(), row.getValue()));
         }
         return List.copyOf(rows.values());
@@ -94,7 +151,9 @@ final class Survey {
         var servers = new LinkedHashMap<String, Server>();
         int unknown = nova.listServers("", (server, row) -> {
             servers.put(server.id(), server);
-            volumesOfServers.put(server.id(), row.path("os-extended-volumes:volumes_attached").findValuesAsText("id"));
+            volumesOfServers.put(
+                    server.id(),
+                    row.path("os-extended-volumes:volumes_attached").findValuesAsText("id"));
         });
         if (unknown > 0) {
             gaps.add(new Gap(Gap.CELL, "Nova does not know the state of " + unknown + " of them"));
@@ -110,19 +169,33 @@ final class Survey {
 
     /** Nova may skip a down cell's servers without a word, but it names that cell's computes. */
     private List<ComputeService> computes() throws CloudException {
-        var rows = rest.list(Service.COMPUTE, "/os-services?binary=nova-compute", "services", (in, row) -> NovaJson.isUnknown(row) ? Optional.<ComputeService>empty() : Optional.of(in.compute(row)));
+        var rows = rest.list(
+                Service.COMPUTE,
+                "/os-services?binary=nova-compute",
+                "services",
+                (in, row) -> NovaJson.isUnknown(row) ? Optional.<ComputeService>empty() : Optional.of(in.compute(row)));
         List<ComputeService> known = rows.stream().flatMap(Optional::stream).toList();
         if (known.size() < rows.size() && lacksNo(Gap.CELL)) {
-            gaps.add(new Gap(Gap.CELL, "Nova does not know the state of " + Words.count((long) rows.size() - known.size(), "compute")));
+            gaps.add(new Gap(
+                    Gap.CELL,
+                    "Nova does not know the state of " + Words.count((long) rows.size() - known.size(), "compute")));
         }
         return known;
     }
 
     private List<Provider> providers() throws CloudException {
         var hosts = new HashMap<String, String>();
-        rest.list(Service.COMPUTE, "/os-hypervisors/detail", "hypervisors", (in, row) -> Map.entry(in.text(row, "id"), in.text(row.path("service"), "host")))
+        rest.list(
+                        Service.COMPUTE,
+                        "/os-hypervisors/detail",
+                        "hypervisors",
+                        (in, row) -> Map.entry(in.text(row, "id"), in.text(row.path("service"), "host")))
                 .forEach(row -> hosts.put(row.getKey(), row.getValue()));
-        return rest.list(Service.PLACEMENT, "/resource_providers", "resource_providers", (in, row) -> Rows.provider(in, row, hosts.get(in.text(row, "root_provider_uuid"))));
+        return rest.list(
+                Service.PLACEMENT,
+                "/resource_providers",
+                "resource_providers",
+                (in, row) -> Rows.provider(in, row, hosts.get(in.text(row, "root_provider_uuid"))));
     }
 
     /** A server always holds something on its compute's own tree, so other services' providers need no call. */
@@ -135,10 +208,17 @@ final class Survey {
             if (provider.host() == null) {
                 continue;
             }
-            Optional<NovaJson> answer = rest.getIfThere(Service.PLACEMENT, "/resource_providers/" + OpenStack.segment(provider.id()) + "/allocations");
+            Optional<NovaJson> answer = rest.getIfThere(
+                    Service.PLACEMENT, "/resource_providers/" + OpenStack.segment(provider.id()) + "/allocations");
             if (answer.isPresent()) {
                 for (var held : answer.get().object("allocations").properties()) {
-                    found.add(new Allocation(held.getKey(), provider.id(), Rows.resources(held.getValue()), Rows.generation(held.getValue()), null, null));
+                    found.add(new Allocation(
+                            held.getKey(),
+                            provider.id(),
+                            Rows.resources(held.getValue()),
+                            Rows.generation(held.getValue()),
+                            null,
+                            null));
                 }
             }
         }

@@ -1,18 +1,18 @@
 package org.tiercel.core.audit;
 
-import org.tiercel.core.cloud.ComputeService;
-import org.tiercel.core.cloud.ServerAction;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Subject;
 import org.tiercel.core.cloud.Allocation;
 import org.tiercel.core.cloud.Attachment;
+import org.tiercel.core.cloud.ComputeService;
 import org.tiercel.core.cloud.FloatingIp;
 import org.tiercel.core.cloud.Image;
 import org.tiercel.core.cloud.Migration;
 import org.tiercel.core.cloud.Port;
 import org.tiercel.core.cloud.Provider;
+import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.cloud.Snapshot;
 import org.tiercel.core.cloud.Volume;
 import org.tiercel.core.cloud.VolumeService;
@@ -46,12 +46,44 @@ public record Dossier(
         List<ServerVolumes> attachedTo,
         @Nullable VolumeSnapshot volumeSnapshot,
         @Nullable Image image,
- List<ServerAction> history, List<ComputeService> computes, boolean hasPlacement) {
- /** With no word on the server's past, or on its computes. */
- public Dossier(Instant at, Subject subject, @Nullable Snapshot snapshot, List<Migration> migrations, List<Port> ports, List<FloatingIp> floatingIps, List<Provider> providers, List<Allocation> allocations, @Nullable Volume volume, List<Attachment> attachments, @Nullable VolumeService volumeService, List<ServerVolumes> attachedTo, @Nullable VolumeSnapshot volumeSnapshot, @Nullable Image image) {
- this(at, subject, snapshot, migrations, ports, floatingIps, providers, allocations, volume, attachments, volumeService, attachedTo, volumeSnapshot, image, List.of(), List.of(), !providers.isEmpty());
- }
-
+        List<ServerAction> history,
+        List<ComputeService> computes,
+        boolean hasPlacement) {
+    /** With no word on the server's past, or on its computes. */
+    public Dossier(
+            Instant at,
+            Subject subject,
+            @Nullable Snapshot snapshot,
+            List<Migration> migrations,
+            List<Port> ports,
+            List<FloatingIp> floatingIps,
+            List<Provider> providers,
+            List<Allocation> allocations,
+            @Nullable Volume volume,
+            List<Attachment> attachments,
+            @Nullable VolumeService volumeService,
+            List<ServerVolumes> attachedTo,
+            @Nullable VolumeSnapshot volumeSnapshot,
+            @Nullable Image image) {
+        this(
+                at,
+                subject,
+                snapshot,
+                migrations,
+                ports,
+                floatingIps,
+                providers,
+                allocations,
+                volume,
+                attachments,
+                volumeService,
+                attachedTo,
+                volumeSnapshot,
+                image,
+                List.of(),
+                List.of(),
+                !providers.isEmpty());
+    }
 
     /** Of a server alone. */
     public Dossier(Instant at, Subject subject, @Nullable Snapshot snapshot) {

@@ -6,10 +6,10 @@ package org.tiercel.core.audit;
  * @param what such as {@code ports} or {@code the servers of a cell}
  */
 public record Gap(String what, String why) {
- public static final String SERVERS = "servers";
- public static final String CELL = "the servers of a cell";
- public static final String MIGRATIONS = "migrations";
- public static final String PROVIDERS = "providers";
- public static final String ALLOCATIONS = "allocations";
- public static final String ATTACHMENTS = "attachments";
+    public static final String SERVERS = "servers";
+    public static final String CELL = "the servers of a cell";
+    public static final String MIGRATIONS = "migrations";
+    public static final String PROVIDERS = "providers";
+    public static final String ALLOCATIONS = "allocations";
+    public static final String ATTACHMENTS = "attachments";
 }

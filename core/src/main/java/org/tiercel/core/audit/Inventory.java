@@ -1,8 +1,8 @@
 package org.tiercel.core.audit;
 
-import java.util.Map;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.tiercel.core.cloud.Allocation;
 import org.tiercel.core.cloud.Attachment;
 import org.tiercel.core.cloud.ComputeService;
@@ -38,14 +38,44 @@ public record Inventory(
         List<VolumeSnapshot> volumeSnapshots,
         List<VolumeService> volumeServices,
         List<Image> images,
-        List<Gap> gaps, Map<String, List<String>> volumesOfServers) {
- /** With no word on Nova's side of the attachments. */
- public Inventory(Instant at, List<Server> servers, List<ComputeService> computes, List<Migration> migrations, List<Port> ports, List<FloatingIp> floatingIps, List<Provider> providers, List<Allocation> allocations, List<Volume> volumes, List<Attachment> attachments, List<VolumeSnapshot> volumeSnapshots, List<VolumeService> volumeServices, List<Image> images, List<Gap> gaps) {
- this(at, servers, computes, migrations, ports, floatingIps, providers, allocations, volumes, attachments, volumeSnapshots, volumeServices, images, gaps, Map.of());
- }
+        List<Gap> gaps,
+        Map<String, List<String>> volumesOfServers) {
+    /** With no word on Nova's side of the attachments. */
+    public Inventory(
+            Instant at,
+            List<Server> servers,
+            List<ComputeService> computes,
+            List<Migration> migrations,
+            List<Port> ports,
+            List<FloatingIp> floatingIps,
+            List<Provider> providers,
+            List<Allocation> allocations,
+            List<Volume> volumes,
+            List<Attachment> attachments,
+            List<VolumeSnapshot> volumeSnapshots,
+            List<VolumeService> volumeServices,
+            List<Image> images,
+            List<Gap> gaps) {
+        this(
+                at,
+                servers,
+                computes,
+                migrations,
+                ports,
+                floatingIps,
+                providers,
+                allocations,
+                volumes,
+                attachments,
+                volumeSnapshots,
+                volumeServices,
+                images,
+                gaps,
+                Map.of());
+    }
 
- /** Whether none of these lists is a gap. */
- public boolean isWhole(String... lists) {
- return gaps.stream().map(Gap::what).noneMatch(List.of(lists)::contains);
- }
+    /** Whether none of these lists is a gap. */
+    public boolean isWhole(String... lists) {
+        return gaps.stream().map(Gap::what).noneMatch(List.of(lists)::contains);
+    }
 }

@@ -10,9 +10,16 @@ public record Allocation(
         Map<String, Long> resources,
         @Nullable Long consumerGeneration,
         @Nullable String projectId,
-        @Nullable String userId, @Nullable String consumerType) {
- /** For a consumer that has not said of what type it is. */
- public Allocation(String consumerId, String providerId, Map<String, Long> resources, @Nullable Long consumerGeneration, @Nullable String projectId, @Nullable String userId) {
- this(consumerId, providerId, resources, consumerGeneration, projectId, userId, null);
- }
+        @Nullable String userId,
+        @Nullable String consumerType) {
+    /** For a consumer that has not said of what type it is. */
+    public Allocation(
+            String consumerId,
+            String providerId,
+            Map<String, Long> resources,
+            @Nullable Long consumerGeneration,
+            @Nullable String projectId,
+            @Nullable String userId) {
+        this(consumerId, providerId, resources, consumerGeneration, projectId, userId, null);
+    }
 }

@@ -9,9 +9,11 @@ public record Attachment(
         String volumeId,
         @Nullable String serverId,
         String status,
-        @Nullable Instant attachedAt, @Nullable String host) {
- /** For one that does not say to which host the volume is connected. */
- public Attachment(String id, String volumeId, @Nullable String serverId, String status, @Nullable Instant attachedAt) {
- this(id, volumeId, serverId, status, attachedAt, null);
- }
+        @Nullable Instant attachedAt,
+        @Nullable String host) {
+    /** For one that does not say to which host the volume is connected. */
+    public Attachment(
+            String id, String volumeId, @Nullable String serverId, String status, @Nullable Instant attachedAt) {
+        this(id, volumeId, serverId, status, attachedAt, null);
+    }
 }

@@ -10,9 +10,11 @@ public record Image(
         String projectId,
         String status,
         @Nullable String serverId,
-        Instant updatedAt, Instant createdAt) {
- /** For one that has not changed since it was made. */
- public Image(String id, String name, String projectId, String status, @Nullable String serverId, Instant updatedAt) {
- this(id, name, projectId, status, serverId, updatedAt, updatedAt);
- }
+        Instant updatedAt,
+        Instant createdAt) {
+    /** For one that has not changed since it was made. */
+    public Image(
+            String id, String name, String projectId, String status, @Nullable String serverId, Instant updatedAt) {
+        this(id, name, projectId, status, serverId, updatedAt, updatedAt);
+    }
 }

@@ -16,15 +16,22 @@ public record Migration(
         String type,
         String status,
         @Nullable String source,
-        @Nullable String destination, @Nullable Instant updatedAt) {
+        @Nullable String destination,
+        @Nullable Instant updatedAt) {
     /** A resize that is {@code finished} only waits for its owner to confirm it. */
     private static final Set<String> AT_REST =
             Set.of("completed", "confirmed", "reverted", "cancelled", "done", "finished", "error", "failed");
 
     /** For one of unknown age. */
- public Migration(String id, String serverId, String type, String status, @Nullable String source, @Nullable String destination) {
- this(id, serverId, type, status, source, destination, null);
- }
+    public Migration(
+            String id,
+            String serverId,
+            String type,
+            String status,
+            @Nullable String source,
+            @Nullable String destination) {
+        this(id, serverId, type, status, source, destination, null);
+    }
 
     public boolean isUnderWay() {
         return !AT_REST.contains(status);

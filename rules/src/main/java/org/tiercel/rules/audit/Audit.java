@@ -1,19 +1,20 @@
 package org.tiercel.rules.audit;
 
-import org.tiercel.core.cloud.Allocation;
-import org.tiercel.core.cloud.Attachment;
-import org.tiercel.core.audit.Dossier;
 import java.time.Duration;
-import org.tiercel.core.audit.Flaw;
-import org.tiercel.core.audit.Inventory;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.tiercel.core.cloud.Migration;
 import java.util.Optional;
-import org.tiercel.core.audit.Seen;
-import org.tiercel.core.cloud.Server;
 import org.tiercel.core.Subject;
+import org.tiercel.core.audit.Dossier;
+import org.tiercel.core.audit.Flaw;
+import org.tiercel.core.audit.Inventory;
+import org.tiercel.core.audit.Seen;
+import org.tiercel.core.cloud.Allocation;
+import org.tiercel.core.cloud.Attachment;
+import org.tiercel.core.cloud.Migration;
+import org.tiercel.core.cloud.Server;
+
 /**
  * What has leaked, and where services disagree. The service, its repairs and {@code check} all judge by this.
  *

@@ -1,20 +1,21 @@
 package org.tiercel.rules.audit;
 
-import java.util.ArrayList;
-import org.tiercel.core.Evidence;
-import org.tiercel.core.Finding;
-import org.tiercel.core.audit.Fix;
-import org.tiercel.core.audit.Flaw;
-import java.util.HashMap;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.tiercel.core.audit.Mending;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.tiercel.core.repair.RepairKind;
-import org.tiercel.core.cloud.Server;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Evidence;
+import org.tiercel.core.Finding;
 import org.tiercel.core.Words;
+import org.tiercel.core.audit.Fix;
+import org.tiercel.core.audit.Flaw;
+import org.tiercel.core.audit.Mending;
+import org.tiercel.core.cloud.Server;
+import org.tiercel.core.repair.RepairKind;
+
 /** A flaw, as a rule puts it together. */
 final class Draft {
     private final Facts facts;
@@ -40,12 +41,21 @@ final class Draft {
     Draft about(Server server) {
         return project(server.projectId())
                 .detail("server_id", server.id())
-                .read("Nova shows %s as %s, %s".formatted(Subjects.of(server).name(), server.describe(), server.host() == null ? "with no host" : "on " + server.host()));
+                .read("Nova shows %s as %s, %s"
+                        .formatted(
+                                Subjects.of(server).name(),
+                                server.describe(),
+                                server.host() == null ? "with no host" : "on " + server.host()));
     }
 
     Draft aboutGone(String serverId) {
         detail("server_id", serverId).read("Nova answers 404 for server " + serverId);
-        facts.dossier().history().stream().findFirst().ifPresent(last -> saw(last.startedAt(), Evidence.Source.API, "The last thing asked of it was %s (%s)".formatted(last.name(), last.requestId())));
+        facts.dossier().history().stream()
+                .findFirst()
+                .ifPresent(last -> saw(
+                        last.startedAt(),
+                        Evidence.Source.API,
+                        "The last thing asked of it was %s (%s)".formatted(last.name(), last.requestId())));
         return this;
     }
 
@@ -103,6 +113,16 @@ final class Draft {
 
     Optional<Flaw> advise(String advice) {
         Mending mending = kind == null ? null : new Mending(kind, repair, List.copyOf(fixes), List.copyOf(doubts));
-        return Optional.of(new Flaw(reason, facts.dossier().subject(), summary, cause, advice, List.copyOf(commands), List.copyOf(evidence), projectId, Map.copyOf(details), mending));
+        return Optional.of(new Flaw(
+                reason,
+                facts.dossier().subject(),
+                summary,
+                cause,
+                advice,
+                List.copyOf(commands),
+                List.copyOf(evidence),
+                projectId,
+                Map.copyOf(details),
+                mending));
     }
 }

@@ -1,18 +1,19 @@
 package org.tiercel.rules.audit;
 
-import org.tiercel.core.cloud.Allocation;
-import org.tiercel.core.audit.Dossier;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import org.tiercel.core.cloud.Migration;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.tiercel.core.cloud.Provider;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.audit.Dossier;
 import org.tiercel.core.audit.Seen;
+import org.tiercel.core.cloud.Allocation;
+import org.tiercel.core.cloud.Migration;
+import org.tiercel.core.cloud.Provider;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
-import java.util.Set;
+
 /** A dossier and what Tiercel saw, with the questions that every rule asks of them. */
 record Facts(Dossier dossier, Seen seen) {
     /** Whatever changed more lately than this may be in the middle of a request. */
@@ -32,11 +33,13 @@ record Facts(Dossier dossier, Seen seen) {
         return dossier.subject().id();
     }
 
-    @Nullable Server server() {
+    @Nullable
+    Server server() {
         return dossier.snapshot() == null ? null : dossier.snapshot().server();
     }
 
-    @Nullable ServerAction action() {
+    @Nullable
+    ServerAction action() {
         return dossier.snapshot() == null ? null : dossier.snapshot().action();
     }
 
@@ -47,7 +50,8 @@ record Facts(Dossier dossier, Seen seen) {
     /** The server, where it is at rest and nothing has lately been asked of it. */
     Optional<Server> idleServer() {
         ServerAction action = action();
-        boolean idle = (action == null || isOlder(action.startedAt(), SETTLED)) && dossier.migrations().stream().allMatch(this::isStill);
+        boolean idle = (action == null || isOlder(action.startedAt(), SETTLED))
+                && dossier.migrations().stream().allMatch(this::isStill);
         return Optional.ofNullable(server()).filter(server -> idle && isAtRest(server));
     }
 
@@ -57,7 +61,8 @@ record Facts(Dossier dossier, Seen seen) {
     }
 
     boolean isDown(@Nullable String host) {
-        return dossier.computes().stream().anyMatch(compute -> compute.host().equals(host) && (!compute.up() || compute.forcedDown()));
+        return dossier.computes().stream()
+                .anyMatch(compute -> compute.host().equals(host) && (!compute.up() || compute.forcedDown()));
     }
 
     boolean isForgottenBy(String serverId) {
@@ -70,15 +75,24 @@ record Facts(Dossier dossier, Seen seen) {
     }
 
     List<Allocation> heldBy(String consumerId) {
-        return dossier.allocations().stream().filter(held -> held.consumerId().equals(consumerId)).toList();
+        return dossier.allocations().stream()
+                .filter(held -> held.consumerId().equals(consumerId))
+                .toList();
     }
 
     /** Empty for a provider that is shared, or is not Nova's. */
     Optional<String> hostOf(Allocation held) {
-        return dossier.providers().stream().filter(provider -> provider.id().equals(held.providerId())).findFirst().map(Provider::host);
+        return dossier.providers().stream()
+                .filter(provider -> provider.id().equals(held.providerId()))
+                .findFirst()
+                .map(Provider::host);
     }
 
     List<String> hostsOf(String consumerId) {
-        return heldBy(consumerId).stream().flatMap(held -> hostOf(held).stream()).distinct().sorted().toList();
+        return heldBy(consumerId).stream()
+                .flatMap(held -> hostOf(held).stream())
+                .distinct()
+                .sorted()
+                .toList();
     }
 }

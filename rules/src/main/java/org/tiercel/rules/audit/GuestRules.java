@@ -1,12 +1,13 @@
 package org.tiercel.rules.audit;
 
-import org.tiercel.core.cloud.Act;
+import java.util.List;
+import java.util.Optional;
 import org.tiercel.core.Finding;
 import org.tiercel.core.audit.Fix;
 import org.tiercel.core.audit.Flaw;
-import java.util.List;
-import java.util.Optional;
+import org.tiercel.core.cloud.Act;
 import org.tiercel.core.repair.RepairKind;
+
 /** A guest that runs though its server is gone. Only a spy can see one. */
 final class GuestRules {
     private GuestRules() {}
@@ -18,15 +19,26 @@ final class GuestRules {
         }
         String id = facts.id();
         String where = String.join(" and ", hosts);
-        Draft draft = new Draft(facts, Finding.Reason.GUEST_ORPHANED, "A guest runs on %s with no server".formatted(where), "Nova has no server %s, so the guest uses resources and addresses that Nova counts as free".formatted(id))
+        Draft draft = new Draft(
+                        facts,
+                        Finding.Reason.GUEST_ORPHANED,
+                        "A guest runs on %s with no server".formatted(where),
+                        "Nova has no server %s, so the guest uses resources and addresses that Nova counts as free"
+                                .formatted(id))
                 .aboutGone(id)
                 .detail("host", hosts.get(0))
                 .command("virsh destroy {}  # on {}", id, where)
-                .doubtIf(!facts.isForgottenBy(id), "Tiercel did not see its server deleted, so the guest may not be Nova's");
+                .doubtIf(
+                        !facts.isForgottenBy(id),
+                        "Tiercel did not see its server deleted, so the guest may not be Nova's");
         for (String host : hosts) {
             draft.spied("The spy on %s sees the guest running".formatted(host))
-                    .mend(RepairKind.END_GUEST, "End the guest of %s on %s".formatted(id, where), Fix.of(Act.END_GUEST, host + "/" + id));
+                    .mend(
+                            RepairKind.END_GUEST,
+                            "End the guest of %s on %s".formatted(id, where),
+                            Fix.of(Act.END_GUEST, host + "/" + id));
         }
-        return draft.advise("End the guest. Its compute removes the disks of a deleted server within half an hour, by default.");
+        return draft.advise(
+                "End the guest. Its compute removes the disks of a deleted server within half an hour, by default.");
     }
 }

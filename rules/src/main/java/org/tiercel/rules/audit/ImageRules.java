@@ -1,17 +1,18 @@
 package org.tiercel.rules.audit;
 
-import org.tiercel.core.cloud.Act;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
 import org.tiercel.core.audit.Fix;
 import org.tiercel.core.audit.Flaw;
+import org.tiercel.core.cloud.Act;
 import org.tiercel.core.cloud.Image;
-import java.util.Optional;
-import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.cloud.Server;
-import java.util.Set;
-import java.util.stream.Stream;
+import org.tiercel.core.repair.RepairKind;
+
 /** The image of a snapshot that nothing will ever upload. */
 final class ImageRules {
     private static final Set<String> MAKES_AN_IMAGE = Set.of("createImage", "createBackup", "shelve");
@@ -36,15 +37,26 @@ final class ImageRules {
             return Optional.empty();
         }
         boolean forgotten = facts.isForgottenBy(serverId);
-        if (!forgotten && !facts.isOlder(image.updatedAt(), isMadeByNova(facts, image) ? Facts.SETTLED : LONGEST_UPLOAD)) {
+        if (!forgotten
+                && !facts.isOlder(image.updatedAt(), isMadeByNova(facts, image) ? Facts.SETTLED : LONGEST_UPLOAD)) {
             return Optional.empty();
         }
         String name = Subjects.of(image).name();
-        Draft draft = new Draft(facts, Finding.Reason.IMAGE_ABANDONED, "Image %s was left %s by a snapshot that died".formatted(name, image.status()), server == null ? "Its server, %s, no longer exists".formatted(serverId) : "%s is no longer taking a snapshot".formatted(Subjects.of(server).name()));
+        Draft draft = new Draft(
+                facts,
+                Finding.Reason.IMAGE_ABANDONED,
+                "Image %s was left %s by a snapshot that died".formatted(name, image.status()),
+                server == null
+                        ? "Its server, %s, no longer exists".formatted(serverId)
+                        : "%s is no longer taking a snapshot"
+                                .formatted(Subjects.of(server).name()));
         return (server == null ? draft.aboutGone(serverId) : draft.about(server))
                 .project(image.projectId())
                 .detail("image_id", image.id())
-                .saw(image.updatedAt(), Evidence.Source.API, "Glance last changed the image, which is " + image.status())
+                .saw(
+                        image.updatedAt(),
+                        Evidence.Source.API,
+                        "Glance last changed the image, which is " + image.status())
                 .command("openstack image delete {}", image.id())
                 .mend(RepairKind.DELETE_IMAGE, "Delete image " + name, Fix.of(Act.DELETE_IMAGE, image.id()))
                 .doubtIf(!forgotten, "Tiercel did not see the snapshot die, so its data may still be on the way")
@@ -53,6 +65,10 @@ final class ImageRules {
 
     private static boolean isMadeByNova(Facts facts, Image image) {
         return Stream.concat(Stream.ofNullable(facts.action()), facts.dossier().history().stream())
-                .anyMatch(action -> MAKES_AN_IMAGE.contains(action.name()) && Duration.between(action.startedAt(), image.createdAt()).abs().compareTo(SAME_CALL) <= 0);
+                .anyMatch(action -> MAKES_AN_IMAGE.contains(action.name())
+                        && Duration.between(action.startedAt(), image.createdAt())
+                                        .abs()
+                                        .compareTo(SAME_CALL)
+                                <= 0);
     }
 }

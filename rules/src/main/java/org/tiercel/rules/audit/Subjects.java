@@ -1,13 +1,14 @@
 package org.tiercel.rules.audit;
 
+import org.tiercel.core.Subject;
 import org.tiercel.core.cloud.Attachment;
 import org.tiercel.core.cloud.FloatingIp;
 import org.tiercel.core.cloud.Image;
 import org.tiercel.core.cloud.Migration;
 import org.tiercel.core.cloud.Port;
 import org.tiercel.core.cloud.Server;
-import org.tiercel.core.Subject;
 import org.tiercel.core.cloud.Volume;
+
 /** How an audit names what it looks at. */
 final class Subjects {
     private Subjects() {}

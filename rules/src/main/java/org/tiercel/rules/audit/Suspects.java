@@ -1,23 +1,24 @@
 package org.tiercel.rules.audit;
 
-import org.tiercel.core.cloud.Allocation;
-import org.tiercel.core.cloud.Attachment;
-import org.tiercel.core.audit.Gap;
 import java.util.HashMap;
 import java.util.HashSet;
-import org.tiercel.core.cloud.Image;
-import org.tiercel.core.audit.Inventory;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.tiercel.core.Subject;
+import org.tiercel.core.audit.Gap;
+import org.tiercel.core.audit.Inventory;
+import org.tiercel.core.cloud.Allocation;
+import org.tiercel.core.cloud.Attachment;
+import org.tiercel.core.cloud.Image;
 import org.tiercel.core.cloud.Migration;
 import org.tiercel.core.cloud.Port;
 import org.tiercel.core.cloud.Server;
-import java.util.Set;
-import org.tiercel.core.Subject;
-import java.util.TreeMap;
 import org.tiercel.core.cloud.Volume;
+
 /** Picks from a listing what is worth a dossier. A healthy cloud at rest gives nothing, whatever its size. */
 final class Suspects {
     private final Inventory cloud;
@@ -52,16 +53,23 @@ final class Suspects {
                 found.add(Subjects.of(image));
             }
         }
-        new TreeMap<>(guests).values().stream().flatMap(List::stream).filter(this::isGone).forEach(id -> found.add(Subjects.guest(id)));
+        new TreeMap<>(guests)
+                .values().stream()
+                        .flatMap(List::stream)
+                        .filter(this::isGone)
+                        .forEach(id -> found.add(Subjects.guest(id)));
         return List.copyOf(found);
     }
 
     private void states() {
         for (Server server : cloud.servers()) {
             String host = server.host();
-            boolean guestless = host != null && guests.containsKey(host) ? !running.contains(host + "/" + server.id()) : server.power() == Server.Power.SHUTDOWN;
+            boolean guestless = host != null && guests.containsKey(host)
+                    ? !running.contains(host + "/" + server.id())
+                    : server.power() == Server.Power.SHUTDOWN;
             // Only its actions tell whether a server is in ERROR because its delete failed.
-            if (server.taskState() == null && (server.vmState().equals("error") || (server.vmState().equals("active") && guestless))) {
+            if (server.taskState() == null
+                    && (server.vmState().equals("error") || (server.vmState().equals("active") && guestless))) {
                 found.add(Subjects.of(server));
             }
         }
@@ -75,7 +83,9 @@ final class Suspects {
                 found.add(Subjects.of(port));
             }
         }
-        cloud.floatingIps().stream().filter(address -> orphans.contains(address.portId())).forEach(address -> found.add(Subjects.of(address)));
+        cloud.floatingIps().stream()
+                .filter(address -> orphans.contains(address.portId()))
+                .forEach(address -> found.add(Subjects.of(address)));
     }
 
     private void allocations() {
@@ -83,12 +93,16 @@ final class Suspects {
             return;
         }
         var hostOf = new HashMap<String, String>();
-        cloud.providers().stream().filter(provider -> provider.host() != null).forEach(provider -> hostOf.put(provider.id(), provider.host()));
+        cloud.providers().stream()
+                .filter(provider -> provider.host() != null)
+                .forEach(provider -> hostOf.put(provider.id(), provider.host()));
         var hostsOfConsumer = new LinkedHashMap<String, Set<String>>();
         for (Allocation held : cloud.allocations()) {
             String host = hostOf.get(held.providerId());
             if (host != null) {
-                hostsOfConsumer.computeIfAbsent(held.consumerId(), id -> new HashSet<>()).add(host);
+                hostsOfConsumer
+                        .computeIfAbsent(held.consumerId(), id -> new HashSet<>())
+                        .add(host);
             }
         }
         var serverOfMove = new HashMap<String, String>();
@@ -127,7 +141,9 @@ final class Suspects {
                 heldForGoodReason.add(attachment.volumeId());
             }
             List<String> inNova = cloud.volumesOfServers().get(String.valueOf(owner));
-            if (owner != null && (isGone(owner) || (isAtRest(owner) && inNova != null && !inNova.contains(attachment.volumeId())))) {
+            if (owner != null
+                    && (isGone(owner)
+                            || (isAtRest(owner) && inNova != null && !inNova.contains(attachment.volumeId())))) {
                 found.add(Subjects.of(attachment));
             }
         }
@@ -137,7 +153,10 @@ final class Suspects {
             }
         }
         for (Server server : cloud.servers()) {
-            if (Facts.isAtRest(server) && server.host() != null && cloud.volumesOfServers().getOrDefault(server.id(), List.of()).stream().anyMatch(id -> !inCinder.contains(server.id() + "/" + id))) {
+            if (Facts.isAtRest(server)
+                    && server.host() != null
+                    && cloud.volumesOfServers().getOrDefault(server.id(), List.of()).stream()
+                            .anyMatch(id -> !inCinder.contains(server.id() + "/" + id))) {
                 found.add(Subjects.of(server));
             }
         }

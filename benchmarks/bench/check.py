@@ -68,7 +68,7 @@ def unpack_exporter(folder: Path) -> Path:
 
 @contextlib.contextmanager
 def servers(cloud: Cloud, count: int) -> Iterator[None]:
-    """Servers too large for any host: Nova keeps them in ERROR, and they cost no guest."""
+    """Servers too large for any host, which cost no guest. In ERROR each would be a suspect, so they are reset."""
     name = f"check-{uuid.uuid4().hex[:8]}"
 
     def listed(query: str = "") -> list[Any]:
@@ -83,6 +83,8 @@ def servers(cloud: Cloud, count: int) -> Iterator[None]:
             size = min(BATCH, count - made)
             cloud.boot(f"{name}-{made}", flavorRef=name, networks="none", min_count=size, max_count=size)
             processes.wait_for("Nova to find no host", lambda: len(listed(f"-{made}-&status=ERROR")) == size)
+            for server in listed(f"-{made}-"):
+                cloud.post("nova", f"/servers/{server['id']}/action", {"os-resetState": {"state": "active"}})
             say(f"{made + size} of {count} servers")
         yield
     finally:

@@ -429,6 +429,8 @@ abstract class CloudContract {
                 .filter(one -> one.name().equals(HOST))
                 .findFirst()
                 .orElseThrow();
+        assertThat(provider.host()).isEqualTo(HOST);
+        assertThat(dossier.providers()).extracting(Provider::host).containsExactly(HOST);
         assertThat(dossier.migrations()).isEmpty();
         for (List<Allocation> allocations : List.of(inventory.allocations(), dossier.allocations())) {
             assertThat(allocations)

@@ -25,7 +25,7 @@ class CheckTest extends OnTheLab {
         try {
             inject("unbind", "bind", "compute." + HOST);
             nova.stop(id);
-            JsonNode findings = checkWhileTheComputeIsCalledDown();
+            JsonNode findings = checkWhileTheComputeIsCalledDown(port);
             lab.run("bind", "compute." + HOST);
             assertThat(door.changes()).isEmpty();
 
@@ -42,10 +42,11 @@ class CheckTest extends OnTheLab {
     }
 
     /** Forcing it down spares the minute that Nova would take. */
-    private JsonNode checkWhileTheComputeIsCalledDown() throws Exception {
+    private JsonNode checkWhileTheComputeIsCalledDown(String port) throws Exception {
         nova.call("PUT", "/os-services/" + nova.compute(HOST).path("id").asText(), "{\"forced_down\": true}");
         try {
-            Tiercel.Result result = tiercel.command("check", "--json");
+            // A port that has only just changed is left alone.
+Tiercel.Result result = await().atMost(Tiercel.PATIENCE).until(() -> tiercel.command("check", "--json"), ran -> ran.output().contains(port));
             assertThat(result.status()).as(result.output()).isOne();
             // Progress comes first, on the same stream.
             return Tiercel.JSON

@@ -62,6 +62,7 @@ final class NovaRoutes {
             case "GET /servers/*/os-instance-actions" -> listActions(context, question.id(0));
             case "GET /servers/*/os-instance-actions/*" -> showAction(context, question.id(0), question.id(1));
             case "GET /os-services" -> listServices(context, question.query());
+            case "GET /os-hypervisors/*" -> hypervisors(context, question.id(0));
             case "GET /os-migrations" -> {
                 requireAdmin(context, "os-migrations:index");
                 // No simulated server ever moves.
@@ -136,6 +137,26 @@ final class NovaRoutes {
             api.get(context, id);
         }
         return actions;
+    }
+
+    private Answer hypervisors(Context context, String id) {
+        requireAdmin(context, "os-hypervisors:show");
+        ArrayNode list = Templates.object().arrayNode();
+        for (String host : database.services().computeHosts()) {
+            ObjectNode view = list.addObject()
+                    .put("id", PlacementRoutes.providerOf(host))
+                    .put("hypervisor_hostname", host)
+                    .put("state", database.services().isComputeUp(host) ? "up" : "down")
+                    .put("status", "enabled");
+            view.putObject("service").put("host", host).putNull("disabled_reason");
+            if (id.equals(PlacementRoutes.providerOf(host))) {
+                return Answer.of(200, "hypervisor", view);
+            }
+        }
+        if (!id.equals("detail")) {
+            throw new Refusal(404, "Hypervisor with ID '" + id + "' could not be found.");
+        }
+        return Answer.of(200, "hypervisors", list);
     }
 
     private Answer listServices(Context context, Map<String, String> query) {

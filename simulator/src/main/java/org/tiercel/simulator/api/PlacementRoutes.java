@@ -37,7 +37,8 @@ final class PlacementRoutes {
             return switch (question.route()) {
                 case "GET /allocations/*" -> Answer.of(200, show(question.id(0)));
                 case "GET /resource_providers" -> providers();
-                case "GET /resource_providers/*/allocations" -> heldOn(question.id(0));
+                case "GET /resource_providers/*/allocations" -> heldOn(hostOf(question.id(0)));
+                case "GET /resource_providers/*" -> Answer.of(200, provider(hostOf(question.id(0))));
                 case "DELETE /allocations/*" -> free(question.id(0));
                 default -> throw new Refusal(404, "The resource could not be found.");
             };
@@ -76,22 +77,27 @@ final class PlacementRoutes {
 
     private Answer providers() {
         var list = Templates.object().arrayNode();
-        for (String host : services.computeHosts()) {
-            list.addObject()
-                    .put("uuid", providerOf(host))
-                    .put("name", host)
-                    .put("generation", 1)
-                    .putNull("parent_provider_uuid")
-                    .put("root_provider_uuid", providerOf(host));
-        }
+        services.computeHosts().forEach(host -> list.add(provider(host)));
         return Answer.of(200, "resource_providers", list);
     }
 
-    private Answer heldOn(String provider) {
-        String host = services.computeHosts().stream()
+    private static ObjectNode provider(String host) {
+        return Templates.object()
+                .put("uuid", providerOf(host))
+                .put("name", host)
+                .put("generation", 1)
+                .putNull("parent_provider_uuid")
+                .put("root_provider_uuid", providerOf(host));
+    }
+
+    private String hostOf(String provider) {
+        return services.computeHosts().stream()
                 .filter(one -> providerOf(one).equals(provider))
                 .findFirst()
                 .orElseThrow(() -> new Refusal(404, "No resource provider with uuid " + provider + " found"));
+    }
+
+    private Answer heldOn(String host) {
         ObjectNode body = Templates.object().put("resource_provider_generation", 1);
         ObjectNode held = body.putObject("allocations");
         placement.all().forEach((serverId, allocation) -> {
@@ -102,7 +108,7 @@ final class PlacementRoutes {
         return Answer.of(200, body);
     }
 
-    private static String providerOf(String host) {
+    static String providerOf(String host) {
         return UUID.nameUUIDFromBytes(host.getBytes(UTF_8)).toString();
     }
 

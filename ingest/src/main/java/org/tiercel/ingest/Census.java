@@ -1,14 +1,15 @@
 package org.tiercel.ingest;
 
-import java.util.function.Function;
-import org.tiercel.core.spy.Happening;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.tiercel.core.spy.Report;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.spy.Happening;
+import org.tiercel.core.spy.Report;
+
 /** Which guests each spy sees: its last list, and what it has told since. Safe for many threads. */
 final class Census {
     private static final int MAX_HOSTS = 20_000;

@@ -71,8 +71,7 @@ final class Orders implements AutoCloseable {
 
     CompletableFuture<Outcome> act(String host, Order.Task task, long leader) {
         var outcome = pulses.recent(host, System.nanoTime())
-                .map(pulse ->
-                        ask(order(pulse, leader, RESTART_LIFE, task), RESTART_ANSWER))
+                .map(pulse -> ask(order(pulse, leader, RESTART_LIFE, task), RESTART_ANSWER))
                 .orElseGet(() -> CompletableFuture.completedFuture(refused("no spy is heard on " + host)));
         // What the caller does next must not hold up the thread that reads reports.
         return outcome.thenApplyAsync(this::counted);

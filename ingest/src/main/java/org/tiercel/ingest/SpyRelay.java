@@ -1,11 +1,10 @@
 package org.tiercel.ingest;
 
-import java.util.Map;
-import org.tiercel.core.spy.Order;
-import java.util.Set;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 import org.tiercel.bus.Kafka;
@@ -17,6 +16,7 @@ import org.tiercel.core.Event;
 import org.tiercel.core.Meters;
 import org.tiercel.core.Subject;
 import org.tiercel.core.Worker;
+import org.tiercel.core.spy.Order;
 import org.tiercel.core.spy.Outcome;
 import org.tiercel.core.spy.Report;
 import org.tiercel.core.spy.Spies;

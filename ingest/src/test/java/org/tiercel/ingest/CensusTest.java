@@ -1,14 +1,16 @@
 package org.tiercel.ingest;
 
-import org.tiercel.core.spy.Happening;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.tiercel.core.spy.Report;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.tiercel.core.spy.Happening;
+import org.tiercel.core.spy.Report;
 import org.tiercel.core.spy.Watched;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class CensusTest {
     private final Census census = new Census();
 

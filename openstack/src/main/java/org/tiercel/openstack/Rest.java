@@ -151,7 +151,8 @@ final class Rest {
             throw new IllegalArgumentException(act + " is no call of OpenStack's");
         }
         String body = fix.body() == null ? act.body() : fix.body();
-        String path = fix.path(OpenStack.segment(fix.id()), fix.parentId() == null ? "" : OpenStack.segment(fix.parentId()));
+        String path =
+                fix.path(OpenStack.segment(fix.id()), fix.parentId() == null ? "" : OpenStack.segment(fix.parentId()));
         Call call = call(Service.ofType(act.service()), act.method(), path, body);
         if (act == Act.EXTEND_VOLUME) {
             // Earlier microversions extend no volume that is in use.

@@ -1,15 +1,15 @@
 package org.tiercel.reconciler;
 
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
 import java.time.Duration;
-import org.tiercel.core.Finding;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.tiercel.core.Finding;
 import org.tiercel.core.repair.RepairRecord.State;
 
 /**
@@ -60,8 +60,8 @@ final class Agenda {
     private static boolean mayHaveAnother(List<Entry> earlier) {
         return earlier.size() < MOST_ATTEMPTS
                 && earlier.stream()
-                        .allMatch(entry -> entry.is(State.SKIPPED)
-                                && entry.repair().note().startsWith(OVERTAKEN));
+                        .allMatch(entry ->
+                                entry.is(State.SKIPPED) && entry.repair().note().startsWith(OVERTAKEN));
     }
 
     private Instant due(Finding finding) {

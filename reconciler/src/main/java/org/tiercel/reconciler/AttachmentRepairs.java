@@ -1,20 +1,20 @@
 package org.tiercel.reconciler;
 
-import org.tiercel.core.cloud.Act;
 import java.util.ArrayList;
-import org.tiercel.core.cloud.Attachment;
-import org.tiercel.core.audit.Dossier;
-import org.tiercel.core.Finding;
-import org.tiercel.core.audit.Fix;
 import java.util.List;
-import org.tiercel.core.audit.Mending;
 import java.util.Optional;
-import org.tiercel.core.repair.RepairKind;
-import org.tiercel.core.cloud.Server;
+import org.tiercel.core.Finding;
+import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.audit.Dossier;
+import org.tiercel.core.audit.Fix;
+import org.tiercel.core.audit.Mending;
 import org.tiercel.core.audit.ServerVolumes;
+import org.tiercel.core.cloud.Act;
+import org.tiercel.core.cloud.Attachment;
+import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.Snapshot;
 import org.tiercel.core.cloud.Volume;
-import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.repair.RepairKind;
 import org.tiercel.reconciler.Treatment.Leave;
 import org.tiercel.reconciler.Treatment.Mend;
 import org.tiercel.reconciler.Treatment.NotNow;
@@ -95,7 +95,8 @@ final class AttachmentRepairs {
         return attachments.size() == 1
                 && isAttached(attachments.get(0))
                 && side(finding, dossier)
-                        .filter(side -> side.volumeIds().contains(finding.subject().id()) && isLatest(finding, side))
+                        .filter(side ->
+                                side.volumeIds().contains(finding.subject().id()) && isLatest(finding, side))
                         .flatMap(AttachmentRepairs::server)
                         .filter(server -> !isBusyOrShelved(server))
                         .isPresent();

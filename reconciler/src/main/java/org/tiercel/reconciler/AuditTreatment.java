@@ -1,22 +1,20 @@
 package org.tiercel.reconciler;
 
-import org.tiercel.core.cloud.Act;
 import java.time.Duration;
-import org.tiercel.core.Finding;
-import org.tiercel.core.audit.Fix;
-import org.tiercel.core.audit.Flaw;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.tiercel.core.audit.Mending;
 import java.util.Optional;
-import org.tiercel.core.cloud.Port;
-import org.tiercel.core.repair.RepairKind;
-import org.tiercel.core.audit.Seen;
-import org.tiercel.core.cloud.Server;
-import org.tiercel.core.audit.ServerVolumes;
 import java.util.Set;
-import org.tiercel.core.cloud.Snapshot;
+import org.tiercel.core.Finding;
 import org.tiercel.core.Words;
+import org.tiercel.core.audit.Fix;
+import org.tiercel.core.audit.Flaw;
+import org.tiercel.core.audit.Mending;
+import org.tiercel.core.audit.Seen;
+import org.tiercel.core.cloud.Act;
+import org.tiercel.core.cloud.Server;
+import org.tiercel.core.cloud.Snapshot;
+import org.tiercel.core.repair.RepairKind;
 import org.tiercel.rules.audit.Audit;
 
 /** Mends a leak or a mismatch by the rules that found it. */
@@ -64,7 +62,9 @@ record AuditTreatment(Duration maxIntentAge) implements Treatment {
         // The calls that have been made may not show yet.
         Mending all = mend.mending();
         var made = entry.chore().fixes().subList(0, index);
-        var left = all.fixes().stream().filter(fix -> made.stream().noneMatch(fix::hasSameAim)).toList();
+        var left = all.fixes().stream()
+                .filter(fix -> made.stream().noneMatch(fix::hasSameAim))
+                .toList();
         return new Mend(new Mending(all.kind(), all.summary(), left, all.doubts()));
     }
 

@@ -1,8 +1,9 @@
 package org.tiercel.reconciler;
 
-import org.tiercel.core.cloud.Act;
-import org.tiercel.core.audit.Fix;
 import java.util.List;
+import org.tiercel.core.audit.Fix;
+import org.tiercel.core.cloud.Act;
+
 /**
  * What the repair of an audit finding, or of a volume's request, remembers from its look.
  *
@@ -17,6 +18,9 @@ record Chore(List<Fix> fixes, String layer) {
 
     /** The hosts whose spies are to end a guest. */
     List<String> guestOn() {
-        return fixes.stream().filter(fix -> fix.act() == Act.END_GUEST).map(Chore::hostOf).toList();
+        return fixes.stream()
+                .filter(fix -> fix.act() == Act.END_GUEST)
+                .map(Chore::hostOf)
+                .toList();
     }
 }

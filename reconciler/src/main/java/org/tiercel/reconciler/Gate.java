@@ -85,7 +85,7 @@ record Gate(
         String layer = process == null ? usual : process.layer();
         return host.flatMap(name -> silences.stream()
                 .filter(silence -> Stream.of(name, name.replaceFirst("@.*", ""))
- .anyMatch(place -> silence.covers(place, wholeHost ? silence.layer() : layer, now)))
+                        .anyMatch(place -> silence.covers(place, wholeHost ? silence.layer() : layer, now)))
                 .findFirst()
                 .map(silence -> "waits for the end of the silence " + silence.id()));
     }
@@ -163,7 +163,8 @@ record Gate(
         if (other.is(RepairRecord.State.REJECTED)) {
             return Optional.of("an earlier repair of it, " + other.id() + ", was rejected");
         }
-        boolean recent = other.repair().updatedAt().plus(RELAPSE).isAfter(entry.repair().createdAt());
+        boolean recent =
+                other.repair().updatedAt().plus(RELAPSE).isAfter(entry.repair().createdAt());
         return other.hasActed() && recent
                 ? Optional.of("an earlier repair of it, " + other.id() + ", has acted")
                 : Optional.empty();

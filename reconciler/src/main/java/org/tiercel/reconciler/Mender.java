@@ -1,32 +1,32 @@
 package org.tiercel.reconciler;
 
-import org.tiercel.core.audit.Dossier;
-import java.util.HashMap;
-import java.util.Objects;
-import java.util.Set;
-import org.tiercel.core.Subject;
-import org.tiercel.core.cloud.Act;
-import java.util.ArrayList;
-import org.tiercel.core.cloud.CloudException;
-import org.tiercel.core.cloud.ComputeService;
 import java.time.Duration;
-import org.tiercel.core.audit.Examiner;
-import java.util.concurrent.ExecutionException;
-import org.tiercel.core.Finding;
-import org.tiercel.core.audit.Fix;
-import org.tiercel.core.Ids;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import org.tiercel.core.audit.Mending;
+import java.util.Objects;
 import java.util.Optional;
-import org.tiercel.core.repair.RepairRecord;
-import org.tiercel.core.cloud.Server;
-import org.tiercel.core.ServiceId;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.tiercel.core.cloud.VolumeService;
-import org.tiercel.core.Words;
 import java.util.function.LongSupplier;
+import org.tiercel.core.Finding;
+import org.tiercel.core.Ids;
+import org.tiercel.core.ServiceId;
+import org.tiercel.core.Subject;
+import org.tiercel.core.Words;
+import org.tiercel.core.audit.Dossier;
+import org.tiercel.core.audit.Examiner;
+import org.tiercel.core.audit.Fix;
+import org.tiercel.core.audit.Mending;
+import org.tiercel.core.cloud.Act;
+import org.tiercel.core.cloud.CloudException;
+import org.tiercel.core.cloud.ComputeService;
+import org.tiercel.core.cloud.Server;
+import org.tiercel.core.cloud.VolumeService;
+import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.repair.RepairRecord.State;
 import org.tiercel.core.spy.Outcome;
 import org.tiercel.reconciler.Treatment.Sight;
@@ -89,7 +89,8 @@ final class Mender implements Remedy {
             // A guest is taken to be still using its room and its volumes while its spy is silent.
             String serverId = AuditTreatment.serverOf(finding);
             around.situation().openFindings().orElse(List.of()).stream()
-                    .filter(open -> open.reason() == Finding.Reason.GUEST_ORPHANED && open.subject().id().equals(serverId))
+                    .filter(open -> open.reason() == Finding.Reason.GUEST_ORPHANED
+                            && open.subject().id().equals(serverId))
                     .forEach(open -> guests.putIfAbsent(open.details().getOrDefault("host", ""), Set.of(serverId)));
         }
         return new Sight(dossier, guests, around.now());
@@ -116,7 +117,11 @@ final class Mender implements Remedy {
     }
 
     private static Target target(Finding finding, List<Fix> fixes, Sight sight) {
-        var compute = computeOf(finding, sight).or(() -> fixes.stream().filter(fix -> fix.act() == Act.END_GUEST).map(Chore::hostOf).findFirst());
+        var compute = computeOf(finding, sight)
+                .or(() -> fixes.stream()
+                        .filter(fix -> fix.act() == Act.END_GUEST)
+                        .map(Chore::hostOf)
+                        .findFirst());
         VolumeService service = sight.dossier().volumeService();
         return compute.isEmpty() && service != null
                 ? Target.of(service.host(), new Chore(fixes, service.binary()))
@@ -125,8 +130,13 @@ final class Mender implements Remedy {
 
     private static List<RepairRecord.Call> calls(List<Fix> fixes, Finding finding) {
         return fixes.stream()
-                .map(fix -> Draft.call(fix.act(), fix.act() == Act.END_GUEST
-                                ? Words.printable("spy %s end-guest %s".formatted(Chore.hostOf(fix), finding.subject().id()))
+                .map(fix -> Draft.call(
+                        fix.act(),
+                        fix.act() == Act.END_GUEST
+                                ? Words.printable("spy %s end-guest %s"
+                                        .formatted(
+                                                Chore.hostOf(fix),
+                                                finding.subject().id()))
                                 : fix.describe()))
                 .toList();
     }
@@ -138,7 +148,9 @@ final class Mender implements Remedy {
             return Optional.of(Surroundings.RESOLVED);
         }
         boolean changed = finding.get().reason() != entry.finding().reason()
-                || !Objects.equals(finding.get().details().get(AuditTreatment.FORGOTTEN_BY), entry.finding().details().get(AuditTreatment.FORGOTTEN_BY));
+                || !Objects.equals(
+                        finding.get().details().get(AuditTreatment.FORGOTTEN_BY),
+                        entry.finding().details().get(AuditTreatment.FORGOTTEN_BY));
         return changed ? Optional.of(Agenda.OVERTAKEN + "its finding has other grounds") : Optional.empty();
     }
 
@@ -183,7 +195,8 @@ final class Mender implements Remedy {
         fixes.set(
                 index,
                 sight.dossier().ports().stream()
-                        .filter(port -> fix.act() == Act.DELETE_PORT && port.id().equals(fix.id()))
+                        .filter(port ->
+                                fix.act() == Act.DELETE_PORT && port.id().equals(fix.id()))
                         .findFirst()
                         .map(port -> fix.ifAt(port.revision()))
                         .orElse(fix));

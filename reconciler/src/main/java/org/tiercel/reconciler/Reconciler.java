@@ -1,6 +1,5 @@
 package org.tiercel.reconciler;
 
-import org.tiercel.core.audit.Examiner;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -16,6 +15,7 @@ import org.tiercel.bus.Outlet;
 import org.tiercel.core.Event;
 import org.tiercel.core.Meters;
 import org.tiercel.core.Worker;
+import org.tiercel.core.audit.Examiner;
 import org.tiercel.core.cloud.Cloud;
 import org.tiercel.core.cloud.Hosts;
 import org.tiercel.core.repair.RepairRecord;
@@ -90,7 +90,10 @@ public final class Reconciler implements AutoCloseable {
                 "repairing requests", ROUND, new Leader(journal, keeper, cloud, situation, policy, CLOCK)::round);
         var around = new Surroundings(cloud, hosts, spies, situation, policy.recovery(), CLOCK);
         var means = new Recoverer.Means(epoch::number, FenceAgent::new, events, lanes);
-        mending = Worker.start("repairing volumes and leaks", SLOW_ROUND, Recoverer.ofChores(journal, keeper, around, policy, means, examiner)::round);
+        mending = Worker.start(
+                "repairing volumes and leaks",
+                SLOW_ROUND,
+                Recoverer.ofChores(journal, keeper, around, policy, means, examiner)::round);
         var recoverer = new Recoverer(journal, keeper, around, policy, means);
         recovering = Worker.start("repairing services and hosts", QUICK_ROUND, () -> {
             epoch.round();

@@ -1,13 +1,12 @@
 package org.tiercel.reconciler;
 
-import java.util.EnumSet;
-import org.tiercel.core.audit.Examiner;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,6 +23,7 @@ import org.tiercel.bus.Outlet;
 import org.tiercel.core.Event;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Words;
+import org.tiercel.core.audit.Examiner;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.repair.FenceDevice;
 import org.tiercel.core.repair.RepairKind;
@@ -124,12 +124,16 @@ final class Recoverer {
     }
 
     private List<Entry> entries() {
-        return journal.entries().stream().filter(entry -> entry.isRecovery() && remedies.containsKey(entry.repair().kind())).toList();
+        return journal.entries().stream()
+                .filter(entry -> entry.isRecovery()
+                        && remedies.containsKey(entry.repair().kind()))
+                .toList();
     }
 
     private Remedy remedy(Entry entry) {
         // An attachment is released both after a lost request and as a leak.
-        return requireNonNull(remedies.get(entry.isTidying() ? RepairKind.DELETE_PORT : entry.repair().kind()));
+        return requireNonNull(remedies.get(
+                entry.isTidying() ? RepairKind.DELETE_PORT : entry.repair().kind()));
     }
 
     private void reconsider(List<Finding> open, List<Entry> entries) throws Exception {

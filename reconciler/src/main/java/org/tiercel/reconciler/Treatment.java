@@ -1,16 +1,17 @@
 package org.tiercel.reconciler;
 
-import org.tiercel.core.audit.Dossier;
-import org.tiercel.core.Finding;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.tiercel.core.audit.Mending;
 import java.util.Optional;
-import org.tiercel.core.repair.RepairKind;
-import org.tiercel.core.cloud.Server;
 import java.util.Set;
+import org.tiercel.core.Finding;
+import org.tiercel.core.audit.Dossier;
+import org.tiercel.core.audit.Mending;
+import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.Snapshot;
+import org.tiercel.core.repair.RepairKind;
+
 /** What may be done about one family of findings, as pure functions of a fresh look. {@link Mender} does the rest. */
 interface Treatment {
     /** @param guests the servers whose guests run, for each host whose spy says so now */

@@ -1,24 +1,25 @@
 package org.tiercel.reconciler;
 
-import org.tiercel.core.cloud.VolumeService;
-import org.tiercel.core.cloud.Act;
-import java.util.ArrayList;
-import org.tiercel.core.audit.Dossier;
-import java.time.Duration;
-import org.tiercel.core.Finding;
-import org.tiercel.core.audit.Fix;
-import java.time.Instant;
-import java.util.List;
-import org.tiercel.core.audit.Mending;
-import java.util.Objects;
-import org.tiercel.core.Operation;
-import java.util.Optional;
-import org.tiercel.core.repair.RepairKind;
-import java.util.Set;
-import org.tiercel.core.cloud.Volume;
-import org.tiercel.core.Words;
 import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.Operation;
+import org.tiercel.core.Words;
+import org.tiercel.core.audit.Dossier;
+import org.tiercel.core.audit.Fix;
+import org.tiercel.core.audit.Mending;
+import org.tiercel.core.cloud.Act;
+import org.tiercel.core.cloud.Volume;
+import org.tiercel.core.cloud.VolumeService;
+import org.tiercel.core.repair.RepairKind;
 
 /** Ends or finishes a volume's request that was lost. */
 record VolumeTreatment(Duration maxIntentAge) implements Treatment {
@@ -77,15 +78,18 @@ record VolumeTreatment(Duration maxIntentAge) implements Treatment {
                         .filter(why -> operation == Operation.DELETE_VOLUME
                                 && sight.now().isBefore(finding.openedAt().plus(CLEAN_UP)));
             case OVERDUE -> Optional.of("it is only slow").filter(why -> !isOld(finding, sight));
-            default -> Optional.of("its owner is down, and may end the request when it starts")
-                    .filter(why -> !isBack(finding, sight.dossier()));
+            default ->
+                Optional.of("its owner is down, and may end the request when it starts")
+                        .filter(why -> !isBack(finding, sight.dossier()));
         };
     }
 
     /** Nothing tells one process of a cinder-volume from the next, so its finding may outlast its restart. */
     private static boolean isBack(Finding finding, Dossier dossier) {
         VolumeService service = dossier.volumeService();
-        return finding.reason() == Reason.OWNER_DOWN && service != null && service.up()
+        return finding.reason() == Reason.OWNER_DOWN
+                && service != null
+                && service.up()
                 && (service.binary() + ":" + service.host()).equals(finding.owner());
     }
 

@@ -1,28 +1,29 @@
 package org.tiercel.reconciler;
 
-import org.tiercel.core.cloud.Act;
-import java.util.ArrayList;
-import org.tiercel.core.cloud.Attachment;
-import org.tiercel.core.cloud.CloudException;
-import java.util.function.Consumer;
-import org.tiercel.core.audit.Dossier;
-import org.tiercel.core.audit.Examiner;
-import org.tiercel.core.audit.Fix;
-import java.util.HashMap;
 import java.time.Instant;
 import java.time.InstantSource;
-import org.tiercel.core.audit.Inventory;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.tiercel.core.cloud.Port;
-import org.tiercel.core.audit.ServerVolumes;
-import org.tiercel.core.cloud.Snapshot;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.tiercel.core.Subject;
+import org.tiercel.core.audit.Dossier;
+import org.tiercel.core.audit.Examiner;
+import org.tiercel.core.audit.Fix;
+import org.tiercel.core.audit.Inventory;
+import org.tiercel.core.audit.ServerVolumes;
+import org.tiercel.core.cloud.Act;
+import org.tiercel.core.cloud.Attachment;
+import org.tiercel.core.cloud.CloudException;
+import org.tiercel.core.cloud.Port;
+import org.tiercel.core.cloud.Snapshot;
 import org.tiercel.core.cloud.Volume;
 import org.tiercel.core.cloud.VolumeService;
 import org.tiercel.core.cloud.VolumeSnapshot;
+
 /** One volume, one server, and any number of ports, which answer calls as Cinder and Neutron do. */
 final class FakeStock implements Examiner {
     static final String VOLUME = "vol-1";
@@ -55,7 +56,8 @@ final class FakeStock implements Examiner {
     @Override
     public Dossier examine(Subject subject) {
         looks++;
-        boolean ofVolume = status != null && (subject.type() == Subject.Type.VOLUME || subject.type() == Subject.Type.ATTACHMENT);
+        boolean ofVolume =
+                status != null && (subject.type() == Subject.Type.VOLUME || subject.type() == Subject.Type.ATTACHMENT);
         boolean ofSnapshot = subject.type() == Subject.Type.VOLUME_SNAPSHOT;
         return new Dossier(
                 clock.instant(),

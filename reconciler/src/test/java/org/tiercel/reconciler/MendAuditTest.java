@@ -1,26 +1,5 @@
 package org.tiercel.reconciler;
 
-import org.tiercel.core.cloud.Act;
-import org.tiercel.core.cloud.Attachment;
-import java.time.Duration;
-import org.tiercel.core.Finding;
-import org.tiercel.core.audit.Fix;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.tiercel.core.spy.Outcome;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.tiercel.core.cloud.Port;
-import org.tiercel.core.repair.RepairKind;
-import org.tiercel.core.cloud.Server;
-import org.tiercel.core.cloud.ServerAction;
-import java.util.Set;
-import org.tiercel.core.cloud.Snapshot;
-import org.tiercel.core.Subject;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.tiercel.core.spy.Watched;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.tiercel.core.repair.RepairKind.DELETE_PORT;
 import static org.tiercel.core.repair.RepairKind.END_GUEST;
@@ -28,8 +7,29 @@ import static org.tiercel.core.repair.RepairKind.RETRY_DELETE;
 import static org.tiercel.reconciler.FakeStock.PROJECT;
 import static org.tiercel.reconciler.FakeStock.SERVER;
 
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.Subject;
+import org.tiercel.core.audit.Fix;
+import org.tiercel.core.cloud.Act;
+import org.tiercel.core.cloud.Attachment;
+import org.tiercel.core.cloud.Port;
+import org.tiercel.core.cloud.Server;
+import org.tiercel.core.cloud.ServerAction;
+import org.tiercel.core.cloud.Snapshot;
+import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairRecord.State;
+import org.tiercel.core.spy.Outcome;
+import org.tiercel.core.spy.Watched;
 
 class MendAuditTest {
     private static final Map<String, String> FORGOTTEN = Map.of("server_id", SERVER, "forgotten_by", SERVER);
@@ -53,15 +53,21 @@ class MendAuditTest {
     }
 
     private void failedDelete(Duration ago) {
-        var server = new Server(SERVER, "web", PROJECT, "ERROR", "error", null, Server.Power.SHUTDOWN, Site.HOST, false, Instant.EPOCH);
+        var server = new Server(
+                SERVER, "web", PROJECT, "ERROR", "error", null, Server.Power.SHUTDOWN, Site.HOST, false, Instant.EPOCH);
         var step = new ServerAction.Step("compute_terminate_instance", Site.HOST, true, true);
-        stock.server = new Snapshot(server, new ServerAction("delete", "req-0", PROJECT, site.now.minus(ago), List.of(step)));
+        stock.server =
+                new Snapshot(server, new ServerAction("delete", "req-0", PROJECT, site.now.minus(ago), List.of(step)));
         find(Subject.Type.SERVER, SERVER, Reason.DELETE_FAILED, UNSEEN);
     }
 
     private void orphanedGuest() {
         site.guests.put(Site.HOST, Set.of(SERVER));
-        find(Subject.Type.GUEST, SERVER, Reason.GUEST_ORPHANED, Map.of("server_id", SERVER, "forgotten_by", SERVER, "host", Site.HOST));
+        find(
+                Subject.Type.GUEST,
+                SERVER,
+                Reason.GUEST_ORPHANED,
+                Map.of("server_id", SERVER, "forgotten_by", SERVER, "host", Site.HOST));
     }
 
     @Test

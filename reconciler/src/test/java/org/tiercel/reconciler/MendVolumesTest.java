@@ -1,22 +1,5 @@
 package org.tiercel.reconciler;
 
-import org.tiercel.core.cloud.Act;
-import org.tiercel.core.cloud.Attachment;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.tiercel.core.Finding;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import org.tiercel.core.Operation;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.tiercel.core.repair.RepairKind;
-import org.tiercel.core.cloud.Server;
-import org.tiercel.core.cloud.Snapshot;
-import org.tiercel.core.Subject;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.tiercel.core.repair.RepairKind.FAIL_VOLUME;
 import static org.tiercel.core.repair.RepairKind.FINISH_VOLUME_DELETE;
@@ -26,7 +9,25 @@ import static org.tiercel.reconciler.FakeStock.PROJECT;
 import static org.tiercel.reconciler.FakeStock.SERVER;
 import static org.tiercel.reconciler.FakeStock.VOLUME;
 
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.tiercel.bus.Wire;
+import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.Operation;
+import org.tiercel.core.Subject;
+import org.tiercel.core.cloud.Act;
+import org.tiercel.core.cloud.Attachment;
+import org.tiercel.core.cloud.Server;
+import org.tiercel.core.cloud.Snapshot;
+import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairRecord.State;
 
 class MendVolumesTest {
@@ -42,15 +43,47 @@ class MendVolumesTest {
         String owner = operation == Operation.ATTACH_VOLUME || operation == Operation.DETACH_VOLUME
                 ? "nova-compute:" + Site.HOST
                 : "cinder-volume:store@lvm";
-        site.open.add(new Finding("f-v", reason.kind(), Finding.State.OPEN, Finding.Severity.CRITICAL,
-                new Subject(type, VOLUME, "data"), "summary", "cause", reason, "advice", List.of(), Map.copyOf(details),
-                List.of(), "req-0", operation, null, owner, PROJECT, List.of(), null, site.now, null, null));
+        site.open.add(new Finding(
+                "f-v",
+                reason.kind(),
+                Finding.State.OPEN,
+                Finding.Severity.CRITICAL,
+                new Subject(type, VOLUME, "data"),
+                "summary",
+                "cause",
+                reason,
+                "advice",
+                List.of(),
+                Map.copyOf(details),
+                List.of(),
+                "req-0",
+                operation,
+                null,
+                owner,
+                PROJECT,
+                List.of(),
+                null,
+                site.now,
+                null,
+                null));
         // The first call ends the request, and so its finding.
         stock.afterCall = site.open::clear;
     }
 
     private void attachment(String status, boolean novaListsIt) {
-        stock.server = new Snapshot(new Server(SERVER, "web", PROJECT, "ACTIVE", "active", null, Server.Power.RUNNING, Site.HOST, false, Instant.EPOCH), null);
+        stock.server = new Snapshot(
+                new Server(
+                        SERVER,
+                        "web",
+                        PROJECT,
+                        "ACTIVE",
+                        "active",
+                        null,
+                        Server.Power.RUNNING,
+                        Site.HOST,
+                        false,
+                        Instant.EPOCH),
+                null);
         stock.attachments.add(new Attachment("a1", VOLUME, SERVER, status, null));
         if (novaListsIt) {
             stock.novaLists.add(VOLUME);
@@ -178,7 +211,8 @@ class MendVolumesTest {
         "reserved, true, PROPOSED, Nova will go on listing",
         "attaching, true, SKIPPED, the guest may have the disk"
     })
-    void releasesOnlyAnAttachmentThatNoGuestCanHave(String status, boolean novaListsIt, State end, String note) throws Exception {
+    void releasesOnlyAnAttachmentThatNoGuestCanHave(String status, boolean novaListsIt, State end, String note)
+            throws Exception {
         attachment(status, novaListsIt);
         lose(Operation.ATTACH_VOLUME, status);
         site.run(10);
@@ -196,6 +230,9 @@ class MendVolumesTest {
         site.expect(RELEASE_ATTACHMENT, State.VERIFIED, "it is available");
         assertThat(site.last(RELEASE_ATTACHMENT).calls().get(1).request())
                 .isEqualTo("compute DELETE /servers/" + SERVER + "/os-volume_attachments/" + VOLUME);
+        var wire = new Wire<>(Entry.class);
+        Entry entry = site.journal.entries().get(0);
+        assertThat(wire.read(wire.write(entry))).isEqualTo(entry);
     }
 
     @Test

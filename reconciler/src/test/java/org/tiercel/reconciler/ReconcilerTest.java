@@ -43,7 +43,16 @@ class ReconcilerTest {
     private Reconciler start(String node) {
         var address = new Reconciler.Address(World.SERVER.getConnectString(), world.root, node);
         return new Reconciler(
-                address, world.nova, idle.host, idle.stock, idle, world, world.policy(), world.outlet, events -> {}, Meters.NONE);
+                address,
+                world.nova,
+                idle.host,
+                idle.stock,
+                idle,
+                world,
+                world.policy(),
+                world.outlet,
+                events -> {},
+                Meters.NONE);
     }
 
     @Test
@@ -85,7 +94,8 @@ class ReconcilerTest {
                 var reconciler = new Reconciler(
                         new Reconciler.Address(server.getConnectString(), world.root, "only"),
                         world.nova,
-                        idle.host, idle.stock,
+                        idle.host,
+                        idle.stock,
                         idle,
                         world,
                         world.policy(),
@@ -129,7 +139,16 @@ class ReconcilerTest {
         var address = new Reconciler.Address(World.SERVER.getConnectString(), world.root, "only");
         idle.heard = false;
         try (var reconciler = new Reconciler(
-                address, idle.host, idle.host, idle.stock, idle, world, policy, world.outlet, world.events::addAll, Meters.NONE)) {
+                address,
+                idle.host,
+                idle.host,
+                idle.stock,
+                idle,
+                world,
+                policy,
+                world.outlet,
+                world.events::addAll,
+                Meters.NONE)) {
             world.find(
                     new Subject(Subject.Type.HOST, "hangs", "hangs"),
                     Finding.Reason.HOST_UNREACHABLE,

@@ -1,6 +1,5 @@
 package org.tiercel.reconciler;
 
-import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -13,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -104,8 +104,13 @@ final class Site implements Situation, Spies {
         var policy = new Policy(modes, perMinute, Duration.ofMinutes(15), Map.of(), recovery);
         var keeper = new Gatekeeper(journal, () -> Optional.of(lease), () -> silences, this, policy, () -> now);
         pruner = new Leader(journal, keeper, host, this, policy, () -> now);
-        mender = Recoverer.ofChores(journal, keeper, new Surroundings(host, host, this, this, recovery, () -> now), policy,
-                new Recoverer.Means(() -> 7, device -> host, this::publish, job -> executor.execute(job)), stock);
+        mender = Recoverer.ofChores(
+                journal,
+                keeper,
+                new Surroundings(host, host, this, this, recovery, () -> now),
+                policy,
+                new Recoverer.Means(() -> 7, device -> host, this::publish, job -> executor.execute(job)),
+                stock);
         recoverer = new Recoverer(
                 journal,
                 keeper,

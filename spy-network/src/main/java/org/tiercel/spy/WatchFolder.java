@@ -24,7 +24,8 @@ final class WatchFolder {
         } catch (IOException e) {
             // All that this costs is that the next run will not know this one's processes.
             Path folder = Files.createTempDirectory(spare(), "tiercel-spy");
-            return new WatchOptions(watch.host(), watch.discover(), watch.watches(), watch.restarts(), watch.endGuests(), folder);
+            return new WatchOptions(
+                    watch.host(), watch.discover(), watch.watches(), watch.restarts(), watch.endGuests(), folder);
         }
     }
 

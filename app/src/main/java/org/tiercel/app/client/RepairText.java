@@ -59,10 +59,16 @@ final class RepairText {
             case FINISH_VOLUME_DELETE, DELETE_PORT, DELETE_IMAGE -> Optional.of("This DELETES " + subject + ".");
             case RELEASE_FLOATING_IP ->
                 Optional.of("This RELEASES " + subject + ", and another project may get the address.");
-            case RELEASE_ATTACHMENT -> Optional.of("This takes the volume FROM ITS SERVER (" + subject + "). A guest that still uses the disk may lose data.");
-            case FREE_ALLOCATION, MOVE_ALLOCATION -> Optional.of("This FREES THE ROOM that " + subject + " holds. A guest that still runs there overloads its host.");
-            case MATCH_GUEST -> repair.calls().stream().anyMatch(call -> call.act() != Act.RESET_TO_ACTIVE)
-                    ? Optional.of("This STOPS OR REBOOTS " + subject + ", even if its guest runs after all.") : Optional.empty();
+            case RELEASE_ATTACHMENT ->
+                Optional.of("This takes the volume FROM ITS SERVER (" + subject
+                        + "). A guest that still uses the disk may lose data.");
+            case FREE_ALLOCATION, MOVE_ALLOCATION ->
+                Optional.of("This FREES THE ROOM that " + subject
+                        + " holds. A guest that still runs there overloads its host.");
+            case MATCH_GUEST ->
+                repair.calls().stream().anyMatch(call -> call.act() != Act.RESET_TO_ACTIVE)
+                        ? Optional.of("This STOPS OR REBOOTS " + subject + ", even if its guest runs after all.")
+                        : Optional.empty();
             case END_GUEST -> Optional.of("This KILLS the guest " + subject + ".");
             case REPEAT_REQUEST,
                     ABANDON_REQUEST,

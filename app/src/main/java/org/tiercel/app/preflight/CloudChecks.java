@@ -1,12 +1,12 @@
 package org.tiercel.app.preflight;
 
-import org.tiercel.core.Subject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.tiercel.app.preflight.Check.Result;
+import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.cloud.ComputeService;
@@ -47,7 +47,8 @@ record CloudChecks(OpenStack cloud, Consumer<Check> report) {
                 report.accept(Check.of(Result.OK, service, resources + " can be read"));
             }
         } catch (CloudException e) {
-            report.accept(Check.of(Result.WARNING, service, resources + " can be neither audited nor mended: " + e.getMessage()));
+            report.accept(Check.of(
+                    Result.WARNING, service, resources + " can be neither audited nor mended: " + e.getMessage()));
         }
     }
 

@@ -85,7 +85,8 @@ public final class SpySettingsReader {
         watches.putAll(watchArguments());
         String host = host(named, enrolled);
         Path data = dataDir.orElseGet(() -> stateDir().resolve("spy").resolve(host));
-        var watch = new WatchOptions(host, discover, List.copyOf(watches.values()), restarts, endGuests, data.resolve("watch"));
+        var watch = new WatchOptions(
+                host, discover, List.copyOf(watches.values()), restarts, endGuests, data.resolve("watch"));
         return new SpySettings(new SpyOptions(watch, data, logOptions, every, listen, advertise), pass.orElse(null));
     }
 

@@ -179,6 +179,8 @@ class SettingsReaderTest {
             repairs: auto                                    | repairs must hold `key: value` lines
             repairs: {default: [auto]}                       | must be a single value
             repairs: {delete-build-request: auto}            | cannot be auto
+            repairs: {release-floating-ip: auto}             | cannot be auto
+            repairs: {move-allocation: auto}                 | cannot be auto
             http: {listen: "0.0.0.0:9474"}                   | reverse proxy
             http: {listen: "[::]:9474"}                      | reverse proxy
             http: {listen: "127.0.0.1.example.org:9474"}     | reverse proxy

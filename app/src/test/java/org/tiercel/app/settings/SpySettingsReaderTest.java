@@ -56,6 +56,13 @@ class SpySettingsReaderTest {
     }
 
     @Test
+    void guestsAreEndedOnlyWhereThatIsAskedFor() throws Exception {
+        assertThat(read(null, null).options().watch().endGuests()).isFalse();
+        assertThat(read(write("end-guests: true"), null).options().watch().endGuests())
+                .isTrue();
+    }
+
+    @Test
     void aPassNamesTheHostAndOpensThePort() throws Exception {
         Path file = write("pass: compute-1.pass");
 

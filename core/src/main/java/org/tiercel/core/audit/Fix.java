@@ -1,6 +1,7 @@
 package org.tiercel.core.audit;
 
 import static java.util.Objects.requireNonNullElse;
+
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.cloud.Act;
 
@@ -12,7 +13,12 @@ import org.tiercel.core.cloud.Act;
  * @param parentId what goes into the path for {@link Act#PARENT}
  * @param revision Neutron refuses the call unless the resource is still at this one
  */
-public record Fix(Act act, String id, @Nullable String body, @Nullable String parentId, @Nullable Long revision) {
+public record Fix(
+        Act act,
+        String id,
+        @Nullable String body,
+        @Nullable String parentId,
+        @Nullable Long revision) {
     public Fix(Act act, String id, @Nullable String body) {
         this(act, id, body, null, null);
     }
@@ -41,6 +47,7 @@ public record Fix(Act act, String id, @Nullable String body, @Nullable String pa
     /** The exact call, for whoever approves it. */
     public String describe() {
         String sent = body == null ? act.body() : body;
-        return act.service() + " " + act.method() + " " + path(id, requireNonNullElse(parentId, "")) + (sent == null ? "" : " " + sent);
+        return act.service() + " " + act.method() + " " + path(id, requireNonNullElse(parentId, ""))
+                + (sent == null ? "" : " " + sent);
     }
 }

@@ -1,9 +1,9 @@
 package org.tiercel.core.spy;
 
-import java.util.Map;
-import java.util.Set;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** The reconciler's line to the spies. Safe for many threads. */

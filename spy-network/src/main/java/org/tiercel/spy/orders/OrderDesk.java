@@ -98,7 +98,12 @@ public final class OrderDesk implements Downlink.Listener, AutoCloseable {
         } else if (order.task() instanceof Order.Reach reach) {
             start(crew.probes(), key, order, () -> Probe.reach(reach, Probe.PATIENCE));
         } else if (order.task() instanceof Order.Restart restart) {
-            act(key, order, allows(restart.layer()), epochIsSafe, () -> watcher.restart(restart.layer(), restart.process()));
+            act(
+                    key,
+                    order,
+                    allows(restart.layer()),
+                    epochIsSafe,
+                    () -> watcher.restart(restart.layer(), restart.process()));
         } else if (order.task() instanceof Order.EndGuest end) {
             act(key, order, watcher.mayEndGuests(), epochIsSafe, () -> watcher.endGuest(end.serverId()));
         } else {
@@ -133,7 +138,8 @@ public final class OrderDesk implements Downlink.Listener, AutoCloseable {
     /** A stale greeting or probe comes with any outage and could change nothing here, so it is not reported. */
     private boolean isStale(HostKey key, Order order) {
         Optional<Objection> objection = objection(key, order);
-        if (objection.isPresent() && (order.task() instanceof Order.Restart || order.task() instanceof Order.EndGuest)) {
+        if (objection.isPresent()
+                && (order.task() instanceof Order.Restart || order.task() instanceof Order.EndGuest)) {
             refuse(order, objection.get());
         } else if (objection.isPresent()) {
             LOG.debug("Dropped: {} {}", describe(order), objection.get().detail());

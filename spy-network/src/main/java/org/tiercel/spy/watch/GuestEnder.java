@@ -1,8 +1,9 @@
 package org.tiercel.spy.watch;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import java.util.List;
-import static java.util.Objects.requireNonNullElse;
 import org.tiercel.core.spy.Outcome;
 import org.tiercel.core.spy.Outcome.Result;
 

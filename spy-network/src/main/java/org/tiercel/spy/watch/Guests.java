@@ -33,7 +33,9 @@ final class Guests {
     }
 
     List<Pid> processesOf(String serverId) {
-        return servers.keySet().stream().filter(pid -> serverId.equals(servers.get(pid))).toList();
+        return servers.keySet().stream()
+                .filter(pid -> serverId.equals(servers.get(pid)))
+                .toList();
     }
 
     boolean knows(Pid pid) {

@@ -1,6 +1,5 @@
 package org.tiercel.spy.watch;
 
-import java.time.Duration;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -348,7 +348,8 @@ public final class HostWatcher implements Watcher {
 
     Outcome endGuest(String serverId, Duration patience) throws InterruptedException {
         if (closed || !mayEndGuests()) {
-            return new Outcome(Outcome.Result.REFUSED, closed ? "the spy is stopping" : "the spy's settings do not allow it");
+            return new Outcome(
+                    Outcome.Result.REFUSED, closed ? "the spy is stopping" : "the spy's settings do not allow it");
         }
         List<Pid> pids;
         synchronized (layers) {

@@ -16,9 +16,15 @@ import org.jspecify.annotations.Nullable;
  * @param folder the spy's own, where it remembers its processes across its restarts
  */
 public record WatchOptions(
-        String host, boolean discover, List<Watch> watches, Map<String, Restart> restarts, boolean endGuests, Path folder) {
+        String host,
+        boolean discover,
+        List<Watch> watches,
+        Map<String, Restart> restarts,
+        boolean endGuests,
+        Path folder) {
     /** For a spy that may end no guest. */
-    public WatchOptions(String host, boolean discover, List<Watch> watches, Map<String, Restart> restarts, Path folder) {
+    public WatchOptions(
+            String host, boolean discover, List<Watch> watches, Map<String, Restart> restarts, Path folder) {
         this(host, discover, watches, restarts, false, folder);
     }
 

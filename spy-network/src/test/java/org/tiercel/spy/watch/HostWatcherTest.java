@@ -1,7 +1,5 @@
 package org.tiercel.spy.watch;
 
-import java.time.Duration;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.tiercel.core.spy.Outcome.Result.DONE;
 import static org.tiercel.core.spy.Outcome.Result.FAILED;
@@ -16,12 +14,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -65,7 +65,9 @@ class HostWatcherTest {
 
     private void start() throws IOException {
         watcher = HostWatcher.start(
-                new WatchOptions(host, true, watches, restarts, endGuests, folder.resolve("spy")), heard, Machine.real());
+                new WatchOptions(host, true, watches, restarts, endGuests, folder.resolve("spy")),
+                heard,
+                Machine.real());
     }
 
     private Outcome restart(String layer) throws InterruptedException {
@@ -183,7 +185,8 @@ class HostWatcherTest {
 
     @Test
     void endsOneGuestAndKillsItOnlyIfItMust() throws Exception {
-        List<String> servers = Stream.generate(() -> UUID.randomUUID().toString()).limit(3).toList();
+        List<String> servers =
+                Stream.generate(() -> UUID.randomUUID().toString()).limit(3).toList();
         Puppet polite = puppets.start("lab-guest " + host + " " + servers.get(0));
         Puppet stubborn = puppets.start("lab-guest " + host + " " + servers.get(1));
         Puppet foreign = puppets.start("lab-guest another-" + host + " " + servers.get(2));
@@ -193,8 +196,10 @@ class HostWatcherTest {
         start();
 
         assertThat(watcher.endGuest(servers.get(0))).isEqualTo(new Outcome(DONE, "ended by SIGTERM"));
-        assertThat(List.of(Puppets.lives(polite.pid()), Puppets.lives(stubborn.pid()))).containsExactly(false, true);
-        assertThat(watcher.endGuest(servers.get(1), Duration.ofSeconds(1)).detail()).isNotEqualTo("ended by SIGTERM");
+        assertThat(List.of(Puppets.lives(polite.pid()), Puppets.lives(stubborn.pid())))
+                .containsExactly(false, true);
+        assertThat(watcher.endGuest(servers.get(1), Duration.ofSeconds(1)).detail())
+                .isNotEqualTo("ended by SIGTERM");
         Heard.until(() -> !Puppets.lives(stubborn.pid()));
         assertThat(watcher.endGuest(servers.get(2)).result()).isEqualTo(REFUSED);
         assertThat(Puppets.lives(foreign.pid())).isTrue();
@@ -218,7 +223,8 @@ class HostWatcherTest {
         endGuests = true;
         start();
         guest.tell("exec sleep 300");
-        Heard.until(() -> Files.readString(Path.of("/proc/" + guest.pid() + "/cmdline")).startsWith("sleep"));
+        Heard.until(() ->
+                Files.readString(Path.of("/proc/" + guest.pid() + "/cmdline")).startsWith("sleep"));
 
         assertThat(watcher.endGuest(server).result()).isEqualTo(REFUSED);
         assertThat(Puppets.lives(guest.pid())).isTrue();

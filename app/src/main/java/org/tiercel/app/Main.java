@@ -1,5 +1,6 @@
 package org.tiercel.app;
 
+import org.tiercel.app.timeouts.TimeoutsCommand;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -43,6 +44,7 @@ import picocli.CommandLine.Command;
             EnrolCommand.class,
             SpyCommand.class,
             ReplayCommand.class,
+            TimeoutsCommand.class,
             StatusCommand.class,
             FindingsCommand.class,
             ExplainCommand.class,

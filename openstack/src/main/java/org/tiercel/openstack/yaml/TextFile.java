@@ -22,6 +22,15 @@ public final class TextFile {
     private TextFile() {}
 
     public static String read(Path file) throws BadInput {
+        return text(bytes(file));
+    }
+
+    public static String text(byte[] bytes) {
+        String text = decode(bytes);
+        return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    }
+
+    public static byte[] bytes(Path file) throws BadInput {
         String name = Words.printable(file.toString());
         if (Files.isDirectory(file)) {
             throw new BadInput(name + " is a folder, not a file.");
@@ -31,8 +40,7 @@ public final class TextFile {
             if (bytes.length > MAX_BYTES) {
                 throw new BadInput(name + " is larger than the limit of 1 MiB.");
             }
-            String text = decode(bytes);
-            return text.startsWith("\uFEFF") ? text.substring(1) : text;
+            return bytes;
         } catch (NoSuchFileException e) {
             throw new BadInput(name + " does not exist.");
         } catch (AccessDeniedException e) {

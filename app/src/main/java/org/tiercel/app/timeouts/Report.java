@@ -1,0 +1,85 @@
+package org.tiercel.app.timeouts;
+
+import org.tiercel.rules.timeouts.Chains;
+import org.tiercel.rules.timeouts.Change;
+import java.util.stream.Collectors;
+import org.tiercel.rules.timeouts.Config;
+import org.tiercel.rules.timeouts.Deployment;
+import org.tiercel.core.Evidence;
+import org.tiercel.core.Finding;
+import org.tiercel.rules.timeouts.Link;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.io.PrintWriter;
+import org.tiercel.rules.timeouts.TimeoutAudit;
+import org.tiercel.core.Words;
+import org.tiercel.rules.timeouts.Setting;
+
+/** The audit, for a person. */
+final class Report {
+    private final PrintWriter out;
+
+    Report(PrintWriter out) {
+        this.out = out;
+    }
+
+    void print(Deployment deployment, List<String> notes, TimeoutAudit audit) {
+        for (Config config : deployment.configs()) {
+            String roles = config.roles().stream()
+                    .sorted()
+                    .map(role -> Deployment.name(config.project(), role))
+                    .collect(Collectors.joining(" and "));
+            out.printf("%s %s: %s%n", config.project().title(), roles, String.join(", ", config.files()));
+        }
+        notes.forEach(out::println);
+        for (Link chain : Chains.of(deployment)) {
+            out.printf("%n%s%n", chain.step());
+            tree(chain.inside(), "");
+        }
+        audit.findings().forEach(this::finding);
+        if (!audit.changes().isEmpty()) {
+            out.printf("%nSettings that agree. Add each block to the end of its file, or edit the lines in place:%n");
+            blocks(audit.changes()).forEach((file, text) -> out.printf("%n# %s%n%s", file, text));
+        }
+        out.printf("%n%s.%n", audit.findings().isEmpty() ? "No findings" : Words.count(audit.findings().size(), "finding"));
+    }
+
+    private void tree(List<Link> links, String indent) {
+        for (int i = 0; i < links.size(); i++) {
+            Link link = links.get(i);
+            boolean last = i == links.size() - 1;
+            String below = indent + (last ? "   " : "│  ");
+            out.println(indent + (last ? "└─ " : "├─ ") + link.step());
+            link.values().forEach(value -> out.println(below + (link.inside().isEmpty() ? "  " : "│ ") + value));
+            tree(link.inside(), below);
+        }
+    }
+
+    private void finding(Finding finding) {
+        out.printf(
+                "%n%s (%s, %s, %s)%n",
+                finding.summary(), Words.of(finding.kind()), Words.of(finding.reason()), Words.of(finding.severity()));
+        String label = "Now";
+        for (Evidence evidence : finding.evidence()) {
+            out.printf("  %-7s %s%n", label, evidence.text());
+            label = "";
+        }
+        out.printf("  Risk    %s%n  Advice  %s%n  Cost    %s%n", finding.cause(), finding.advice(), finding.details().get("cost"));
+    }
+
+    /** The text to add to each file. */
+    static Map<String, String> blocks(List<Change> changes) {
+        var blocks = new LinkedHashMap<String, String>();
+        Change previous = null;
+        for (Change change : changes) {
+            Setting setting = change.setting();
+            boolean sameSection = previous != null
+                    && previous.file().equals(change.file())
+                    && previous.setting().section().equals(setting.section());
+            blocks.merge(change.file(), (sameSection ? "" : "[" + setting.section() + "]\n") + change.line() + "\n", String::concat);
+            previous = change;
+        }
+        return blocks;
+    }
+}

@@ -1,0 +1,47 @@
+package org.tiercel.app.timeouts;
+
+import org.tiercel.rules.timeouts.Config;
+import java.util.Locale;
+import java.nio.file.Path;
+import org.tiercel.rules.timeouts.Project;
+import java.util.Set;
+/** Tells which part a host plays, and so which of its options count. */
+final class Roles {
+    /** As in {@code compute-1/etc/nova/nova.conf}. */
+    private static final int NAMES_CONSIDERED = 4;
+
+    private Roles() {}
+
+    /** Empty for a main file that is only ever read beneath a worker's. */
+    static Set<Config.Role> of(Project project, FileStack stack, Options options) {
+        String program = stack.program();
+        boolean database = options.connection("database").isPresent() || options.connection("api_database").isPresent();
+        if (FileStacks.isWorker(program) || program.equals("cinder-backup")) {
+            return Set.of(Config.Role.WORKER);
+        }
+        if (!program.isEmpty()) {
+            return database || !program.equals(FileStacks.OTHERS) ? Set.of(Config.Role.CONTROLLER) : Set.of();
+        }
+        String hint = hint(stack.files().get(0));
+        if (hint.equals("compute") || (!database && hint.isEmpty())) {
+            return Set.of(Config.Role.WORKER);
+        }
+        boolean works = switch (project) {
+            case NOVA -> hint.isEmpty() && !options.text("DEFAULT", "compute_driver").isEmpty();
+            case CINDER -> !options.text("DEFAULT", "enabled_backends").isEmpty();
+            case NEUTRON -> options.hasSection("agent");
+        };
+        return works ? Set.of(Config.Role.values()) : Set.of(Config.Role.CONTROLLER);
+    }
+
+    /** The role that the file's name, or that of the nearest folder above it, speaks of. */
+    private static String hint(Path file) {
+        for (int i = file.getNameCount() - 1; i >= Math.max(0, file.getNameCount() - NAMES_CONSIDERED); i--) {
+            String name = file.getName(i).toString().toLowerCase(Locale.ROOT);
+            if (name.contains("compute") != name.contains("control")) {
+                return name.contains("compute") ? "compute" : "control";
+            }
+        }
+        return "";
+    }
+}

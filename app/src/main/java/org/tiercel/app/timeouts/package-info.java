@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.app.timeouts;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,50 @@
+package org.tiercel.app.timeouts;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import org.tiercel.bus.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.tiercel.app.Main;
+import java.nio.file.Path;
+import java.io.PrintWriter;
+import java.nio.file.StandardOpenOption;
+import java.util.stream.Stream;
+import java.io.StringWriter;
+/** What one run of {@code tiercel timeouts} did. */
+record Audited(int status, String out, String err) {
+
+    static Audited of(Object... arguments) {
+        var out = new StringWriter();
+        var err = new StringWriter();
+        int status = Main.commandLine()
+                .setOut(new PrintWriter(out, true))
+                .setErr(new PrintWriter(err, true))
+                .execute(Stream.concat(Stream.of("timeouts"), Stream.of(arguments).map(String::valueOf)).toArray(String[]::new));
+        return new Audited(status, out.toString(), err.toString());
+    }
+
+    static Path write(Path folder, String name, String text) throws IOException {
+        Path file = folder.resolve(name);
+        Files.createDirectories(file.getParent());
+        return Files.writeString(file, text);
+    }
+
+    JsonNode json() throws IOException {
+        return Json.MAPPER.readTree(out);
+    }
+
+    /** Each as its rule and its severity. */
+    List<String> findings() throws IOException {
+        return json().get("items")
+                .valueStream()
+                .map(finding -> finding.at("/details/rule").asText() + " " + finding.get("severity").asText())
+                .toList();
+    }
+
+    void paste() throws IOException {
+        for (JsonNode block : json().get("settings")) {
+            Files.writeString(Path.of(block.get("file").asText()), "\n" + block.get("text").asText(), StandardOpenOption.APPEND);
+        }
+    }
+}

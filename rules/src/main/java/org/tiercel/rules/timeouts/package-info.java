@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.rules.timeouts;
+
+import org.jspecify.annotations.NullMarked;

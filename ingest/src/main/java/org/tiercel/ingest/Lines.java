@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessMode;
 import java.nio.file.Path;
@@ -43,14 +44,19 @@ final class Lines implements AutoCloseable {
                     }
                 });
             }
-            int mark = firstTwo(in);
-            return new Lines(
-                    new InputStreamReader(in, mark == 0xfffe || mark == 0xfeff ? StandardCharsets.UTF_16 : UTF_8),
-                    longest);
+            return new Lines(new InputStreamReader(in, charset(firstTwo(in))), longest);
         } catch (IOException e) {
             in.close();
             throw e;
         }
+    }
+
+    /** Without a byte order mark, UTF-16 shows by the zero byte of its first, ASCII, character. */
+    private static Charset charset(int firstTwo) {
+        if (firstTwo == 0xfffe || (firstTwo & 0xff) == 0) {
+            return StandardCharsets.UTF_16LE;
+        }
+        return firstTwo == 0xfeff || firstTwo >> 8 == 0 ? StandardCharsets.UTF_16BE : UTF_8;
     }
 
     private static int firstTwo(InputStream in) throws IOException {

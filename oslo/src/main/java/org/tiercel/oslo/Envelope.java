@@ -69,7 +69,11 @@ public final class Envelope {
     /** The message inside a body, which may have no envelope, or be JSON in a string. */
     public static JsonNode open(JsonNode body) throws Unreadable {
         JsonNode outer = unquoted(body);
-        return outer.has(MESSAGE) ? unquoted(outer.get(MESSAGE)) : outer;
+        try {
+            return outer.has(MESSAGE) ? unquoted(outer.get(MESSAGE)) : outer;
+        } catch (Unreadable e) {
+            throw new Unreadable("has an " + MESSAGE + " that " + e.getMessage(), e.isOversized());
+        }
     }
 
     private static JsonNode unquoted(JsonNode node) throws Unreadable {

@@ -40,7 +40,7 @@ class EnvelopeTest {
     void describesWhatItCannotReadWithoutQuotingIt(String body) {
         assertThatThrownBy(() -> open(body))
                 .isInstanceOf(Envelope.Unreadable.class)
-                .hasMessageStartingWith("is not")
+                .hasMessageMatching("(has an oslo.message that )?is not.*")
                 .hasMessageNotContaining("hunter2")
                 .hasNoCause();
     }

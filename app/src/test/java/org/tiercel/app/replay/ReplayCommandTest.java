@@ -59,7 +59,7 @@ class ReplayCommandTest {
         return Stream.of(
                 Arguments.of("is not JSON", "{\"password\": hunter2}"),
                 Arguments.of("is not a JSON object", "[\"hunter2\"]"),
-                Arguments.of("is not JSON", "{\"body\": {\"oslo.message\": \"hunter2\"}}"),
+                Arguments.of("has an oslo.message that is not JSON", "{\"body\": {\"oslo.message\": \"hunter2\"}}"),
                 Arguments.of("has no \"body\"", "{\"password\": \"hunter2\"}"),
                 Arguments.of("has a \"timestamp\" that is not a time", stop("b", "start", "hunter2")),
                 Arguments.of(
@@ -127,6 +127,14 @@ class ReplayCommandTest {
         written.get();
         assertThat(replayed.err()).isEmpty();
         assertThat(replayed.findings()).containsExactly(SLOW);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+    void readsAFileWithNoByteOrderMark(String charset) throws IOException {
+        Path file = Files.write(folder.resolve("saved"), (STUCK + "\r\n\r\n").getBytes(charset));
+
+        assertThat(Replayed.of("--json", file)).isEqualTo(Replayed.of("--json", file(STUCK)));
     }
 
     @ParameterizedTest

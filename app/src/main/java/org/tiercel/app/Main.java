@@ -1,6 +1,5 @@
 package org.tiercel.app;
 
-import org.tiercel.app.timeouts.TimeoutsCommand;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -22,6 +21,7 @@ import org.tiercel.app.replay.ReplayCommand;
 import org.tiercel.app.service.RunCommand;
 import org.tiercel.app.settings.CheckConfigCommand;
 import org.tiercel.app.spy.SpyCommand;
+import org.tiercel.app.timeouts.TimeoutsCommand;
 import org.tiercel.app.trust.EnrolCommand;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Words;

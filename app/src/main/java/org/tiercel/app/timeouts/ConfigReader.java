@@ -1,22 +1,22 @@
 package org.tiercel.app.timeouts;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
-import org.tiercel.core.BadInput;
 import java.util.Collection;
-import org.tiercel.rules.timeouts.Config;
-import org.tiercel.rules.timeouts.Deployment;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.BadInput;
+import org.tiercel.core.Words;
+import org.tiercel.rules.timeouts.Config;
+import org.tiercel.rules.timeouts.Deployment;
 import org.tiercel.rules.timeouts.Project;
 import org.tiercel.rules.timeouts.Reading;
-import java.util.Set;
-import org.tiercel.core.Words;
 import org.tiercel.rules.timeouts.Setting;
 
 /** Reads stacks of files into what the rules compare. */

@@ -1,14 +1,15 @@
 package org.tiercel.app.timeouts;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
-import org.tiercel.core.BadInput;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.tiercel.rules.timeouts.Reading;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.BadInput;
+import org.tiercel.rules.timeouts.Reading;
 import org.tiercel.rules.timeouts.Setting;
 
 /** Finds MySQL's {@code read_timeout}, which is a parameter of the driver and not an option of oslo.db. */
@@ -16,8 +17,8 @@ final class DatabaseTimeout {
     private static final String NAME = "read_timeout=";
 
     /** Parameters that can be printed again; any other may be a secret. */
-    private static final Pattern HARMLESS =
-            Pattern.compile("charset=(utf8\\w{0,3}|latin1)|(connect_timeout|write_timeout|binary_prefix|use_unicode)=\\w{1,5}");
+    private static final Pattern HARMLESS = Pattern.compile(
+            "charset=(utf8\\w{0,3}|latin1)|(connect_timeout|write_timeout|binary_prefix|use_unicode)=\\w{1,5}");
 
     private DatabaseTimeout() {}
 
@@ -34,14 +35,17 @@ final class DatabaseTimeout {
         // A password may hold a question mark.
         int query = url.indexOf('?', url.indexOf('@') + 1);
         List<String> inUrl = timeouts(query < 0 ? "" : url.substring(query + 1));
-        IniFile.Entry parameters = options.find(setting.section(), setting.key()).orElse(null);
+        IniFile.Entry parameters =
+                options.find(setting.section(), setting.key()).orElse(null);
         String extra = parameters == null ? "" : values.text(parameters);
-        List<String> all = Stream.concat(inUrl.stream(), timeouts(extra).stream()).toList();
+        List<String> all =
+                Stream.concat(inUrl.stream(), timeouts(extra).stream()).toList();
         if (all.isEmpty()) {
             return Optional.of(
                     parameters == null
                             ? new Reading(setting, null, connection.file(), connection.line(), false, NAME)
-                            : new Reading(setting, null, parameters.file(), parameters.line(), false, prefix(parameters)));
+                            : new Reading(
+                                    setting, null, parameters.file(), parameters.line(), false, prefix(parameters)));
         }
         IniFile.Entry source = inUrl.isEmpty() ? requireNonNull(parameters) : connection;
         if (all.size() > 1) {

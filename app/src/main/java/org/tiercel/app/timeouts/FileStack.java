@@ -1,8 +1,9 @@
 package org.tiercel.app.timeouts;
 
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
+
 /**
  * The files that one service reads, in order.
  *
@@ -11,6 +12,7 @@ import java.util.stream.Stream;
 record FileStack(List<Path> files, String program) {
 
     FileStack then(List<Path> more) {
-        return new FileStack(Stream.concat(files.stream(), more.stream()).distinct().toList(), program);
+        return new FileStack(
+                Stream.concat(files.stream(), more.stream()).distinct().toList(), program);
     }
 }

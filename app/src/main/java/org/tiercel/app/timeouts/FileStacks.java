@@ -1,21 +1,22 @@
 package org.tiercel.app.timeouts;
 
-import java.nio.file.AccessDeniedException;
-import java.util.ArrayList;
-import org.tiercel.core.BadInput;
-import java.util.Comparator;
-import java.nio.file.Files;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.BadInput;
 import org.tiercel.core.Words;
-import static java.util.Objects.requireNonNull;
-import java.nio.file.InvalidPathException;
 
 /** Decides which files are read together. Those of different hosts never are. */
 final class FileStacks {
@@ -57,14 +58,19 @@ final class FileStacks {
             for (String part : argument.split(",", -1)) {
                 files.addAll(Files.isDirectory(Path.of(part)) ? confFiles(Path.of(part)) : List.of(Path.of(part)));
             }
-            String program = files.stream().map(FileStacks::program).max(Comparator.comparing(String::length)).orElse("");
+            String program = files.stream()
+                    .map(FileStacks::program)
+                    .max(Comparator.comparing(String::length))
+                    .orElse("");
             addStack(new FileStack(List.of(), program).then(files), argument);
         } else if (Files.isDirectory(path)) {
             folder(path);
         } else {
             Path parent = path.getParent();
             Path owner = parent == null ? null : owner(parent);
-            if (owner != null && Files.exists(path) && confFiles(requireNonNull(parent)).contains(path)) {
+            if (owner != null
+                    && Files.exists(path)
+                    && confFiles(requireNonNull(parent)).contains(path)) {
                 file(owner);
             } else {
                 file(path);
@@ -110,7 +116,10 @@ final class FileStacks {
             if (MAIN.matcher(name(entry)).matches()) {
                 file(entry);
                 found = true;
-            } else if (depth > 1 && Files.isDirectory(entry) && Files.isReadable(entry) && !name(entry).matches("\\..*|.*\\.d")) {
+            } else if (depth > 1
+                    && Files.isDirectory(entry)
+                    && Files.isReadable(entry)
+                    && !name(entry).matches("\\..*|.*\\.d")) {
                 found |= search(entry, depth - 1);
             }
         }
@@ -151,7 +160,10 @@ final class FileStacks {
         Path main = (folder.endsWith("plugins/ml2") ? folder.resolve("../..").normalize() : folder).resolve(mainName);
         List<Path> ownAdditions = additions(own);
         return new FileStack(Files.exists(main) ? List.of(main) : List.of(), program)
-                .then(Files.exists(own) || !Files.isDirectory(own.resolveSibling(name(own) + ".d")) ? List.of(own) : List.of())
+                .then(
+                        Files.exists(own) || !Files.isDirectory(own.resolveSibling(name(own) + ".d"))
+                                ? List.of(own)
+                                : List.of())
                 .then(additions(main))
                 .then(ownAdditions);
     }
@@ -183,7 +195,9 @@ final class FileStacks {
     }
 
     private List<Path> confFiles(Path folder) throws BadInput {
-        return list(folder).stream().filter(file -> name(file).endsWith(".conf") && !name(file).startsWith(".")).toList();
+        return list(folder).stream()
+                .filter(file -> name(file).endsWith(".conf") && !name(file).startsWith("."))
+                .toList();
     }
 
     private List<Path> list(Path folder) throws BadInput {

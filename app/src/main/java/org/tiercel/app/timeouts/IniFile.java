@@ -1,14 +1,16 @@
 package org.tiercel.app.timeouts;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.tiercel.core.BadInput;
 import java.util.List;
 import java.util.Locale;
-import java.nio.file.Path;
-import org.tiercel.openstack.yaml.TextFile;
+import org.tiercel.core.BadInput;
 import org.tiercel.core.Words;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.tiercel.openstack.yaml.TextFile;
+
 /**
  * One file, parsed by the rules of oslo.config's {@code iniparser}. No message quotes a line, as any may hold a secret.
  *
@@ -100,7 +102,8 @@ record IniFile(String name, List<Entry> entries, List<String> warnings) {
     }
 
     private static String unquote(String value) {
-        boolean quoted = (value.startsWith("\"") && value.endsWith("\"")) || (value.startsWith("'") && value.endsWith("'"));
+        boolean quoted =
+                (value.startsWith("\"") && value.endsWith("\"")) || (value.startsWith("'") && value.endsWith("'"));
         return quoted ? value.substring(1, Math.max(1, value.length() - 1)) : value;
     }
 

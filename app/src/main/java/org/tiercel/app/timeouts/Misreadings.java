@@ -1,13 +1,13 @@
 package org.tiercel.app.timeouts;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import org.tiercel.rules.timeouts.Project;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.tiercel.rules.timeouts.Project;
 import org.tiercel.rules.timeouts.Setting;
 
 /** Finds the lines that OpenStack ignores without a word, although they were plainly meant to set a timeout. */
@@ -56,7 +56,8 @@ final class Misreadings {
         if (key.equals("read_timeout") && section.endsWith("database")) {
             return Optional.of("write it as connection_parameters = read_timeout=SECONDS.");
         }
-        List<Setting> namesakes = settings.stream().filter(setting -> setting.key().equals(key)).toList();
+        List<Setting> namesakes =
+                settings.stream().filter(setting -> setting.key().equals(key)).toList();
         for (Setting setting : namesakes) {
             if (loose(setting.section()).equals(section)) {
                 return setting.section().equals(entry.section()) && key.equals(entry.key())
@@ -66,7 +67,8 @@ final class Misreadings {
         }
         for (Setting setting : namesakes) {
             if (loose(options.text(setting.section(), "auth_section")).equals(section)) {
-                return Optional.of("auth_section lends only credentials. Put %s in [%s].".formatted(key, setting.section()));
+                return Optional.of(
+                        "auth_section lends only credentials. Put %s in [%s].".formatted(key, setting.section()));
             }
         }
         if (key.equals("timeout") && section.equals("keystone_authtoken")) {
@@ -78,7 +80,9 @@ final class Misreadings {
         return Optional.of("%s belongs in %s."
                 .formatted(
                         key,
-                        namesakes.stream().map(setting -> "[" + setting.section() + "]").collect(Collectors.joining(" or "))));
+                        namesakes.stream()
+                                .map(setting -> "[" + setting.section() + "]")
+                                .collect(Collectors.joining(" or "))));
     }
 
     private static String loose(String name) {

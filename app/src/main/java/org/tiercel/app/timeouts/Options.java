@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+
 /** The options of a stack of files, looked up as oslo.config does. */
 final class Options {
     record Name(String section, String key) {}

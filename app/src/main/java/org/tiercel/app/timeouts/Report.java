@@ -1,20 +1,20 @@
 package org.tiercel.app.timeouts;
 
-import org.tiercel.rules.timeouts.Chains;
-import org.tiercel.rules.timeouts.Change;
-import java.util.stream.Collectors;
-import org.tiercel.rules.timeouts.Config;
-import org.tiercel.rules.timeouts.Deployment;
-import org.tiercel.core.Evidence;
-import org.tiercel.core.Finding;
-import org.tiercel.rules.timeouts.Link;
+import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.io.PrintWriter;
-import org.tiercel.rules.timeouts.TimeoutAudit;
+import java.util.stream.Collectors;
+import org.tiercel.core.Evidence;
+import org.tiercel.core.Finding;
 import org.tiercel.core.Words;
+import org.tiercel.rules.timeouts.Chains;
+import org.tiercel.rules.timeouts.Change;
+import org.tiercel.rules.timeouts.Config;
+import org.tiercel.rules.timeouts.Deployment;
+import org.tiercel.rules.timeouts.Link;
 import org.tiercel.rules.timeouts.Setting;
+import org.tiercel.rules.timeouts.TimeoutAudit;
 
 /** The audit, for a person. */
 final class Report {
@@ -42,7 +42,11 @@ final class Report {
             out.printf("%nSettings that agree. Add each block to the end of its file, or edit the lines in place:%n");
             blocks(audit.changes()).forEach((file, text) -> out.printf("%n# %s%n%s", file, text));
         }
-        out.printf("%n%s.%n", audit.findings().isEmpty() ? "No findings" : Words.count(audit.findings().size(), "finding"));
+        out.printf(
+                "%n%s.%n",
+                audit.findings().isEmpty()
+                        ? "No findings"
+                        : Words.count(audit.findings().size(), "finding"));
     }
 
     private void tree(List<Link> links, String indent) {
@@ -65,7 +69,9 @@ final class Report {
             out.printf("  %-7s %s%n", label, evidence.text());
             label = "";
         }
-        out.printf("  Risk    %s%n  Advice  %s%n  Cost    %s%n", finding.cause(), finding.advice(), finding.details().get("cost"));
+        out.printf(
+                "  Risk    %s%n  Advice  %s%n  Cost    %s%n",
+                finding.cause(), finding.advice(), finding.details().get("cost"));
     }
 
     /** The text to add to each file. */
@@ -77,7 +83,10 @@ final class Report {
             boolean sameSection = previous != null
                     && previous.file().equals(change.file())
                     && previous.setting().section().equals(setting.section());
-            blocks.merge(change.file(), (sameSection ? "" : "[" + setting.section() + "]\n") + change.line() + "\n", String::concat);
+            blocks.merge(
+                    change.file(),
+                    (sameSection ? "" : "[" + setting.section() + "]\n") + change.line() + "\n",
+                    String::concat);
             previous = change;
         }
         return blocks;

@@ -1,10 +1,11 @@
 package org.tiercel.app.timeouts;
 
-import org.tiercel.rules.timeouts.Config;
-import java.util.Locale;
 import java.nio.file.Path;
-import org.tiercel.rules.timeouts.Project;
+import java.util.Locale;
 import java.util.Set;
+import org.tiercel.rules.timeouts.Config;
+import org.tiercel.rules.timeouts.Project;
+
 /** Tells which part a host plays, and so which of its options count. */
 final class Roles {
     /** As in {@code compute-1/etc/nova/nova.conf}. */
@@ -15,7 +16,8 @@ final class Roles {
     /** Empty for a main file that is only ever read beneath a worker's. */
     static Set<Config.Role> of(Project project, FileStack stack, Options options) {
         String program = stack.program();
-        boolean database = options.connection("database").isPresent() || options.connection("api_database").isPresent();
+        boolean database = options.connection("database").isPresent()
+                || options.connection("api_database").isPresent();
         if (FileStacks.isWorker(program) || program.equals("cinder-backup")) {
             return Set.of(Config.Role.WORKER);
         }
@@ -27,7 +29,8 @@ final class Roles {
             return Set.of(Config.Role.WORKER);
         }
         boolean works = switch (project) {
-            case NOVA -> hint.isEmpty() && !options.text("DEFAULT", "compute_driver").isEmpty();
+            case NOVA ->
+                hint.isEmpty() && !options.text("DEFAULT", "compute_driver").isEmpty();
             case CINDER -> !options.text("DEFAULT", "enabled_backends").isEmpty();
             case NEUTRON -> options.hasSection("agent");
         };

@@ -1,15 +1,15 @@
 package org.tiercel.app.timeouts;
 
-import org.tiercel.core.BadInput;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.BadInput;
 import org.tiercel.rules.timeouts.Project;
 import org.tiercel.rules.timeouts.Reading;
-import java.util.Set;
 import org.tiercel.rules.timeouts.Setting;
 
 /** Turns the text of options into values: substitutes {@code $name}, then converts as Python does. */
@@ -18,8 +18,10 @@ final class SettingValues {
             Pattern.compile("\\$(?:\\$|([_a-z][._a-z0-9]*+)|\\{([_a-z][._a-z0-9]*+)})", Pattern.CASE_INSENSITIVE);
     private static final Pattern SECRET = Pattern.compile("pass|pwd|secret|token|key", Pattern.CASE_INSENSITIVE);
     private static final Pattern INTEGER = Pattern.compile("[+-]?\\d++(_\\d++)*+");
-    private static final Pattern FRACTION = Pattern.compile("[+-]?(\\d++(_\\d++)*+\\.?\\d*+|\\.\\d++)([eE][+-]?\\d++)?");
-    private static final Pattern WITH_UNIT = Pattern.compile("(?i)[\\d.]++ ?(ms|s|secs?|seconds?|m|mins?|minutes?|h|hours?)");
+    private static final Pattern FRACTION =
+            Pattern.compile("[+-]?(\\d++(_\\d++)*+\\.?\\d*+|\\.\\d++)([eE][+-]?\\d++)?");
+    private static final Pattern WITH_UNIT =
+            Pattern.compile("(?i)[\\d.]++ ?(ms|s|secs?|seconds?|m|mins?|minutes?|h|hours?)");
     private static final int MOST_SUBSTITUTIONS = 100;
     private static final int LONGEST_VALUE = 65_536;
     private static final double LARGEST = 1e12;
@@ -52,7 +54,8 @@ final class SettingValues {
             return Reading.byDefault(setting);
         }
         Double value = convert(setting, entry, substituted(entry, true));
-        return new Reading(setting, value, entry.file(), entry.line(), entry.value().contains("$"), "");
+        return new Reading(
+                setting, value, entry.file(), entry.line(), entry.value().contains("$"), "");
     }
 
     private String substituted(IniFile.Entry entry, boolean isNumber) throws BadInput {
@@ -81,7 +84,9 @@ final class SettingValues {
         }
         for (String section : sections) {
             for (Setting setting : Setting.of(project)) {
-                if (setting.section().equals(section) && setting.key().equals(key) && setting.type() != Setting.Type.DATABASE) {
+                if (setting.section().equals(section)
+                        && setting.key().equals(key)
+                        && setting.type() != Setting.Type.DATABASE) {
                     Double value = reading(setting).value();
                     return value == null ? "" : setting.spell(value);
                 }
@@ -91,7 +96,10 @@ final class SettingValues {
                 if (isNumber) {
                     warnings.add(("%s takes its value from line %d of %s. OpenStack substitutes only options that it"
                                     + " defines, and fails on a name of your own; Tiercel cannot tell which this is.")
-                            .formatted(from.place(), entry.get().line(), entry.get().file()));
+                            .formatted(
+                                    from.place(),
+                                    entry.get().line(),
+                                    entry.get().file()));
                 }
                 return substituted(entry.get(), isNumber);
             }
@@ -122,9 +130,8 @@ final class SettingValues {
         }
         boolean whole = setting.type() != Setting.Type.FRACTION;
         if (!(whole ? INTEGER : FRACTION).matcher(number).matches()) {
-            throw new BadInput(
-                    place + " must be a " + (whole ? "whole " : "") + "number, or OpenStack fails when it reads it."
-                            + hint(entry, number));
+            throw new BadInput(place + " must be a " + (whole ? "whole " : "")
+                    + "number, or OpenStack fails when it reads it." + hint(entry, number));
         }
         double value = Double.parseDouble(number.replace("_", ""));
         if (Math.abs(value) > LARGEST) {

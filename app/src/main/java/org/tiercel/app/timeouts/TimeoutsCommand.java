@@ -1,19 +1,20 @@
 package org.tiercel.app.timeouts;
 
-import java.util.ArrayList;
-import org.tiercel.core.BadInput;
-import java.util.concurrent.Callable;
-import org.tiercel.app.Exit;
-import org.tiercel.core.Finding;
-import java.time.Instant;
-import org.tiercel.app.JsonText;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.io.PrintWriter;
-import org.tiercel.rules.timeouts.Project;
-import java.util.stream.Stream;
-import org.tiercel.rules.timeouts.TimeoutAudit;
 import static java.util.Objects.requireNonNull;
+
+import java.io.PrintWriter;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.app.Exit;
+import org.tiercel.app.JsonText;
+import org.tiercel.core.BadInput;
+import org.tiercel.core.Finding;
+import org.tiercel.rules.timeouts.Project;
+import org.tiercel.rules.timeouts.TimeoutAudit;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -23,7 +24,8 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "timeouts",
         description = "Audit the timeouts in the configuration files of Nova, Cinder and Neutron.",
-        footer = "%nExits with 1 if a timeout is missing, contradicted or misread, and with 2 if a file cannot be used.")
+        footer =
+                "%nExits with 1 if a timeout is missing, contradicted or misread, and with 2 if a file cannot be used.")
 public final class TimeoutsCommand implements Callable<Integer> {
     private static final int MOST_WARNINGS_SHOWN = 100;
 
@@ -51,7 +53,11 @@ public final class TimeoutsCommand implements Callable<Integer> {
     record Block(String file, String text) {}
 
     record Listing(
-            List<Finding> items, @Nullable String next, List<Block> settings, List<String> warnings, List<String> notes) {}
+            List<Finding> items,
+            @Nullable String next,
+            List<Block> settings,
+            List<String> warnings,
+            List<String> notes) {}
 
     @Override
     public Integer call() throws BadInput {
@@ -59,7 +65,8 @@ public final class TimeoutsCommand implements Callable<Integer> {
         PrintWriter err = spec.commandLine().getErr();
         ConfigReader.Result read = ConfigReader.read(files, project());
         TimeoutAudit audit = TimeoutAudit.of(read.deployment(), Instant.now());
-        List<String> notes = Stream.concat(read.deployment().assumptions().stream(), read.notes().stream()).toList();
+        List<String> notes = Stream.concat(read.deployment().assumptions().stream(), read.notes().stream())
+                .toList();
         if (json) {
             var blocks = new ArrayList<Block>();
             Report.blocks(audit.changes()).forEach((file, text) -> blocks.add(new Block(file, text)));

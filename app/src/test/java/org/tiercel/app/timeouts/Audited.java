@@ -1,16 +1,17 @@
 package org.tiercel.app.timeouts;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import org.tiercel.bus.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import org.tiercel.app.Main;
-import java.nio.file.Path;
+import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.StandardOpenOption;
-import java.util.stream.Stream;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.tiercel.app.Main;
+import org.tiercel.bus.Json;
+
 /** What one run of {@code tiercel timeouts} did. */
 record Audited(int status, String out, String err) {
 
@@ -20,7 +21,9 @@ record Audited(int status, String out, String err) {
         int status = Main.commandLine()
                 .setOut(new PrintWriter(out, true))
                 .setErr(new PrintWriter(err, true))
-                .execute(Stream.concat(Stream.of("timeouts"), Stream.of(arguments).map(String::valueOf)).toArray(String[]::new));
+                .execute(Stream.concat(
+                                Stream.of("timeouts"), Stream.of(arguments).map(String::valueOf))
+                        .toArray(String[]::new));
         return new Audited(status, out.toString(), err.toString());
     }
 
@@ -38,13 +41,17 @@ record Audited(int status, String out, String err) {
     List<String> findings() throws IOException {
         return json().get("items")
                 .valueStream()
-                .map(finding -> finding.at("/details/rule").asText() + " " + finding.get("severity").asText())
+                .map(finding -> finding.at("/details/rule").asText() + " "
+                        + finding.get("severity").asText())
                 .toList();
     }
 
     void paste() throws IOException {
         for (JsonNode block : json().get("settings")) {
-            Files.writeString(Path.of(block.get("file").asText()), "\n" + block.get("text").asText(), StandardOpenOption.APPEND);
+            Files.writeString(
+                    Path.of(block.get("file").asText()),
+                    "\n" + block.get("text").asText(),
+                    StandardOpenOption.APPEND);
         }
     }
 }

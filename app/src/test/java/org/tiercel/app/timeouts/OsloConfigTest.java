@@ -1,21 +1,22 @@
 package org.tiercel.app.timeouts;
 
-import org.junit.jupiter.params.provider.Arguments;
-import org.tiercel.core.BadInput;
-import org.tiercel.rules.timeouts.Config;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
-import org.tiercel.bus.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.nio.file.Path;
-import org.tiercel.rules.timeouts.Project;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.Objects.requireNonNull;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.tiercel.bus.Json;
+import org.tiercel.core.BadInput;
+import org.tiercel.rules.timeouts.Config;
+import org.tiercel.rules.timeouts.Project;
 import org.tiercel.rules.timeouts.Setting;
 
 /** The expected values are the real oslo.config's, as recorded by the script beside the cases. */
@@ -23,7 +24,10 @@ class OsloConfigTest {
 
     static Stream<Arguments> cases() throws IOException {
         try (InputStream in = OsloConfigTest.class.getResourceAsStream("oslo-cases.json")) {
-            return Json.MAPPER.readTree(in).valueStream().map(one -> Arguments.of(one.get("title").asText(), one));
+            return Json.MAPPER
+                    .readTree(in)
+                    .valueStream()
+                    .map(one -> Arguments.of(one.get("title").asText(), one));
         }
     }
 
@@ -39,12 +43,17 @@ class OsloConfigTest {
                 .findFirst()
                 .orElseThrow();
 
-        assertThat(read(folder, setting)).as(title).isEqualTo(recorded.get("value").asText());
+        assertThat(read(folder, setting))
+                .as(title)
+                .isEqualTo(recorded.get("value").asText());
     }
 
     private static String read(Path folder, Setting setting) {
         try {
-            Config config = ConfigReader.read(List.of(folder.toString()), null).deployment().configs().get(0);
+            Config config = ConfigReader.read(List.of(folder.toString()), null)
+                    .deployment()
+                    .configs()
+                    .get(0);
             Double value = requireNonNull(config.readings().get(setting)).value();
             return value == null ? "none" : setting.spell(value);
         } catch (BadInput e) {

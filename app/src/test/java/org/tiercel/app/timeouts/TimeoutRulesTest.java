@@ -1,26 +1,28 @@
 package org.tiercel.app.timeouts;
 
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.tiercel.rules.timeouts.Project;
 import java.util.Random;
-import java.nio.file.StandardOpenOption;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.tiercel.rules.timeouts.Project;
 import org.tiercel.rules.timeouts.Setting;
 
 /** Each rule against a cloud of four hosts whose timeouts agree. */
 class TimeoutRulesTest {
-    private static final List<String> FILES = List.of("controller/nova.conf", "compute/nova.conf", "cinder.conf", "neutron.conf");
+    private static final List<String> FILES =
+            List.of("controller/nova.conf", "compute/nova.conf", "cinder.conf", "neutron.conf");
     private static final String DATABASE = "[database]\nconnection = mysql+pymysql://u:p@db/d\n";
 
     @TempDir
@@ -98,7 +100,8 @@ class TimeoutRulesTest {
             cinder.conf | oslo_messaging_rabbit | heartbeat_timeout_threshold = 61   | rpc-over-bus-heartbeat warning
             cinder.conf | oslo_messaging_rabbit | heartbeat_rate = 0                 | bus-heartbeat-rate critical
             """)
-    void oneChangeBreaksOneRuleOrNone(String file, String section, String line, @Nullable String expected) throws IOException {
+    void oneChangeBreaksOneRuleOrNone(String file, String section, String line, @Nullable String expected)
+            throws IOException {
         bare();
         audit().paste();
         add(file, section, line);
@@ -124,11 +127,17 @@ class TimeoutRulesTest {
             bare();
             for (String file : FILES) {
                 Audited.write(folder, file + ".d/late.conf", "");
-                Project project = Stream.of(Project.values()).filter(one -> Projects.names(one, file)).findFirst().orElseThrow();
+                Project project = Stream.of(Project.values())
+                        .filter(one -> Projects.names(one, file))
+                        .findFirst()
+                        .orElseThrow();
                 for (Setting setting : Setting.of(project)) {
                     if (setting.type() != Setting.Type.DATABASE && random.nextBoolean()) {
                         int value = random.nextInt(setting.type() == Setting.Type.FLAG ? 2 : 1 << random.nextInt(12));
-                        add(random.nextBoolean() ? file : file + ".d/late.conf", setting.section(), setting.key() + " = " + value);
+                        add(
+                                random.nextBoolean() ? file : file + ".d/late.conf",
+                                setting.section(),
+                                setting.key() + " = " + value);
                     }
                 }
             }

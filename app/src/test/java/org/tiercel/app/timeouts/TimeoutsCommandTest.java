@@ -1,15 +1,17 @@
 package org.tiercel.app.timeouts;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class TimeoutsCommandTest {
     private static final String DATABASE = "[database]\nconnection = mysql+pymysql://u:p@db/d\n";
 
@@ -30,23 +32,31 @@ class TimeoutsCommandTest {
         Path nova = write("nova.conf", DATABASE + "[neutron]\ntimeout = 30\n");
         write("nova.conf.d/10-late.conf", "[neutron]\n\ntimeout = 45\n");
 
-        assertThat(shown(nova)).contains("""
+        assertThat(shown(nova))
+                .contains(
+                        """
                 Attaching an interface
                 └─ nova-api calls the compute
                    │ [DEFAULT] rpc_response_timeout = 60 (default)
                    └─ nova-compute calls Neutron
                         [neutron] timeout = 45 (nova.conf.d/10-late.conf:3)
                         [neutron] http_retries = 3 (default)
-                """, "nova.conf.d/10-late.conf:3 overrides nova.conf:4", "can take 183.5 s", "# nova.conf\n[DEFAULT]\nrpc_response_timeout = 190\n");
+                """,
+                        "nova.conf.d/10-late.conf:3 overrides nova.conf:4",
+                        "can take 183.5 s",
+                        "# nova.conf\n[DEFAULT]\nrpc_response_timeout = 190\n");
     }
 
     @Test
     void comparesHostsAndTellsTheirServiceFromTheContents() throws IOException {
         Path controller = write("a.conf", DATABASE + "[conductor]\nworkers = 2\n");
-        Path compute = write("b.conf", "[DEFAULT]\ncompute_driver = x\nreport_interval = 90\nservice_down_time = 300\n");
+        Path compute =
+                write("b.conf", "[DEFAULT]\ncompute_driver = x\nreport_interval = 90\nservice_down_time = 300\n");
 
         assertThat(shown(controller, compute))
-                .contains("Nova controller: a.conf\nNova compute: b.conf", "is 60 s, but heartbeats come only every 90 s");
+                .contains(
+                        "Nova controller: a.conf\nNova compute: b.conf",
+                        "is 60 s, but heartbeats come only every 90 s");
         assertThat(shown(controller + "," + compute)).doesNotContain("heartbeats come only");
     }
 
@@ -127,24 +137,27 @@ class TimeoutsCommandTest {
 
     @Test
     void theTimeoutsOfOtherClientsAreNotMisplaced() throws IOException {
-        assertThat(Audited.of(write("nova.conf", "[ironic]\ntimeout = 5\n[NEUTRON]\ntimeout = 5\n")).err()).isEmpty();
+        assertThat(Audited.of(write("nova.conf", "[ironic]\ntimeout = 5\n[NEUTRON]\ntimeout = 5\n"))
+                        .err())
+                .isEmpty();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "[neutron]\npassword 918273",
-        "password = 918273",
-        "[neutron]\n  password = 918273",
-        "[neutron password = 918273",
-        "[neutron]\ntimeout = 5\n  password = 918273",
-        "[neutron]\npassword = 918273\ntimeout = $password",
-        "[neutron]\npassword = 918273\nusername = $password\ntimeout = $username",
-        "[neutron]\ntimeout = $a918273",
-        "[DEFAULT]\ntransport_url = rabbit://u:918273@h/\nreport_interval = $transport_url",
-        "[database]\nconnection = mysql://u:918273@h/d?read_timeout=x",
-        "[database]\nconnection = mysql://u:a?read_timeout=918273&@h/d",
-        "[database]\nconnection = mysql://h/d\nconnection_parameters = password=918273"
-    })
+    @ValueSource(
+            strings = {
+                "[neutron]\npassword 918273",
+                "password = 918273",
+                "[neutron]\n  password = 918273",
+                "[neutron password = 918273",
+                "[neutron]\ntimeout = 5\n  password = 918273",
+                "[neutron]\npassword = 918273\ntimeout = $password",
+                "[neutron]\npassword = 918273\nusername = $password\ntimeout = $username",
+                "[neutron]\ntimeout = $a918273",
+                "[DEFAULT]\ntransport_url = rabbit://u:918273@h/\nreport_interval = $transport_url",
+                "[database]\nconnection = mysql://u:918273@h/d?read_timeout=x",
+                "[database]\nconnection = mysql://u:a?read_timeout=918273&@h/d",
+                "[database]\nconnection = mysql://h/d\nconnection_parameters = password=918273"
+            })
     void neverPrintsAPassword(String text) throws IOException {
         Path nova = write("nova.conf", text);
 
@@ -157,7 +170,8 @@ class TimeoutsCommandTest {
                 .contains("connection_parameters = charset=utf8&read_timeout=55");
         assertThat(shown(write("cinder.conf", DATABASE + "connection_parameters = ssl_key=/k")))
                 .contains("# Add &read_timeout=55 to the end of connection_parameters, on line 3.");
-        assertThat(shown(write("cinder.conf", "[database]\nconnection = postgresql://h/d"))).doesNotContain("read_timeout");
+        assertThat(shown(write("cinder.conf", "[database]\nconnection = postgresql://h/d")))
+                .doesNotContain("read_timeout");
     }
 
     @Test
@@ -170,11 +184,16 @@ class TimeoutsCommandTest {
     void refusesWhatItCannotUse() throws IOException {
         Path vague = write("some.conf", "[DEFAULT]\ndebug = true\n");
         Map<Path, String> reasons = Map.of(
-                folder.resolve("absent/nova.conf"), "does not exist",
-                Files.createDirectory(folder.resolve("empty")), "holds no nova.conf",
-                write("large/nova.conf", "#".repeat((1 << 20) + 1)), "limit of 1 MiB",
-                write("ironic.conf", "[neutron]\ntimeout = 5\n"), "does not seem to be",
-                vague, "--service");
+                folder.resolve("absent/nova.conf"),
+                "does not exist",
+                Files.createDirectory(folder.resolve("empty")),
+                "holds no nova.conf",
+                write("large/nova.conf", "#".repeat((1 << 20) + 1)),
+                "limit of 1 MiB",
+                write("ironic.conf", "[neutron]\ntimeout = 5\n"),
+                "does not seem to be",
+                vague,
+                "--service");
 
         reasons.forEach((file, reason) -> {
             Audited audited = Audited.of(file);

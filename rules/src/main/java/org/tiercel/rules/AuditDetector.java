@@ -29,6 +29,9 @@ final class AuditDetector {
     /** Longer than the rules wait before they take a resource to be at rest. */
     private static final Duration TO_SETTLE = Duration.ofSeconds(16);
 
+    /** When a user powers a guest off from inside, Nova's libvirt driver waits 15 seconds before it says so. */
+    private static final Duration FOR_NOVA_TO_NOTICE = Duration.ofSeconds(30);
+
     private static final int MOST_INQUIRIES = 10_000;
     private static final int ASKED_PER_TICK = 10;
 
@@ -75,6 +78,9 @@ final class AuditDetector {
             ledger.keenSpies.put(host, new Witness.Keen(host));
         }
         if (before != null && !before.serverIds().equals(ledger.guestsOf(host))) {
+            before.serverIds().stream()
+                    .filter(id -> !ledger.guestsOf(host).contains(id))
+                    .forEach(id -> witness.guestEnded(id, host));
             scene().ifPresent(scene ->
                     hints.between(before.serverIds(), ledger.guestsOf(host)).forEach(id -> hint(id, scene.now())));
         }
@@ -216,7 +222,8 @@ final class AuditDetector {
                 || wasAskedSince(serverId, first.at())) {
             first = new Inquiry.Look(flaw.reason(), dossier.at());
         }
-        if (Patience.passed(first.at(), Audit.GRACE, dossier.at())) {
+        Duration grace = flaw.reason() == Finding.Reason.ACTIVE_WITHOUT_GUEST ? FOR_NOVA_TO_NOTICE : Audit.GRACE;
+        if (Patience.passed(first.at(), grace, dossier.at())) {
             Subject subject = flaw.subject();
             keep(inquiry.read(dossier.at(), serverId, null)
                     .dueIn(Duration.ZERO, now)
@@ -225,7 +232,7 @@ final class AuditDetector {
                     AuditFindings.of(flaw, seen, Ids.of("f", subject.type(), subject.id(), flaw.reason(), now), now),
                     now);
         } else {
-            keep(inquiry.read(dossier.at(), serverId, first).dueIn(Audit.GRACE, first.at()));
+            keep(inquiry.read(dossier.at(), serverId, first).dueIn(grace, first.at()));
         }
     }
 

@@ -13,6 +13,8 @@ import org.tiercel.core.Subject;
  * @param at when the last of it was seen
  * @param host the compute that last began work on it
  * @param ports those that Nova made itself
+ * @param brought those that were ever seen to be a user's
+ * @param guestOn the hosts where its guest has run without a break since the server was deleted
  * @param images those whose request was seen to die
  */
 record Past(
@@ -21,7 +23,9 @@ record Past(
         @Nullable String host,
         Build build,
         boolean deleted,
+        List<String> guestOn,
         List<String> ports,
+        List<String> brought,
         List<String> images) {
     private static final int MOST_IDS = 64;
 
@@ -33,52 +37,64 @@ record Past(
     }
 
     static Past of(String serverId, Instant at) {
-        return new Past(serverId, at, null, Build.UNSEEN, false, List.of(), List.of());
+        return new Past(serverId, at, null, Build.UNSEEN, false, List.of(), List.of(), List.of(), List.of());
     }
 
     Past seenAt(Instant when) {
-        return new Past(serverId, when, host, build, deleted, ports, images);
+        return new Past(serverId, when, host, build, deleted, guestOn, ports, brought, images);
     }
 
     Past on(String compute) {
-        return new Past(serverId, at, compute, build, deleted, ports, images);
+        return new Past(serverId, at, compute, build, deleted, guestOn, ports, brought, images);
     }
 
     Past with(Build stage) {
-        return new Past(serverId, at, host, stage, deleted, ports, images);
+        return new Past(serverId, at, host, stage, deleted, guestOn, ports, brought, images);
     }
 
-    Past gone() {
-        return new Past(serverId, at, host, build, true, ports, images);
+    /** Nova tells of a deletion more than once, and only the first word counts. */
+    Past gone(List<String> running) {
+        return deleted ? this : new Past(serverId, at, host, build, true, running, ports, brought, images);
     }
 
-    /** Nova empties its cache before it has deleted the ports, so one that is no longer listed stays. */
+    Past guestEndedOn(String place) {
+        var rest = guestOn.stream().filter(other -> !other.equals(place)).toList();
+        return new Past(serverId, at, host, build, deleted, rest, ports, brought, images);
+    }
+
+    /**
+     * Nova empties its cache before it has deleted the ports, so one that is no longer listed stays. A cache that it has
+     * had to build again may call a user's port its own.
+     */
     Past plugged(Event.Plugged news) {
-        var made = latest(news.made(), ports).filter(id -> !news.brought().contains(id));
-        return new Past(serverId, at, host, build, deleted, made.toList(), images);
+        var users = latest(news.brought(), brought).toList();
+        var made = latest(news.made(), ports).filter(id -> !users.contains(id)).toList();
+        return new Past(serverId, at, host, build, deleted, guestOn, made, users, images);
     }
 
     Past abandoning(String imageId) {
-        return new Past(
-                serverId,
-                at,
-                host,
-                build,
-                deleted,
-                ports,
-                latest(List.of(imageId), images).toList());
+        return withImages(latest(List.of(imageId), images).toList());
+    }
+
+    Past withImages(List<String> ids) {
+        return new Past(serverId, at, host, build, deleted, guestOn, ports, brought, ids);
     }
 
     private static Stream<String> latest(List<String> news, List<String> known) {
         return Stream.concat(news.stream(), known.stream()).distinct().limit(MOST_IDS);
     }
 
-    /** Whether OpenStack made this for the server, and will never come back to it. */
-    boolean forgot(Subject thing) {
+    /**
+     * Whether OpenStack made this for the server, and will never come back to it.
+     *
+     * @param running the hosts where its guest runs now; one that was started since may be someone's rescue of its data
+     */
+    boolean forgot(Subject thing, List<String> running) {
         return switch (thing.type()) {
             case PORT -> deleted && ports.contains(thing.id());
             case ALLOCATION -> thing.id().equals(serverId) && hasNoUseForItsClaim();
-            case GUEST, ATTACHMENT -> deleted;
+            case GUEST -> deleted && guestOn.containsAll(running);
+            case ATTACHMENT -> deleted;
             case IMAGE -> images.contains(thing.id());
             default -> false;
         };

@@ -4,10 +4,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.tiercel.core.Event;
 import org.tiercel.core.Finding;
+import org.tiercel.core.Operation;
 import org.tiercel.core.audit.Dossier;
 import org.tiercel.core.audit.Seen;
 
@@ -33,13 +36,13 @@ final class Witness {
                 note(
                         receipt.server().id(),
                         event.at(),
-                        past -> past.on(receipt.service().place()));
+                        past -> begun(past, receipt));
             } else if (receipt.handler().equals(OperationTable.SCHEDULER_CALL)) {
                 note(receipt.server().id(), event.at(), past -> past.with(Past.Build.SCHEDULED));
             }
         } else if (event instanceof Event.Notice notice) {
             if (notice.type().equals(Hints.DELETED)) {
-                note(notice.server().id(), event.at(), Past::gone);
+                note(notice.server().id(), event.at(), past -> past.gone(hostsRunning(past.serverId())));
             } else if (notice.type().equals(Hints.GIVEN_UP)) {
                 note(
                         notice.server().id(),
@@ -49,12 +52,35 @@ final class Witness {
         }
     }
 
+    /** A cast that was lost may yet be delivered, and then its image is being filled after all. */
+    private static Past begun(Past past, Event.Receipt receipt) {
+        boolean uploads = Stream.of(Operation.SNAPSHOT, Operation.BACKUP, Operation.SHELVE)
+                .anyMatch(operation -> OperationTable.of(operation).handlers().contains(receipt.handler()));
+        return (uploads ? past.withImages(List.of()) : past).on(receipt.service().place());
+    }
+
+    /** A compute that is only down may be cut off from the bus, and still be uploading. */
     void see(Finding finding, Instant now) {
         String imageId = finding.details().get("image_id");
-        if (imageId != null
-                && (finding.kind() == Finding.Kind.LOST_CAST || finding.kind() == Finding.Kind.STUCK_REQUEST)) {
+        boolean died = finding.kind() == Finding.Kind.LOST_CAST
+                || (finding.kind() == Finding.Kind.STUCK_REQUEST && finding.reason() != Finding.Reason.OWNER_DOWN);
+        if (imageId != null && died && finding.isOpen()) {
             note(finding.subject().id(), now, past -> past.abandoning(imageId));
         }
+    }
+
+    void guestEnded(String serverId, String host) {
+        ledger.pasts
+                .find(serverId)
+                .filter(past -> past.guestOn().contains(host))
+                .ifPresent(past -> ledger.pasts.put(serverId, past.guestEndedOn(host)));
+    }
+
+    private List<String> hostsRunning(String serverId) {
+        return ledger.pulses.values().stream()
+                .map(Pulse::host)
+                .filter(host -> ledger.guestsOf(host).contains(serverId))
+                .toList();
     }
 
     private void note(String serverId, Instant at, UnaryOperator<Past> change) {
@@ -96,14 +122,11 @@ final class Witness {
         if (serverId == null) {
             return Seen.NOTHING;
         }
+        var running = hostsRunning(serverId).stream().filter(trusted).toList();
         boolean forgotten = ledger.pasts
                 .find(serverId)
-                .filter(past -> past.forgot(dossier.subject()))
+                .filter(past -> past.forgot(dossier.subject(), running))
                 .isPresent();
-        var running = ledger.pulses.values().stream()
-                .map(Pulse::host)
-                .filter(host -> ledger.guestsOf(host).contains(serverId) && trusted.test(host))
-                .toList();
         String host = Belongings.hostOf(dossier);
         boolean missing = host != null
                 && ledger.keenSpies.get(host) != null

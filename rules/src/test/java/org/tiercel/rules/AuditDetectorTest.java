@@ -12,14 +12,18 @@ import org.junit.jupiter.api.Test;
 import org.tiercel.core.Event;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Operation;
+import org.tiercel.core.ServiceId;
+import org.tiercel.core.Silence;
 import org.tiercel.core.Subject;
 import org.tiercel.core.audit.Dossier;
 import org.tiercel.core.cloud.Allocation;
+import org.tiercel.core.cloud.Image;
 import org.tiercel.core.cloud.Port;
 import org.tiercel.core.cloud.Provider;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.cloud.Snapshot;
+import org.tiercel.core.spy.Report;
 
 class AuditDetectorTest {
     private static final Subject CLAIM = new Subject(Subject.Type.ALLOCATION, "web", "web");
@@ -30,7 +34,12 @@ class AuditDetectorTest {
     private final List<Port> ports = new ArrayList<>();
     private final List<Allocation> allocations = new ArrayList<>();
     private @Nullable Snapshot server;
+    private @Nullable Image image;
+    /** What the spy on the host sees; null while it is silent. */
+    private @Nullable List<String> guests;
+
     private int reads;
+    private long uptime;
 
     private static Subject port(String id) {
         return new Subject(Subject.Type.PORT, id, id);
@@ -63,12 +72,17 @@ class AuditDetectorTest {
                         null,
                         List.of(),
                         null,
-                        null)));
+                        image)));
     }
 
     private void pass(int seconds) {
         for (int i = 0; i < seconds; i++) {
             story.pass(1);
+            uptime += 1000;
+            if (guests != null) {
+                var beat = new Report.Beat(HOST, "run", uptime, 1000, 1, List.of(), "log", 0, List.of(), 0, guests);
+                story.event(new Event.Spied(story.next(), beat, false));
+            }
             var asked = List.copyOf(story.toExamine);
             story.toExamine.clear();
             asked.forEach(this::examine);
@@ -88,6 +102,43 @@ class AuditDetectorTest {
         server = new Snapshot(
                 new Server("web", "web", "project", "ERROR", "error", null, Server.Power.OTHER, null, false, LONG_AGO),
                 new ServerAction("create", "req", "project", LONG_AGO, List.of()));
+    }
+
+    private void rests(String status, String vmState) {
+        allocations.clear();
+        claim();
+        server = new Snapshot(
+                new Server("web", "web", "project", status, vmState, null, Server.Power.RUNNING, HOST, false, LONG_AGO),
+                new ServerAction("create", "req", "project", LONG_AGO, List.of()));
+    }
+
+    private void spySees(String... serverIds) {
+        guests = List.of(serverIds);
+        pass(2);
+    }
+
+    private void castSnapshot() {
+        story.accepted("web", Operation.SNAPSHOT)
+                .event(new Event.Cast(
+                        story.next(),
+                        Event.ServerRef.of("web"),
+                        Story.requestId("web", Operation.SNAPSHOT),
+                        "snapshot_instance",
+                        Story.COMPUTE,
+                        Story.BUS,
+                        null,
+                        0,
+                        Operation.SNAPSHOT,
+                        "image"));
+    }
+
+    private void resetWithTheImageUnfilled() {
+        image = new Image("image", "image", "project", "queued", "web", LONG_AGO);
+        rests("ACTIVE", "active");
+        story.shows("web", "active", null, HOST, server.action()).list("web");
+        pass(30);
+        examine(new Subject(Subject.Type.IMAGE, "image", "image"));
+        pass(30);
     }
 
     private void claim() {
@@ -149,6 +200,170 @@ class AuditDetectorTest {
         assertThat(forgottenBy("made")).isEqualTo("web");
         assertThat(forgottenBy("brought")).isNull();
         assertThat(forgottenBy("unknown")).isNull();
+    }
+
+    @Test
+    void aUsersPortStaysTheUsersWhateverNovaSaysLater() {
+        leak("p");
+        story.event(new Event.Plugged(story.next(), "web", List.of(), List.of("p")));
+        story.event(new Event.Plugged(story.next(), "web", List.of("p"), List.of()));
+        notice(Hints.DELETED, "deleted");
+        pass(20);
+        assertThat(forgottenBy("p")).isNull();
+    }
+
+    @Test
+    void aGuestThatOutlivesItsServerWasForgotten() {
+        spySees("web");
+        notice(Hints.DELETED, "deleted");
+        pass(20);
+        assertThat(story.open()).containsExactly("guest-orphaned web");
+        assertThat(forgottenBy("web")).isEqualTo("web");
+
+        spySees();
+        pass(5);
+        assertThat(story.open()).isEmpty();
+    }
+
+    @Test
+    void aGuestThatIsStartedAgainAfterTheDeletionWasNot() {
+        spySees("web");
+        notice(Hints.DELETED, "deleted");
+        spySees();
+        pass(60);
+        assertThat(story.told()).isEmpty();
+
+        spySees("web");
+        notice(Hints.DELETED, "deleted");
+        pass(20);
+        assertThat(forgottenBy("web")).isNull();
+    }
+
+    @Test
+    void aSpyThatFallsSilentHasMendedNothing() {
+        spySees("web");
+        notice(Hints.DELETED, "deleted");
+        pass(20);
+        guests = null;
+        int before = reads;
+        pass(120);
+        assertThat(reads).isGreaterThan(before);
+        assertThat(story.open()).contains("guest-orphaned web");
+    }
+
+    @Test
+    void reportsAnActiveServerWhoseGuestWent() {
+        rests("ACTIVE", "active");
+        spySees("web");
+        spySees();
+        pass(40);
+        assertThat(story.open()).containsExactly("active-without-guest web");
+        assertThat(story.openFindings()).extracting(Finding::severity).containsExactly(Finding.Severity.CRITICAL);
+    }
+
+    @Test
+    void givesNovaTimeToNoticeAGuestThatPoweredItselfOff() {
+        rests("ACTIVE", "active");
+        spySees("web");
+        spySees();
+        pass(18);
+        rests("SHUTOFF", "stopped");
+        pass(60);
+        assertThat(story.told()).isEmpty();
+    }
+
+    @Test
+    void doesNotTrustASpyThatNeverSawAGuest() {
+        rests("ACTIVE", "active");
+        spySees();
+        examine(new Subject(Subject.Type.SERVER, "web", "web"));
+        pass(60);
+        assertThat(story.told()).isEmpty();
+    }
+
+    @Test
+    void waitsWhileTheHostIsSilenced() {
+        spySees("web");
+        story.event(new Event.Silenced(
+                story.next(), 1, List.of(new Silence("s", HOST, null, "", story.now, story.now.plusSeconds(60)))));
+        notice(Hints.DELETED, "deleted");
+        pass(59);
+        assertThat(story.told()).isEmpty();
+        pass(120);
+        assertThat(story.open()).containsExactly("guest-orphaned web");
+    }
+
+    @Test
+    void theImageOfALostSnapshotWasForgotten() {
+        castSnapshot();
+        pass(30);
+        assertThat(story.open()).containsExactly("never-received web");
+        resetWithTheImageUnfilled();
+        assertThat(forgottenBy("image")).isEqualTo("web");
+    }
+
+    @Test
+    void butNotOnceTheCastHasArrivedAfterAll() {
+        castSnapshot();
+        pass(30);
+        story.event(story.receiptOf("web", Operation.SNAPSHOT));
+        resetWithTheImageUnfilled();
+        assertThat(forgottenBy("image")).isNull();
+    }
+
+    @Test
+    void norWhileItsComputeMayOnlyBeCutOffFromTheBus() {
+        castSnapshot();
+        story.event(story.receiptOf("web", Operation.SNAPSHOT));
+        story.probes(Story.COMPUTE, Event.Probe.Outcome.NO_CONSUMER).nova(Story.COMPUTE, false);
+        pass(120);
+        assertThat(story.open()).contains("owner-down web");
+        resetWithTheImageUnfilled();
+        assertThat(forgottenBy("image")).isNull();
+    }
+
+    @Test
+    void looksAtTheRecentWorkOfAComputeThatRestarts() {
+        story.underWay("web", Operation.STOP).finished("web", Operation.STOP);
+        rests("ERROR", "error");
+        story.heartbeat("first");
+        pass(30);
+        assertThat(reads).isZero();
+
+        story.heartbeat("second");
+        pass(20);
+        assertThat(story.open()).contains("error-with-guest web");
+    }
+
+    @Test
+    void looksAtAGivenUpBuildWhenTheSchedulerIsBack() {
+        var scheduler = ServiceId.scheduler(Story.BUS);
+        story.probes(scheduler, Event.Probe.Outcome.NO_CONSUMER);
+        scheduled();
+        unbuilt();
+        notice(Hints.GIVEN_UP, "error");
+        pass(300);
+        claim();
+        pass(30);
+        assertThat(story.open()).doesNotContain("allocation-unbuilt web");
+
+        story.probes(scheduler, Event.Probe.Outcome.ANSWERED);
+        pass(20);
+        assertThat(story.open()).contains("allocation-unbuilt web");
+    }
+
+    @Test
+    void goesOnAfterTheClockStepsBack() {
+        story.now = story.now.plusSeconds(3600);
+        pass(5);
+        leak("p");
+        examine(port("p"));
+        story.now = story.now.minusSeconds(3600);
+        story.busReturns();
+        pass(5);
+        assertThat(story.open()).isEmpty();
+        pass(30);
+        assertThat(story.open()).containsExactly("port-orphaned p");
     }
 
     @Test

@@ -20,6 +20,7 @@ import org.tiercel.core.Finding;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Silence;
 import org.tiercel.core.Subject;
+import org.tiercel.core.audit.Dossier;
 import org.tiercel.core.spy.Happening;
 import org.tiercel.core.spy.Outcome;
 import org.tiercel.core.spy.Report;
@@ -106,6 +107,23 @@ class StoredLedgerTest {
         event(new Event.Tick(now(), SOURCES));
 
         assertThat(store).containsKeys("step/stop/powering-off", "deadline/stop/powering-off");
+    }
+
+    @Test
+    void whatTheAuditRemembersIsStoredToo() {
+        HOSTS.forEach(host -> computes.put(host, compute(Condition.RUNNING)));
+        pass(2);
+        log(new Happening.GuestStarted("web"));
+        event(new Event.Plugged(now(), "web", List.of("made"), List.of("brought")));
+        event(new Event.Notice(
+                now(), Event.ServerRef.of("web"), "req-1", "instance.delete.end", "h1", "deleted", null, null));
+        for (int i = 0; i < 2; i++) {
+            event(new Event.Examined(now(), new Dossier(now(), new Subject(Subject.Type.GUEST, "web", "web"), null)));
+            pass(11);
+        }
+
+        assertThat(tables).contains("past", "inquiry", "keen");
+        assertThat(found).contains(Finding.Reason.GUEST_ORPHANED);
     }
 
     private void store(String key, Object value) {

@@ -43,6 +43,21 @@ class SettingsReaderTest {
     }
 
     @Test
+    void readsHowOftenToSurvey() throws Exception {
+        assertThat(parse(BUS).audit().every()).isEqualTo(ofMinutes(10));
+        assertThat(parse(BUS + "audit: {every: 90s}").audit().every()).isEqualTo(ofSeconds(90));
+        for (String never : List.of("off", "OFF", "'off'", "false")) {
+            assertThat(parse(BUS + "audit: {every: " + never + "}").audit().every())
+                    .isNull();
+        }
+        for (String bad : List.of("on", "often", "10", "0s", "-1m")) {
+            assertThatThrownBy(() -> parse(BUS + "audit: {every: " + bad + "}"), bad)
+                    .isInstanceOf(BadInput.class)
+                    .hasMessageContaining("audit.every");
+        }
+    }
+
+    @Test
     void fillsInTheDefaults() throws Exception {
         Settings settings = parse(BUS);
 

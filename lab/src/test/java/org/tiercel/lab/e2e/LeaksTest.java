@@ -29,6 +29,7 @@ class LeaksTest extends OnTheLab {
 
     @Test
     void endsABuildWhoseConductorCrashedWhileTheSchedulerWorked() throws Exception {
+        configure("repairs: {default: auto}\ndetection: {slow-after: {create: 20s}}");
         tiercel.run();
         inject("freeze", "thaw", "nova-scheduler");
         String id = ask("abandoned", null);
@@ -42,8 +43,9 @@ class LeaksTest extends OnTheLab {
         lab.run("start", "nova-conductor");
 
         // Only a delete ends a build that no cell has, and its owner did not ask for one.
-        await().atMost(Duration.ofMinutes(4))
-                .until(() -> !tiercel.about("repairs", id).isEmpty());
+        var repair = tiercel.awaitOne("repairs", id, "state", "proposed");
+        assertThat(repair.path("kind").asText()).isEqualTo("delete-build-request");
+        assertThat(nova.hasAllocation(id)).isTrue();
         left.approve(id);
         awaitState(id, "gone");
         left.awaitAllocation(id, false);
@@ -114,8 +116,15 @@ class LeaksTest extends OnTheLab {
     void leavesAloneWhatOnlyLooksLeaked() throws Exception {
         configure("repairs: {default: auto}\naudit: {every: 3s}");
         tiercel.run();
-        String shelved = active("shelved", "compute-1");
+        String evacuated = active("evacuated", "compute-1");
+        inject("kill", "start", "compute-1");
+        left.forceDown("compute-1");
+        assertThat(nova.act(evacuated, "{\"evacuate\": {\"host\": \"compute-2\"}}"))
+                .isEqualTo(200);
+        String shelved = active("shelved", "compute-2");
         String moved = active("moved", "compute-2");
+        // After a reset, as in the usual tidying up, these would leave an image and an allocation.
+        afterwards(() -> List.of(shelved, moved).forEach(left::deleteProperly));
         String network = left.network();
         var ports = new ArrayList<>(left.portsOf(shelved));
         ports.add(left.ownPort(network, "spare"));
@@ -126,12 +135,13 @@ class LeaksTest extends OnTheLab {
         nova.act(moved, "{\"migrate\": null}");
         awaitState(shelved, "SHELVED_OFFLOADED");
         awaitState(moved, "VERIFY_RESIZE");
+        awaitState(evacuated, "ACTIVE");
         inject("hold", "release", "spawn");
         String held = ask("held", "compute-3");
         left.awaitHeld("spawn", held);
 
         var mine = new ArrayList<>(ports);
-        mine.addAll(List.of(shelved, moved, held));
+        mine.addAll(List.of(shelved, moved, evacuated, held));
         await().during(Duration.ofSeconds(30))
                 .atMost(Tiercel.PATIENCE)
                 .pollInterval(Duration.ofSeconds(1))
@@ -144,5 +154,6 @@ class LeaksTest extends OnTheLab {
                 });
         assertThat(left.ports()).containsAll(ports);
         assertThat(List.of(moved, held)).allMatch(nova::hasAllocation);
+        assertThat(left.providersOf(evacuated)).containsExactlyInAnyOrder("compute-1", "compute-2");
     }
 }

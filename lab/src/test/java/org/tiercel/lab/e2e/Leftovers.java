@@ -49,6 +49,20 @@ record Leftovers(Scene scene) {
                 .isEqualTo(200);
     }
 
+    /** Spares the minute that Nova takes to notice. It is undone once the compute has ended its evacuations. */
+    void forceDown(String host) {
+        String path = "/os-services/" + scene.nova.compute(host).path("id").asText();
+        scene.afterwards(
+                () -> await().atMost(Tiercel.PATIENCE).ignoreExceptions().untilAsserted(() -> scene.nova.readmit(host)));
+        assertThat(scene.nova.call("PUT", path, "{\"forced_down\": true}").status())
+                .isEqualTo(200);
+    }
+
+    void deleteProperly(String serverId) {
+        scene.nova.delete(serverId);
+        scene.awaitState(serverId, "gone");
+    }
+
     void awaitHeld(String step, String serverId) {
         assertThat(scene.lab.run("held", step)).contains(serverId);
     }

@@ -1,7 +1,6 @@
 package org.tiercel.lab.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -21,11 +20,12 @@ class StrayGuestsTest extends WithSpies {
         String id = active("deleted", "compute-1");
         String kept = active("kept", "compute-1");
         inject("stop", "start", "compute-1");
-        await().atMost(Tiercel.PATIENCE).until(() -> !nova.computeIsUp("compute-1"));
+        left.forceDown("compute-1");
         nova.delete(id);
         awaitState(id, "gone");
         assertThat(lab.guests()).containsKey(id);
         lab.run("start", "compute-1");
+        nova.readmit("compute-1");
 
         left.awaitMended(id, "guest-orphaned");
         assertThat(lab.guests()).containsKey(kept).doesNotContainKey(id);

@@ -90,12 +90,14 @@ final class Rows {
     }
 
     static Image image(NovaJson in, JsonNode row) throws CloudException {
+        // Any user can set this property, to anything.
+        String server = row.path("instance_uuid").asText("");
         return new Image(
                 in.text(row, "id"),
                 row.path("name").asText(""),
                 row.path("owner").asText(""),
                 in.text(row, "status"),
-                row.path("instance_uuid").textValue(),
+                server.matches("[\\w-]{1,36}") ? server : null,
                 updated(in, row),
                 in.time(row, "created_at"));
     }

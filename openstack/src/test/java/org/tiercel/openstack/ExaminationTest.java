@@ -1,25 +1,27 @@
 package org.tiercel.openstack;
 
-import org.tiercel.core.cloud.Act;
-import org.tiercel.core.cloud.Allocation;
-import org.tiercel.core.cloud.Attachment;
-import org.junit.jupiter.api.BeforeEach;
-import org.tiercel.core.cloud.CloudException;
-import org.tiercel.core.audit.Dossier;
-import org.tiercel.core.audit.Fix;
-import org.tiercel.core.cloud.FloatingIp;
-import java.util.Map;
-import org.tiercel.core.cloud.Migration;
-import org.tiercel.core.cloud.Provider;
-import org.tiercel.core.cloud.ServerAction;
-import java.util.stream.Stream;
-import org.tiercel.core.Subject;
-import org.junit.jupiter.api.Test;
-import org.tiercel.core.cloud.VolumeService;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.tiercel.openstack.MockCloud.json;
 import static org.tiercel.openstack.MockCloud.text;
+
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.tiercel.core.Subject;
 import org.tiercel.core.Subject.Type;
+import org.tiercel.core.audit.Dossier;
+import org.tiercel.core.audit.Fix;
+import org.tiercel.core.cloud.Act;
+import org.tiercel.core.cloud.Allocation;
+import org.tiercel.core.cloud.Attachment;
+import org.tiercel.core.cloud.CloudException;
+import org.tiercel.core.cloud.FloatingIp;
+import org.tiercel.core.cloud.Image;
+import org.tiercel.core.cloud.Migration;
+import org.tiercel.core.cloud.Provider;
+import org.tiercel.core.cloud.ServerAction;
+import org.tiercel.core.cloud.VolumeService;
 
 class ExaminationTest extends ExaminerFixture {
     private static final String ACTIONS = SERVER + "/os-instance-actions";
@@ -30,7 +32,8 @@ class ExaminationTest extends ExaminerFixture {
     private static final String MIGRATION = """
             {'uuid': 'm1', 'instance_uuid': 's1', 'migration_type': 'resize', 'status': 'migrating',
              'source_compute': 'a', 'dest_compute': null, 'created_at': %s, 'updated_at': null}""".formatted(THEN);
-    private static final String ADDRESS = "{'id': 'f1', 'floating_ip_address': '192.0.2.7', 'port_id': 'n1', 'created_at': %s}".formatted(THEN);
+    private static final String ADDRESS =
+            "{'id': 'f1', 'floating_ip_address': '192.0.2.7', 'port_id': 'n1', 'created_at': %s}".formatted(THEN);
     private static final String HELD = """
             {'allocations': {'rp-a': {'resources': {'VCPU': 2}}}, 'consumer_generation': 3,
              'project_id': 'p2', 'user_id': 'u2', 'consumer_type': 'unknown'}""";
@@ -65,11 +68,17 @@ class ExaminationTest extends ExaminerFixture {
     void readsAllThatAServerHasAndNoSecret() throws Exception {
         Dossier found = examine(Type.SERVER, "s1");
 
-        assertThat(found.allocations()).containsExactly(new Allocation("s1", "rp-a", Map.of("VCPU", 2L), 3L, "p2", "u2"), new Allocation("m1", "rp-a", Map.of("VCPU", 2L), 3L, "p2", "u2"));
+        assertThat(found.allocations())
+                .containsExactly(
+                        new Allocation("s1", "rp-a", Map.of("VCPU", 2L), 3L, "p2", "u2"),
+                        new Allocation("m1", "rp-a", Map.of("VCPU", 2L), 3L, "p2", "u2"));
         assertThat(found.providers()).map(Provider::host).containsExactly("a");
         assertThat(found.floatingIps()).map(FloatingIp::portId).containsExactly("n1");
         assertThat(found.attachments()).map(Attachment::id).containsExactly("at1");
-        assertThat(found.migrations()).singleElement().extracting(Migration::updatedAt).isNotNull();
+        assertThat(found.migrations())
+                .singleElement()
+                .extracting(Migration::updatedAt)
+                .isNotNull();
         assertThat(found.hasPlacement()).isTrue();
         assertThat(found.toString()).doesNotContain("hush");
     }
@@ -86,7 +95,9 @@ class ExaminationTest extends ExaminerFixture {
         mock.on(PLACEMENT + "/allocations/s1", json(406, "{}"), json(200, HELD));
 
         assertThat(examine(Type.ALLOCATION, "s1").allocations()).hasSize(2);
-        assertThat(mock.calls(PLACEMENT + "/allocations/s1")).map(call -> call.headers().getFirst("OpenStack-API-Version")).containsExactly("placement 1.38", "placement 1.28");
+        assertThat(mock.calls(PLACEMENT + "/allocations/s1"))
+                .map(call -> call.headers().getFirst("OpenStack-API-Version"))
+                .containsExactly("placement 1.38", "placement 1.28");
     }
 
     @Test
@@ -104,7 +115,8 @@ class ExaminationTest extends ExaminerFixture {
 
     @Test
     void findsAMigrationWithOrWithoutItsServersId() throws Exception {
-        assertThat(examiner.examine(new Subject(Type.MIGRATION, "m1", "s1")).migrations()).hasSize(1);
+        assertThat(examiner.examine(new Subject(Type.MIGRATION, "m1", "s1")).migrations())
+                .hasSize(1);
 
         lists(NOVA + "/os-migrations?limit=1000", "migrations", MIGRATION);
         assertThat(examine(Type.MIGRATION, "m1").snapshot()).isNotNull();
@@ -118,7 +130,8 @@ class ExaminationTest extends ExaminerFixture {
         assertThat(found.volumeService()).isEqualTo(new VolumeService("cinder-volume", "c@lvm", false, false));
         assertThat(found.attachedTo()).singleElement().satisfies(side -> {
             assertThat(side.volumeIds()).containsExactly("v1");
-            assertThat(side.actions().get(0).steps()).containsExactly(new ServerAction.Step("compute_attach_volume", "a", false));
+            assertThat(side.actions().get(0).steps())
+                    .containsExactly(new ServerAction.Step("compute_attach_volume", "a", false));
         });
     }
 
@@ -131,6 +144,21 @@ class ExaminationTest extends ExaminerFixture {
         assertThat(found.ports()).hasSize(1);
         assertThat(found.snapshot()).isNull();
         assertThat(found.history()).hasSize(1);
+    }
+
+    @Test
+    void asksNovaNothingAboutAPropertyThatIsNoId() throws Exception {
+        mock.on(
+                "GET /image/v2/images/i1",
+                json(
+                        200,
+                        "{'id': 'i1', 'status': 'queued', 'instance_uuid': '../flavors', 'created_at': %s}"
+                                .formatted(THEN)));
+
+        assertThat(examine(Type.IMAGE, "i1").image())
+                .extracting(Image::serverId)
+                .isNull();
+        assertThat(mock.seen).noneMatch(call -> call.line().startsWith(NOVA));
     }
 
     @Test
@@ -167,8 +195,11 @@ class ExaminationTest extends ExaminerFixture {
         mock.on("DELETE /network/v2.0/ports/n1", json(500, "{}"));
 
         assertThat(examiner.send(new Fix(Act.MOVE_ALLOCATION, "s1", "{}"))).contains("req-9");
-        assertThat(mock.calls("POST /placement/allocations")).map(MockCloud.Seen::body).containsExactly("{}");
-        assertThat(failure(() -> examiner.send(Fix.of(Act.DELETE_PORT, "n1"))).outcome()).isEqualTo(CloudException.Outcome.UNKNOWN);
+        assertThat(mock.calls("POST /placement/allocations"))
+                .map(MockCloud.Seen::body)
+                .containsExactly("{}");
+        assertThat(failure(() -> examiner.send(Fix.of(Act.DELETE_PORT, "n1"))).outcome())
+                .isEqualTo(CloudException.Outcome.UNKNOWN);
         assertThat(mock.calls("DELETE /network/v2.0/ports/n1")).hasSize(1);
     }
 }

@@ -1,12 +1,13 @@
 package org.tiercel.openstack;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.util.stream.Collectors;
-import org.tiercel.core.audit.Examiner;
-import java.util.Map;
-import java.util.TreeMap;
 import static org.tiercel.openstack.MockCloud.endpoint;
 import static org.tiercel.openstack.MockCloud.json;
+
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeEach;
+import org.tiercel.core.audit.Examiner;
 
 /** A mock cloud with all five services, whose rows have the shapes of real ones. It has one server, s1. */
 abstract class ExaminerFixture extends CloudFixture {
@@ -23,7 +24,8 @@ abstract class ExaminerFixture extends CloudFixture {
             {'id': 'v1', 'name': null, 'status': 'in-use', 'size': 1, 'os-vol-tenant-attr:tenant_id': 'p2',
              'os-vol-host-attr:host': 'c@lvm#pool', 'created_at': '2026-12-25T10:00:00.000000', 'updated_at': null,
              'attachments': [{'attachment_id': 'at1', 'server_id': 's1', 'host_name': 'a'}]}""";
-    static final String VOLUME_SERVICE = "{'binary': 'cinder-volume', 'host': 'c@lvm', 'state': 'down', 'status': 'enabled'}";
+    static final String VOLUME_SERVICE =
+            "{'binary': 'cinder-volume', 'host': 'c@lvm', 'state': 'down', 'status': 'enabled'}";
 
     Examiner examiner;
 
@@ -37,10 +39,12 @@ abstract class ExaminerFixture extends CloudFixture {
     void logIn(String role, boolean everything) {
         var paths = new TreeMap<>(Map.of("compute", MockCloud.NOVA));
         if (everything) {
-            paths.putAll(Map.of("placement", "/placement", "network", "/network", "volumev3", "/volume/v3", "image", "/image"));
+            paths.putAll(Map.of(
+                    "placement", "/placement", "network", "/network", "volumev3", "/volume/v3", "image", "/image"));
         }
         String catalog = paths.entrySet().stream()
-                .map(one -> "{'type': '%s', 'endpoints': [%s]}".formatted(one.getKey(), endpoint("public", "One", mock.url() + one.getValue())))
+                .map(one -> "{'type': '%s', 'endpoints': [%s]}"
+                        .formatted(one.getKey(), endpoint("public", "One", mock.url() + one.getValue())))
                 .collect(Collectors.joining(","));
         mock.on(MockCloud.LOGIN, json(201, """
                 {'token': {'issued_at': '2001-01-01T00:00:00Z', 'expires_at': '2001-01-01T01:00:00Z',
@@ -69,7 +73,8 @@ abstract class ExaminerFixture extends CloudFixture {
     }
 
     static String port(String id) {
-        return "{'id': '%s', 'project_id': 'p2', 'device_id': 's1', 'device_owner': 'compute:nova', 'created_at': %s}".formatted(id, THEN);
+        return "{'id': '%s', 'project_id': 'p2', 'device_id': 's1', 'device_owner': 'compute:nova', 'created_at': %s}"
+                .formatted(id, THEN);
     }
 
     static String attachment(String id) {

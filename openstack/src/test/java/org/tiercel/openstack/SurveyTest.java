@@ -1,37 +1,53 @@
 package org.tiercel.openstack;
 
-import org.tiercel.core.cloud.Allocation;
-import org.tiercel.core.cloud.Attachment;
-import org.junit.jupiter.api.BeforeEach;
-import org.tiercel.core.audit.Gap;
-import org.tiercel.core.cloud.Image;
-import java.util.stream.IntStream;
-import org.tiercel.core.audit.Inventory;
-import java.util.List;
-import org.tiercel.core.cloud.Port;
-import org.tiercel.core.cloud.Provider;
-import org.tiercel.core.cloud.Server;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.tiercel.openstack.MockCloud.json;
 
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.tiercel.core.audit.Gap;
+import org.tiercel.core.audit.Inventory;
+import org.tiercel.core.cloud.Allocation;
+import org.tiercel.core.cloud.Attachment;
+import org.tiercel.core.cloud.Image;
+import org.tiercel.core.cloud.Port;
+import org.tiercel.core.cloud.Provider;
+import org.tiercel.core.cloud.Server;
+
 class SurveyTest extends ExaminerFixture {
     private static final String SERVERS = NOVA + "/servers/detail?all_tenants=1";
-    private static final String PORTS = NEUTRON + "/ports?limit=1000&fields=id&fields=name&fields=project_id&fields=device_id&fields=device_owner&fields=revision_number&fields=created_at&fields=updated_at";
+    private static final String PORTS = NEUTRON
+            + "/ports?limit=1000&fields=id&fields=name&fields=project_id&fields=device_id&fields=device_owner&fields=revision_number&fields=created_at&fields=updated_at";
     private static final String VOLUMES = CINDER + "/volumes/detail?all_tenants=1";
     private static final String IMAGES = "GET /image/v2/images?status=in:queued,saving&limit=1000";
 
     @BeforeEach
     void fill() {
         lists(SERVERS, "servers", server("s1", "active"));
-        lists(SERVERS + "&deleted=true&status=SOFT_DELETED", "servers", server("s2", "soft-delete"), server("s3", "deleted"));
+        lists(
+                SERVERS + "&deleted=true&status=SOFT_DELETED",
+                "servers",
+                server("s2", "soft-delete"),
+                server("s3", "deleted"));
         lists(COMPUTES, "services", COMPUTE_ROW);
         lists(NOVA + "/os-migrations?limit=1000", "migrations");
         lists(NOVA + "/os-hypervisors/detail", "hypervisors", HYPERVISOR);
-        lists(PLACEMENT + "/resource_providers", "resource_providers", PROVIDER, "{'uuid': 'gpu', 'name': 'gpu', 'root_provider_uuid': 'rp-a'}", "{'uuid': 'nfs', 'name': 'nfs', 'root_provider_uuid': 'nfs'}");
+        lists(
+                PLACEMENT + "/resource_providers",
+                "resource_providers",
+                PROVIDER,
+                "{'uuid': 'gpu', 'name': 'gpu', 'root_provider_uuid': 'rp-a'}",
+                "{'uuid': 'nfs', 'name': 'nfs', 'root_provider_uuid': 'nfs'}");
         shows(PLACEMENT + "/resource_providers/rp-a/allocations", "allocations", "{'s1': {'resources': {'VCPU': 1}}}");
         shows(PLACEMENT + "/resource_providers/gpu/allocations", "allocations", "{'s1': {'resources': {'VGPU': 1}}}");
-        mock.on(PORTS, json(200, "{'ports': [%s], 'ports_links': [{'rel': 'next', 'href': 'http://127.0.0.1:1/v2.0/ports?marker=n1'}]}".formatted(port("n1"))));
+        mock.on(
+                PORTS,
+                json(
+                        200,
+                        "{'ports': [%s], 'ports_links': [{'rel': 'next', 'href': 'http://127.0.0.1:1/v2.0/ports?marker=n1'}]}"
+                                .formatted(port("n1"))));
         lists(PORTS + "&marker=n1", "ports", port("n2"));
         lists(NEUTRON + "/floatingips?limit=1000", "floatingips");
         lists(VOLUMES, "volumes", VOLUME);
@@ -40,7 +56,11 @@ class SurveyTest extends ExaminerFixture {
         lists(CINDER + "/snapshots/detail?all_tenants=1&status=deleting", "snapshots");
         lists(CINDER + "/os-services", "services", VOLUME_SERVICE);
         mock.on(IMAGES, json(200, "{'images': [], 'next': '/v2/images?marker=i0'}"));
-        lists(IMAGES + "&marker=i0", "images", "{'id': 'i1', 'name': null, 'status': 'queued', 'instance_uuid': 's1', 'created_at': %s}".formatted(THEN));
+        lists(
+                IMAGES + "&marker=i0",
+                "images",
+                "{'id': 'i1', 'name': null, 'status': 'queued', 'instance_uuid': 's1', 'created_at': %s}"
+                        .formatted(THEN));
     }
 
     private Inventory survey() throws InterruptedException {
@@ -70,7 +90,10 @@ class SurveyTest extends ExaminerFixture {
         mock.seen.clear();
         survey();
         int forOne = mock.seen.size();
-        lists(SERVERS, "servers", IntStream.range(0, 500).mapToObj(i -> server("x" + i, "active")).toArray(String[]::new));
+        lists(
+                SERVERS,
+                "servers",
+                IntStream.range(0, 500).mapToObj(i -> server("x" + i, "active")).toArray(String[]::new));
         mock.seen.clear();
 
         assertThat(survey().servers()).hasSize(501);
@@ -120,7 +143,10 @@ class SurveyTest extends ExaminerFixture {
         lists("GET /image/v2/tasks?limit=1", "tasks");
         mock.on(NEUTRON + "/quotas", json(403, "{}"));
 
-        assertThat(survey().gaps()).allMatch(gap -> gap.why().contains("only its own project")).map(Gap::what).containsExactly("floating IPs", "ports");
+        assertThat(survey().gaps())
+                .allMatch(gap -> gap.why().contains("only its own project"))
+                .map(Gap::what)
+                .containsExactly("floating IPs", "ports");
     }
 
     @Test
@@ -135,7 +161,8 @@ class SurveyTest extends ExaminerFixture {
 
     @Test
     void listsBusyVolumesFromCinderAlone() throws Exception {
-        for (String status : List.of("creating", "downloading", "deleting", "extending", "reserved", "attaching", "detaching")) {
+        for (String status :
+                List.of("creating", "downloading", "deleting", "extending", "reserved", "attaching", "detaching")) {
             lists(VOLUMES + "&status=" + status, "volumes", VOLUME);
         }
 
@@ -143,6 +170,7 @@ class SurveyTest extends ExaminerFixture {
 
         assertThat(found.gaps()).isEmpty();
         assertThat(found.volumes()).hasSize(1);
-        assertThat(mock.seen).noneMatch(call -> call.line().startsWith(NOVA) || call.line().equals(VOLUMES));
+        assertThat(mock.seen)
+                .noneMatch(call -> call.line().startsWith(NOVA) || call.line().equals(VOLUMES));
     }
 }

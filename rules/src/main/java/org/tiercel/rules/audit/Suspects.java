@@ -64,7 +64,7 @@ final class Suspects {
     private void states() {
         for (Server server : cloud.servers()) {
             String host = server.host();
-            boolean guestless = host != null && guests.containsKey(host)
+            boolean guestless = (host != null && guests.containsKey(host))
                     ? !running.contains(host + "/" + server.id())
                     : server.power() == Server.Power.SHUTDOWN;
             // Only its actions tell whether a server is in ERROR because its delete failed.

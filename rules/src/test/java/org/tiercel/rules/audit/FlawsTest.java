@@ -1,22 +1,7 @@
 package org.tiercel.rules.audit;
 
-import org.tiercel.core.cloud.Allocation;
-import org.junit.jupiter.params.provider.Arguments;
-import org.tiercel.core.audit.Fix;
-import org.tiercel.core.audit.Flaw;
-import java.util.List;
-import java.util.Map;
-import org.tiercel.core.audit.Mending;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.tiercel.core.audit.Seen;
-import org.tiercel.core.cloud.Server;
-import java.util.stream.Stream;
-import org.tiercel.core.Subject;
-import org.junit.jupiter.api.Test;
-import org.tiercel.core.Words;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 import static org.tiercel.rules.audit.Sketch.FORGOTTEN;
 import static org.tiercel.rules.audit.Sketch.NO_GUEST;
@@ -25,6 +10,22 @@ import static org.tiercel.rules.audit.Sketch.bare;
 import static org.tiercel.rules.audit.Sketch.deleted;
 import static org.tiercel.rules.audit.Sketch.healthy;
 import static org.tiercel.rules.audit.Sketch.unheardOf;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.tiercel.core.Subject;
+import org.tiercel.core.Words;
+import org.tiercel.core.audit.Fix;
+import org.tiercel.core.audit.Flaw;
+import org.tiercel.core.audit.Mending;
+import org.tiercel.core.audit.Seen;
+import org.tiercel.core.cloud.Allocation;
+import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction.Step;
 
 /** Each fault gives one flaw, and says whether its mending may run unasked. */
@@ -32,7 +33,9 @@ class FlawsTest {
     private static final Step FAILED = new Step("compute_terminate_instance", "a", true, true);
 
     private static Sketch crashedMigration() {
-        return bare().moved("migration", "migrating", "a", "b", 60).holds("s1", "rp-b").holds("m1", "rp-a");
+        return bare().moved("migration", "migrating", "a", "b", 60)
+                .holds("s1", "rp-b")
+                .holds("m1", "rp-a");
     }
 
     private static Sketch failedDelete(String project, long age) {
@@ -41,43 +44,139 @@ class FlawsTest {
 
     static Stream<Arguments> faults() {
         return Stream.of(
-                argumentSet("a port that Nova forgot", deleted().port("s1", "compute:nova", 2).seen(FORGOTTEN), "port-orphaned: delete-port port-1 unasked"),
-                argumentSet("a port that a user may have made", deleted().port(), "port-orphaned: delete-port port-1 proposed"),
-                argumentSet("a port made for another server", deleted().port().seen(new Seen("s2", List.of(), null)), "port-orphaned: delete-port port-1 proposed"),
-                argumentSet("an allocation that Nova forgot", deleted().holds("s1", "rp-a").holds("s1", "gpu-a").seen(FORGOTTEN), "allocation-orphaned: free-allocation s1 unasked"),
-                argumentSet("an allocation of an archived server", unheardOf().holds("s1", "rp-a"), "allocation-orphaned: free-allocation s1 proposed"),
-                argumentSet("an allocation of a move that is over", healthy().moved("resize", "confirmed", "b", "a", 60).holds("m1", "rp-b"), "allocation-orphaned: free-allocation m1 proposed"),
-                argumentSet("a build that the conductor gave up", healthy().is("error").hostless().seen(FORGOTTEN), "allocation-unbuilt: free-allocation s1 unasked"),
-                argumentSet("a build whose cast may still arrive", healthy().is("error").hostless(), "allocation-unbuilt: free-allocation s1 proposed"),
-                argumentSet("a crash in a cold migration", crashedMigration().seen(FORGOTTEN), "allocation-misplaced: move-allocation s1 proposed"),
-                argumentSet("... with the guest on the destination", crashedMigration().seen(new Seen(null, List.of("b"), null)), "allocation-misplaced"),
-                argumentSet("an allocation on two hosts", healthy().holds("s1", "rp-b"), "allocation-misplaced: move-allocation s1 proposed"),
+                argumentSet(
+                        "a port that Nova forgot",
+                        deleted().port("s1", "compute:nova", 2).seen(FORGOTTEN),
+                        "port-orphaned: delete-port port-1 unasked"),
+                argumentSet(
+                        "a port that a user may have made",
+                        deleted().port(),
+                        "port-orphaned: delete-port port-1 proposed"),
+                argumentSet(
+                        "a port made for another server",
+                        deleted().port().seen(new Seen("s2", List.of(), null)),
+                        "port-orphaned: delete-port port-1 proposed"),
+                argumentSet(
+                        "an allocation that Nova forgot",
+                        deleted().holds("s1", "rp-a").holds("s1", "gpu-a").seen(FORGOTTEN),
+                        "allocation-orphaned: free-allocation s1 unasked"),
+                argumentSet(
+                        "an allocation of an archived server",
+                        unheardOf().holds("s1", "rp-a"),
+                        "allocation-orphaned: free-allocation s1 proposed"),
+                argumentSet(
+                        "an allocation of a move that is over",
+                        healthy().moved("resize", "confirmed", "b", "a", 60).holds("m1", "rp-b"),
+                        "allocation-orphaned: free-allocation m1 proposed"),
+                argumentSet(
+                        "a build that the conductor gave up",
+                        healthy().is("error").hostless().seen(FORGOTTEN),
+                        "allocation-unbuilt: free-allocation s1 unasked"),
+                argumentSet(
+                        "a build whose cast may still arrive",
+                        healthy().is("error").hostless(),
+                        "allocation-unbuilt: free-allocation s1 proposed"),
+                argumentSet(
+                        "a crash in a cold migration",
+                        crashedMigration().seen(FORGOTTEN),
+                        "allocation-misplaced: move-allocation s1 proposed"),
+                argumentSet(
+                        "... with the guest on the destination",
+                        crashedMigration().seen(new Seen(null, List.of("b"), null)),
+                        "allocation-misplaced"),
+                argumentSet(
+                        "an allocation on two hosts",
+                        healthy().holds("s1", "rp-b"),
+                        "allocation-misplaced: move-allocation s1 proposed"),
                 argumentSet("an allocation only on another host", bare().holds("s1", "rp-b"), "allocation-misplaced"),
                 argumentSet("no allocation", bare(), "allocation-missing"),
-                argumentSet("a migration that never ended", healthy().moved("migration", "migrating", "a", "b", 60), "migration-unended"),
-                argumentSet("an attachment that Nova forgot", deleted().volume("in-use", 1).attachment("s1", "a").seen(FORGOTTEN), "attachment-orphaned: delete-attachment at-1 unasked"),
-                argumentSet("an attachment of an archived server", unheardOf().volume("in-use", 60).attachment("s1", "a"), "attachment-orphaned: delete-attachment at-1 proposed"),
-                argumentSet("a reservation for a deleted server", deleted().volume("reserved", 60).attachment("s1", null), "attachment-orphaned: delete-attachment at-1 proposed"),
-                argumentSet("an attachment only in Cinder", healthy().volume("reserved", 60).attachment("s1", null).seen(FORGOTTEN), "attachment-disputed: delete-attachment at-1 proposed"),
-                argumentSet("an attachment only in Nova", healthy().volume("available", 60).novaHasVolume(), "attachment-disputed"),
-                argumentSet("a volume left attaching", healthy().volume("attaching", 1000).attachment("s1", "a").novaHasVolume().asked("attach_volume", "p1", 1000), "attachment-disputed"),
+                argumentSet(
+                        "a migration that never ended",
+                        healthy().moved("migration", "migrating", "a", "b", 60),
+                        "migration-unended"),
+                argumentSet(
+                        "an attachment that Nova forgot",
+                        deleted().volume("in-use", 1).attachment("s1", "a").seen(FORGOTTEN),
+                        "attachment-orphaned: delete-attachment at-1 unasked"),
+                argumentSet(
+                        "an attachment of an archived server",
+                        unheardOf().volume("in-use", 60).attachment("s1", "a"),
+                        "attachment-orphaned: delete-attachment at-1 proposed"),
+                argumentSet(
+                        "a reservation for a deleted server",
+                        deleted().volume("reserved", 60).attachment("s1", null),
+                        "attachment-orphaned: delete-attachment at-1 proposed"),
+                argumentSet(
+                        "an attachment only in Cinder",
+                        healthy().volume("reserved", 60).attachment("s1", null).seen(FORGOTTEN),
+                        "attachment-disputed: delete-attachment at-1 proposed"),
+                argumentSet(
+                        "an attachment only in Nova",
+                        healthy().volume("available", 60).novaHasVolume(),
+                        "attachment-disputed"),
+                argumentSet(
+                        "a volume left attaching",
+                        healthy()
+                                .volume("attaching", 1000)
+                                .attachment("s1", "a")
+                                .novaHasVolume()
+                                .asked("attach_volume", "p1", 1000),
+                        "attachment-disputed"),
                 argumentSet("a volume reserved for nobody", healthy().volume("reserved", 600), "attachment-disputed"),
-                argumentSet("a snapshot that was seen to die", healthy().image("queued", "s1", 5).seen(FORGOTTEN), "image-abandoned: delete-image i1 unasked"),
-                argumentSet("a snapshot that was reset", healthy().asked("createImage", "p1", 60).image("saving", "s1", 60), "image-abandoned: delete-image i1 proposed"),
-                argumentSet("a snapshot of an archived server", unheardOf().image("queued", "s1", 200_000), "image-abandoned: delete-image i1 proposed"),
-                argumentSet("the guest of a deleted server", deleted().seen(new Seen("s1", List.of("a"), null)), "guest-orphaned: end-guest a/s1 unasked"),
-                argumentSet("a guest that may not be Nova's", unheardOf().seen(RUNS), "guest-orphaned: end-guest a/s1 proposed"),
+                argumentSet(
+                        "a snapshot that was seen to die",
+                        healthy().image("queued", "s1", 5).seen(FORGOTTEN),
+                        "image-abandoned: delete-image i1 unasked"),
+                argumentSet(
+                        "a snapshot that was reset",
+                        healthy().asked("createImage", "p1", 60).image("saving", "s1", 60),
+                        "image-abandoned: delete-image i1 proposed"),
+                argumentSet(
+                        "a snapshot of an archived server",
+                        unheardOf().image("queued", "s1", 200_000),
+                        "image-abandoned: delete-image i1 proposed"),
+                argumentSet(
+                        "the guest of a deleted server",
+                        deleted().seen(new Seen("s1", List.of("a"), null)),
+                        "guest-orphaned: end-guest a/s1 unasked"),
+                argumentSet(
+                        "a guest that may not be Nova's",
+                        unheardOf().seen(RUNS),
+                        "guest-orphaned: end-guest a/s1 proposed"),
                 argumentSet("a delete that just failed", failedDelete("p1", 5), "delete-failed: delete s1 unasked"),
                 argumentSet("... long ago", failedDelete("p1", 901), "delete-failed: delete s1 proposed"),
-                argumentSet("... asked by another project", failedDelete("ops", 5), "delete-failed: delete s1 proposed"),
-                argumentSet("... of a locked server", failedDelete("p1", 5).locked(), "delete-failed: delete s1 proposed"),
-                argumentSet("... on a compute that is down", failedDelete("p1", 5).down("a"), "delete-failed: delete s1 proposed"),
-                argumentSet("a delete that someone reset", healthy().is("error").asked("delete", "p1", 5), "delete-failed: delete s1 proposed"),
-                argumentSet("ERROR, with a guest that a spy sees", healthy().is("error").power(Server.Power.OTHER).seen(RUNS), "error-with-guest: reset-to-active s1 proposed"),
-                argumentSet("ERROR, last seen running", healthy().is("error"), "error-with-guest: reset-to-active s1 proposed"),
-                argumentSet("ACTIVE, with no guest by a spy's word", healthy().seen(NO_GUEST), "active-without-guest: stop s1 proposed"),
-                argumentSet("ACTIVE after a lost start", healthy().power(Server.Power.SHUTDOWN).asked("start", "p1", 60), "active-without-guest: hard-reboot s1 proposed"),
-                argumentSet("ACTIVE, with its guest elsewhere", healthy().seen(new Seen(null, List.of("b"), "a")), "active-without-guest"));
+                argumentSet(
+                        "... asked by another project", failedDelete("ops", 5), "delete-failed: delete s1 proposed"),
+                argumentSet(
+                        "... of a locked server", failedDelete("p1", 5).locked(), "delete-failed: delete s1 proposed"),
+                argumentSet(
+                        "... on a compute that is down",
+                        failedDelete("p1", 5).down("a"),
+                        "delete-failed: delete s1 proposed"),
+                argumentSet(
+                        "a delete that someone reset",
+                        healthy().is("error").asked("delete", "p1", 5),
+                        "delete-failed: delete s1 proposed"),
+                argumentSet(
+                        "ERROR, with a guest that a spy sees",
+                        healthy().is("error").power(Server.Power.OTHER).seen(RUNS),
+                        "error-with-guest: reset-to-active s1 proposed"),
+                argumentSet(
+                        "ERROR, last seen running",
+                        healthy().is("error"),
+                        "error-with-guest: reset-to-active s1 proposed"),
+                argumentSet(
+                        "ACTIVE, with no guest by a spy's word",
+                        healthy().seen(NO_GUEST),
+                        "active-without-guest: stop s1 proposed"),
+                argumentSet(
+                        "ACTIVE after a lost start",
+                        healthy().power(Server.Power.SHUTDOWN).asked("start", "p1", 60),
+                        "active-without-guest: hard-reboot s1 proposed"),
+                argumentSet(
+                        "ACTIVE, with its guest elsewhere",
+                        healthy().seen(new Seen(null, List.of("b"), "a")),
+                        "active-without-guest"));
     }
 
     @ParameterizedTest
@@ -93,27 +192,45 @@ class FlawsTest {
 
     @Test
     void neverReleasesAFloatingIpUnasked() {
-        assertThat(deleted().port().address("port-1").seen(FORGOTTEN).flaws()).map(FlawsTest::verdict)
-                .containsExactly("port-orphaned: delete-port port-1 unasked", "floating-ip-orphaned: release-floating-ip ip-1 proposed");
+        assertThat(deleted().port().address("port-1").seen(FORGOTTEN).flaws())
+                .map(FlawsTest::verdict)
+                .containsExactly(
+                        "port-orphaned: delete-port port-1 unasked",
+                        "floating-ip-orphaned: release-floating-ip ip-1 proposed");
     }
 
     @Test
     void freesNothingUnaskedWhileTheGuestRuns() {
-        assertThat(deleted().holds("s1", "rp-a").volume("in-use", 60).attachment("s1", "a").seen(new Seen("s1", List.of("a"), null)).flaws()).map(FlawsTest::verdict)
-                .containsExactly("allocation-orphaned: free-allocation s1 proposed", "attachment-orphaned: delete-attachment at-1 proposed", "guest-orphaned: end-guest a/s1 unasked");
+        assertThat(deleted()
+                        .holds("s1", "rp-a")
+                        .volume("in-use", 60)
+                        .attachment("s1", "a")
+                        .seen(new Seen("s1", List.of("a"), null))
+                        .flaws())
+                .map(FlawsTest::verdict)
+                .containsExactly(
+                        "allocation-orphaned: free-allocation s1 proposed",
+                        "attachment-orphaned: delete-attachment at-1 proposed",
+                        "guest-orphaned: end-guest a/s1 unasked");
     }
 
     @Test
     void swapsBothAllocationsInOneCallWithTheirGenerations() {
         Flaw flaw = crashedMigration().flaws().get(0);
 
-        assertThat(requireNonNull(flaw.mending()).fixes()).singleElement().extracting(Fix::body).asString().isEqualToIgnoringWhitespace("""
+        assertThat(requireNonNull(flaw.mending()).fixes())
+                .singleElement()
+                .extracting(Fix::body)
+                .asString()
+                .isEqualToIgnoringWhitespace("""
                 {"s1": {"allocations": {"rp-a": {"resources": {"VCPU": 2}}},
                         "project_id": "p1", "user_id": "u1", "consumer_generation": 3},
                  "m1": {"allocations": {}, "project_id": "p1", "user_id": "u1", "consumer_generation": 1}}
                 """);
-        assertThat(flaw.commands()).containsExactly("openstack resource provider allocation delete m1",
-                "openstack --os-placement-api-version 1.28 resource provider allocation set s1 --project-id p1 --user-id u1 --allocation rp=rp-a,VCPU=2");
+        assertThat(flaw.commands())
+                .containsExactly(
+                        "openstack resource provider allocation delete m1",
+                        "openstack --os-placement-api-version 1.28 resource provider allocation set s1 --project-id p1 --user-id u1 --allocation rp=rp-a,VCPU=2");
     }
 
     @Test
@@ -131,8 +248,12 @@ class FlawsTest {
         Sketch gone = deleted().port().address("port-1").holds("s1", "rp-a").attachment("s1", "a");
 
         assertThat(Audit.around(gone.dossier(server))).map(Subject::id).containsExactly("port-1", "ip-1", "s1", "at-1");
-        assertThat(Audit.around(crashedMigration().dossier(server))).map(Subject::type).containsExactly(Subject.Type.ALLOCATION, Subject.Type.ALLOCATION, Subject.Type.MIGRATION);
-        assertThat(Audit.around(healthy().port().attachment("s1", "a").novaHasVolume().dossier(server))).isEmpty();
+        assertThat(Audit.around(crashedMigration().dossier(server)))
+                .map(Subject::type)
+                .containsExactly(Subject.Type.ALLOCATION, Subject.Type.ALLOCATION, Subject.Type.MIGRATION);
+        assertThat(Audit.around(
+                        healthy().port().attachment("s1", "a").novaHasVolume().dossier(server)))
+                .isEmpty();
     }
 
     private static String verdict(Flaw flaw) {
@@ -141,6 +262,11 @@ class FlawsTest {
             return Words.of(flaw.reason());
         }
         Fix fix = mending.fixes().get(0);
-        return "%s: %s %s %s".formatted(Words.of(flaw.reason()), Words.of(fix.act()), fix.id(), mending.doubts().isEmpty() ? "unasked" : "proposed");
+        return "%s: %s %s %s"
+                .formatted(
+                        Words.of(flaw.reason()),
+                        Words.of(fix.act()),
+                        fix.id(),
+                        mending.doubts().isEmpty() ? "unasked" : "proposed");
     }
 }

@@ -1,36 +1,37 @@
 package org.tiercel.rules.audit;
 
-import org.tiercel.core.cloud.Allocation;
+import java.time.Instant;
 import java.util.ArrayList;
-import org.tiercel.core.cloud.Attachment;
-import org.tiercel.core.cloud.ComputeService;
-import java.util.function.Consumer;
-import org.tiercel.core.audit.Dossier;
-import org.tiercel.core.audit.Flaw;
-import org.tiercel.core.cloud.FloatingIp;
-import org.tiercel.core.audit.Gap;
 import java.util.HashMap;
 import java.util.HashSet;
-import org.tiercel.core.cloud.Image;
-import java.time.Instant;
-import org.tiercel.core.audit.Inventory;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.tiercel.core.cloud.Migration;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Subject;
+import org.tiercel.core.audit.Dossier;
+import org.tiercel.core.audit.Flaw;
+import org.tiercel.core.audit.Gap;
+import org.tiercel.core.audit.Inventory;
+import org.tiercel.core.audit.Seen;
+import org.tiercel.core.audit.ServerVolumes;
+import org.tiercel.core.cloud.Allocation;
+import org.tiercel.core.cloud.Attachment;
+import org.tiercel.core.cloud.ComputeService;
+import org.tiercel.core.cloud.FloatingIp;
+import org.tiercel.core.cloud.Image;
+import org.tiercel.core.cloud.Migration;
 import org.tiercel.core.cloud.Port;
 import org.tiercel.core.cloud.Provider;
-import org.tiercel.core.audit.Seen;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
-import org.tiercel.core.audit.ServerVolumes;
-import java.util.Set;
 import org.tiercel.core.cloud.Snapshot;
-import java.util.stream.Stream;
-import org.tiercel.core.Subject;
 import org.tiercel.core.cloud.Volume;
+
 /** A small cloud, as both a listing and a dossier would show it. It begins with one healthy server. */
 final class Sketch {
     static final Instant NOW = Instant.parse("2026-12-25T10:00:00Z");
@@ -127,7 +128,8 @@ final class Sketch {
     }
 
     Sketch holds(String consumer, String provider) {
-        return holds(new Allocation(consumer, provider, Map.of("VCPU", 2L), consumer.equals("s1") ? 3L : 1L, "p1", "u1"));
+        return holds(
+                new Allocation(consumer, provider, Map.of("VCPU", 2L), consumer.equals("s1") ? 3L : 1L, "p1", "u1"));
     }
 
     Sketch holds(Allocation held) {
@@ -168,7 +170,9 @@ final class Sketch {
 
     /** What a survey and a look at each suspect would find. */
     List<Flaw> flaws() {
-        return suspects().stream().flatMap(subject -> Audit.judge(dossier(subject), seen).stream()).toList();
+        return suspects().stream()
+                .flatMap(subject -> Audit.judge(dossier(subject), seen).stream())
+                .toList();
     }
 
     /** What a look at everything would find, whether or not it is suspect. */
@@ -182,29 +186,80 @@ final class Sketch {
         attachments.stream().map(Subjects::of).forEach(subjects::add);
         migrations.stream().map(Subjects::of).forEach(subjects::add);
         subjects.addAll(List.of(Subjects.allocation("s1"), Subjects.allocation("m1"), Subjects.guest("s1")));
-        return subjects.stream().flatMap(subject -> Audit.judge(dossier(subject), seen).stream()).toList();
+        return subjects.stream()
+                .flatMap(subject -> Audit.judge(dossier(subject), seen).stream())
+                .toList();
     }
 
     List<Subject> suspects() {
         var guests = new HashMap<String, List<String>>();
         seen.guestOn().forEach(where -> guests.put(where, List.of("s1")));
         Stream.ofNullable(seen.noGuestOn()).forEach(where -> guests.put(where, List.of()));
-        return Audit.suspects(new Inventory(NOW, Stream.ofNullable(server()).toList(), computes(), migrations, ports, addresses, placement ? PROVIDERS : List.of(), allocations, Stream.ofNullable(volume).toList(), attachments, List.of(), List.of(), Stream.ofNullable(image).toList(), gaps, exists ? Map.of("s1", inNova) : Map.of()), guests);
+        return Audit.suspects(
+                new Inventory(
+                        NOW,
+                        Stream.ofNullable(server()).toList(),
+                        computes(),
+                        migrations,
+                        ports,
+                        addresses,
+                        placement ? PROVIDERS : List.of(),
+                        allocations,
+                        Stream.ofNullable(volume).toList(),
+                        attachments,
+                        List.of(),
+                        List.of(),
+                        Stream.ofNullable(image).toList(),
+                        gaps,
+                        exists ? Map.of("s1", inNova) : Map.of()),
+                guests);
     }
 
     Dossier dossier(Subject subject) {
         Server server = server();
         Snapshot snapshot = server == null ? null : new Snapshot(server, action);
-        var side = new ServerVolumes("s1", snapshot, inNova, action.name().endsWith("_volume") ? List.of(action) : List.of());
-        return new Dossier(NOW, subject, snapshot, migrations, ports, addresses, PROVIDERS, allocations, volume, attachments, null, List.of(side), null, image, recorded ? List.of(action) : List.of(), computes(), placement);
+        var side = new ServerVolumes(
+                "s1", snapshot, inNova, action.name().endsWith("_volume") ? List.of(action) : List.of());
+        return new Dossier(
+                NOW,
+                subject,
+                snapshot,
+                migrations,
+                ports,
+                addresses,
+                PROVIDERS,
+                allocations,
+                volume,
+                attachments,
+                null,
+                List.of(side),
+                null,
+                image,
+                recorded ? List.of(action) : List.of(),
+                computes(),
+                placement);
     }
 
     private @Nullable Server server() {
-        return exists ? new Server("s1", "web-1", "p1", vmState.toUpperCase(Locale.ROOT), vmState, task, power, host, locked, ago(3600)) : null;
+        return exists
+                ? new Server(
+                        "s1",
+                        "web-1",
+                        "p1",
+                        vmState.toUpperCase(Locale.ROOT),
+                        vmState,
+                        task,
+                        power,
+                        host,
+                        locked,
+                        ago(3600))
+                : null;
     }
 
     private List<ComputeService> computes() {
-        return Stream.of("a", "b").map(name -> new ComputeService(name, !down.contains(name), false, false)).toList();
+        return Stream.of("a", "b")
+                .map(name -> new ComputeService(name, !down.contains(name), false, false))
+                .toList();
     }
 
     private Sketch change(Consumer<Sketch> how) {

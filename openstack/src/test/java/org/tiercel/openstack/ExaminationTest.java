@@ -9,7 +9,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.tiercel.core.Subject;
-import org.tiercel.core.Subject.Type;
 import org.tiercel.core.audit.Dossier;
 import org.tiercel.core.audit.Fix;
 import org.tiercel.core.cloud.Act;
@@ -60,13 +59,13 @@ class ExaminationTest extends ExaminerFixture {
         Stream.of("&instance_id=s1", "&volume_id=v1", "&id=at1").forEach(this::attaches);
     }
 
-    private Dossier examine(Type type, String id) throws CloudException {
+    private Dossier examine(Subject.Type type, String id) throws CloudException {
         return examiner.examine(new Subject(type, id, id));
     }
 
     @Test
     void readsAllThatAServerHasAndNoSecret() throws Exception {
-        Dossier found = examine(Type.SERVER, "s1");
+        Dossier found = examine(Subject.Type.SERVER, "s1");
 
         assertThat(found.allocations())
                 .containsExactly(
@@ -87,14 +86,14 @@ class ExaminationTest extends ExaminerFixture {
     void tellsNoPlacementFromNoAllocation() throws Exception {
         logIn("admin", false);
 
-        assertThat(examine(Type.ALLOCATION, "s1").hasPlacement()).isFalse();
+        assertThat(examine(Subject.Type.ALLOCATION, "s1").hasPlacement()).isFalse();
     }
 
     @Test
     void readsAnOlderPlacementWithoutConsumerTypes() throws Exception {
         mock.on(PLACEMENT + "/allocations/s1", json(406, "{}"), json(200, HELD));
 
-        assertThat(examine(Type.ALLOCATION, "s1").allocations()).hasSize(2);
+        assertThat(examine(Subject.Type.ALLOCATION, "s1").allocations()).hasSize(2);
         assertThat(mock.calls(PLACEMENT + "/allocations/s1"))
                 .map(call -> call.headers().getFirst("OpenStack-API-Version"))
                 .containsExactly("placement 1.38", "placement 1.28");
@@ -106,25 +105,26 @@ class ExaminationTest extends ExaminerFixture {
         mock.on(NOVA + "/servers/m1/os-instance-actions", NOT_FOUND);
         lists(NOVA + "/servers?all_tenants=1&limit=1&uuid=m1", "servers");
 
-        assertThat(examine(Type.ALLOCATION, "m1").snapshot()).isNotNull();
+        assertThat(examine(Subject.Type.ALLOCATION, "m1").snapshot()).isNotNull();
 
         lists(COMPUTES + "&host=a", "services", "{'host': 'a', 'status': 'UNKNOWN'}");
         lists(NOVA + "/os-migrations?host=a", "migrations");
-        assertThat(failure(() -> examine(Type.ALLOCATION, "m1"))).hasMessageContaining("cell may be down");
+        assertThat(failure(() -> examine(Subject.Type.ALLOCATION, "m1"))).hasMessageContaining("cell may be down");
     }
 
     @Test
     void findsAMigrationWithOrWithoutItsServersId() throws Exception {
-        assertThat(examiner.examine(new Subject(Type.MIGRATION, "m1", "s1")).migrations())
+        assertThat(examiner.examine(new Subject(Subject.Type.MIGRATION, "m1", "s1"))
+                        .migrations())
                 .hasSize(1);
 
         lists(NOVA + "/os-migrations?limit=1000", "migrations", MIGRATION);
-        assertThat(examine(Type.MIGRATION, "m1").snapshot()).isNotNull();
+        assertThat(examine(Subject.Type.MIGRATION, "m1").snapshot()).isNotNull();
     }
 
     @Test
     void readsBothSidesOfAnAttachment() throws Exception {
-        Dossier found = examine(Type.ATTACHMENT, "at1");
+        Dossier found = examine(Subject.Type.ATTACHMENT, "at1");
 
         assertThat(found.attachments()).containsExactly(new Attachment("at1", "v1", "s1", "attached", null, "a"));
         assertThat(found.volumeService()).isEqualTo(new VolumeService("cinder-volume", "c@lvm", false, false));
@@ -139,7 +139,7 @@ class ExaminationTest extends ExaminerFixture {
     void followsAFloatingIpToADeletedServer() throws Exception {
         mock.on(SERVER, NOT_FOUND);
 
-        Dossier found = examine(Type.FLOATING_IP, "f1");
+        Dossier found = examine(Subject.Type.FLOATING_IP, "f1");
 
         assertThat(found.ports()).hasSize(1);
         assertThat(found.snapshot()).isNull();
@@ -155,7 +155,7 @@ class ExaminationTest extends ExaminerFixture {
                         "{'id': 'i1', 'status': 'queued', 'instance_uuid': '../flavors', 'created_at': %s}"
                                 .formatted(THEN)));
 
-        assertThat(examine(Type.IMAGE, "i1").image())
+        assertThat(examine(Subject.Type.IMAGE, "i1").image())
                 .extracting(Image::serverId)
                 .isNull();
         assertThat(mock.seen).noneMatch(call -> call.line().startsWith(NOVA));
@@ -166,7 +166,7 @@ class ExaminationTest extends ExaminerFixture {
         mock.on(SERVER, NOT_FOUND);
         mock.on(ACTIONS, json(500, "{'computeFault': {'message': 'Unexpected API Error.'}}"));
 
-        assertThat(failure(() -> examine(Type.PORT, "n1"))).hasMessageContaining("500");
+        assertThat(failure(() -> examine(Subject.Type.PORT, "n1"))).hasMessageContaining("500");
     }
 
     @Test
@@ -174,19 +174,19 @@ class ExaminationTest extends ExaminerFixture {
         mock.on(SERVER, NOT_FOUND);
         mock.on(ACTIONS, NOT_FOUND);
         lists(BY_UUID, "servers", "{'id': 's1'}");
-        assertThat(failure(() -> examine(Type.PORT, "n1"))).hasMessageContaining("mapping");
+        assertThat(failure(() -> examine(Subject.Type.PORT, "n1"))).hasMessageContaining("mapping");
 
         lists(BY_UUID, "servers");
-        assertThat(examine(Type.PORT, "n1").snapshot()).isNull();
+        assertThat(examine(Subject.Type.PORT, "n1").snapshot()).isNull();
     }
 
     @Test
     void trustsOnlyTheServicesOwn404() throws Exception {
         mock.on(NEUTRON + "/ports/n1", text(404, "<html>/v2.0/ports/n1 not found</html>"));
-        assertThat(failure(() -> examine(Type.PORT, "n1"))).hasMessageContaining("404");
+        assertThat(failure(() -> examine(Subject.Type.PORT, "n1"))).hasMessageContaining("404");
 
         mock.on(NEUTRON + "/ports/n1", json(404, "{'NeutronError': {'message': 'Port n1 could not be found.'}}"));
-        assertThat(examine(Type.PORT, "n1").ports()).isEmpty();
+        assertThat(examine(Subject.Type.PORT, "n1").ports()).isEmpty();
     }
 
     @Test

@@ -74,7 +74,7 @@ final class Dossiers {
     private void read(Subject subject) throws IOException, InterruptedException {
         var earlier = failure;
         try {
-            Dossier dossier = examiner.examine(subject);
+            Dossier dossier = examine(subject);
             events.publish(List.of(new Event.Examined(dossier.at(), dossier)));
             if (earlier != null && earlier.subject().equals(subject)) {
                 failure = null;
@@ -83,6 +83,19 @@ final class Dossiers {
             if (problem() == null) {
                 failure = new Failure(Instant.now(), subject, e.getMessage());
             }
+        }
+    }
+
+    /** A resource that is deleted between two calls fails the read, and that is no blind spot. */
+    private Dossier examine(Subject subject) throws CloudException, InterruptedException {
+        try {
+            return examiner.examine(subject);
+        } catch (CloudException e) {
+            if (problem() != null) {
+                throw e;
+            }
+            budget.take();
+            return examiner.examine(subject);
         }
     }
 

@@ -51,6 +51,9 @@ class SurveyorTest {
             if (subject.id().equals("hidden")) {
                 throw new CloudException(CloudException.Outcome.REFUSED, "forbidden");
             }
+            if (subject.id().equals("vanishing") && examined.size() == 1) {
+                throw new CloudException(CloudException.Outcome.REFUSED, "not found");
+            }
             return new Dossier(Instant.now(), subject, null);
         }
 
@@ -79,6 +82,17 @@ class SurveyorTest {
     }
 
     @Test
+    void aServerThatIsDeletedWhileItIsReadIsNoBlindSpot() throws Exception {
+        var events = new ArrayList<Event>();
+        var dossiers = new Dossiers(examiner, events::addAll, 10_000);
+        dossiers.ask(server("vanishing"));
+        dossiers.readWaiting();
+
+        assertThat(events).hasSize(1);
+        assertThat(dossiers.problem()).isNull();
+    }
+
+    @Test
     void readsWhatIsAskedFirstAndEachSubjectOnce() throws Exception {
         var events = new ArrayList<Event>();
         var dossiers = new Dossiers(examiner, events::addAll, 10_000);
@@ -86,7 +100,7 @@ class SurveyorTest {
         dossiers.ask(server("b"));
         dossiers.readWaiting();
 
-        assertThat(examined).extracting(Subject::id).containsExactly("b", "hidden", "a");
+        assertThat(examined).extracting(Subject::id).containsExactly("b", "hidden", "hidden", "a");
         assertThat(events).hasSize(2);
         assertThat(dossiers.problem()).isEqualTo("forbidden");
     }

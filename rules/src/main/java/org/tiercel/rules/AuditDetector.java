@@ -189,6 +189,10 @@ final class AuditDetector {
             }
             findings.resolve(
                     open, flaw == null ? "a new look shows nothing wrong with it" : "its state has changed", now);
+            if (serverId != null && dossier.snapshot() != null) {
+                // One flaw may have stood for another, as a misplaced allocation does for its migration.
+                hint(serverId, now);
+            }
         }
         if (flaw == null && inquiry.early() && !Belongings.isCleanlyGone(dossier)) {
             keep(inquiry.read(dossier.at(), serverId, null).dueIn(TO_SETTLE, now));

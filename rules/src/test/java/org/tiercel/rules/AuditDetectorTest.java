@@ -353,6 +353,19 @@ class AuditDetectorTest {
     }
 
     @Test
+    void looksAtTheWholeServerOnceOneOfItsFlawsIsMended() {
+        rests("ACTIVE", "active");
+        allocations.clear();
+        examine(CLAIM);
+        pass(15);
+        assertThat(story.open()).containsExactly("allocation-missing web");
+
+        rests("ERROR", "error");
+        pass(40);
+        assertThat(story.open()).containsExactly("error-with-guest web");
+    }
+
+    @Test
     void goesOnAfterTheClockStepsBack() {
         story.now = story.now.plusSeconds(3600);
         pass(5);

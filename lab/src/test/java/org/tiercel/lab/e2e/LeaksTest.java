@@ -68,6 +68,14 @@ class LeaksTest extends OnTheLab {
         await().atMost(Tiercel.PATIENCE)
                 .untilAsserted(() -> assertThat(left.providersOf(id)).containsExactly("compute-1"));
         assertThat(nova.state(id)).contains("ACTIVE");
+
+        // No API ends the record of the migration.
+        String migration = nova.call("GET", "/os-migrations?instance_uuid=" + id, null)
+                .body()
+                .at("/migrations/0/uuid")
+                .asText();
+        assertThat(left.awaitFinding(migration, "migration-unended").path("commands"))
+                .isNotEmpty();
     }
 
     @Test

@@ -39,6 +39,7 @@ final class NovaDoor implements AutoCloseable {
     private final List<Change> changes = new CopyOnWriteArrayList<>();
     private final URI nova;
     private volatile Runnable afterChange = () -> {};
+    private volatile boolean used;
 
     NovaDoor(URI nova) throws IOException {
         this.nova = nova;
@@ -54,6 +55,7 @@ final class NovaDoor implements AutoCloseable {
     }
 
     private void pass(HttpExchange exchange) throws IOException, InterruptedException {
+        used = true;
         byte[] body = exchange.getRequestBody().readAllBytes();
         String method = exchange.getRequestMethod();
         var request = HttpRequest.newBuilder(nova.resolve(exchange.getRequestURI()))
@@ -90,6 +92,11 @@ final class NovaDoor implements AutoCloseable {
     /** Those whose words hold the text, oldest first. */
     List<Change> changes(String text) {
         return changes.stream().filter(change -> change.words().contains(text)).toList();
+    }
+
+    /** An empty log of changes means nothing if Tiercel went round the door. */
+    boolean wasUsed() {
+        return used;
     }
 
     void forget() {

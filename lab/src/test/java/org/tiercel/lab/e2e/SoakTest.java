@@ -109,6 +109,10 @@ class SoakTest extends WithSpies {
         var deadlines = tiercel.command("deadlines");
         System.out.println(deadlines.output());
         assertThat(deadlines.output()).containsPattern("create +spawning +[1-9]");
+        assertThat(otherDoors)
+                .filteredOn(other -> !other.wasUsed())
+                .as("services that Tiercel reached without their door")
+                .isEmpty();
         if (MINUTES >= FULL_RUN) {
             assertThat(completed.keySet()).containsAll(kinds);
         }

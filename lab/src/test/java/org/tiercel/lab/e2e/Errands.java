@@ -50,6 +50,7 @@ final class Errands {
         DELETE_IN_MID_OPERATION(Errands::deleteInMidOperation),
         RENAME_AND_LOCK(Errands::renameAndLock);
 
+        @SuppressWarnings("ImmutableEnumChecker") // The lambdas capture nothing.
         private final Consumer<Errands> steps;
 
         Errand(Consumer<Errands> steps) {

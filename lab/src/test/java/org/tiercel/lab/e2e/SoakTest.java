@@ -66,6 +66,12 @@ class SoakTest extends WithSpies {
         tiercel = new Tiercel(folder, environment);
     }
 
+    /** The default mode does not turn redelivery on. */
+    @Override
+    void configure(String repairs) throws IOException {
+        super.configure(repairs.replace("repairs:\n", "repairs:\n  redeliver: auto\n"));
+    }
+
     @Override
     String settings() {
         return "audit: {every: 20s}";

@@ -185,7 +185,7 @@ public final class Stalls {
         evidence.add(new Evidence(now, Evidence.Source.API, "it is " + work.state()));
         String name = subject.name().isEmpty() ? subject.id() : subject.name();
         return new Finding(
-                Ids.of("f", reason, subject.id(), work.state(), work.since()),
+                Ids.of("f", reason, subject.id(), work.state(), String.valueOf(work.since())),
                 reason.kind(),
                 Finding.State.OPEN,
                 stuck ? Finding.Severity.CRITICAL : Finding.Severity.WARNING,

@@ -209,7 +209,7 @@ class CheckTest {
     }
 
     @Test
-    void aThousandMoreServersCostOnlyTheirPages() {
+    void aThousandMoreServersCostOneMoreCall() {
         try (var cloud = SimulatedCloud.start(1, 20)) {
             var calls = new ArrayList<Integer>();
             for (int total : List.of(1000, 2000)) {
@@ -219,7 +219,7 @@ class CheckTest {
                 calls.add(cloud.calls() - before);
             }
             assertThat(calls.get(0)).isLessThan(20 + 15);
-            assertThat(calls.get(1)).isBetween(calls.get(0) + 1, calls.get(0) + 2);
+            assertThat(calls.get(1)).isEqualTo(calls.get(0) + 1);
         }
     }
 

@@ -46,7 +46,10 @@ class CheckTest extends OnTheLab {
         nova.call("PUT", "/os-services/" + nova.compute(HOST).path("id").asText(), "{\"forced_down\": true}");
         try {
             // A port that has only just changed is left alone.
-Tiercel.Result result = await().atMost(Tiercel.PATIENCE).until(() -> tiercel.command("check", "--json"), ran -> ran.output().contains(port));
+            Tiercel.Result result = await().atMost(Tiercel.PATIENCE)
+                    .until(
+                            () -> tiercel.command("check", "--json"),
+                            ran -> ran.output().contains(port));
             assertThat(result.status()).as(result.output()).isOne();
             // Progress comes first, on the same stream.
             return Tiercel.JSON

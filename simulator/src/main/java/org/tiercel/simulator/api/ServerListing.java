@@ -40,6 +40,8 @@ final class ServerListing {
                 .filter(instance -> everyProject
                         || instance.projectId()
                                 .equals(requireNonNull(context.user()).projectId()))
+                .filter(instance ->
+                        query.getOrDefault("status", instance.status()).equalsIgnoreCase(instance.status()))
                 .limit(limit)
                 .toList();
         ObjectNode body = Templates.object();

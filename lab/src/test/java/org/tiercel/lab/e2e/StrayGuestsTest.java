@@ -36,12 +36,20 @@ class StrayGuestsTest extends WithSpies {
         String stopped = active("stopped", "compute-3");
         nova.stop(stopped);
         awaitState(stopped, "SHUTOFF");
-        nova.resetState(stopped, "active");
         inject("hold", "release", "spawned");
         String built = ask("built", "compute-2");
         left.awaitHeld("spawned", built);
         lab.run("kill", "compute-2");
         lab.run("release", "spawned");
+
+        var finding = left.awaitFinding(built, "error-with-guest");
+        // Right after the stop, this would look like a guest that had died, which is another finding.
+        nova.resetState(stopped, "active");
+        assertThat(finding.path("commands")).isNotEmpty();
+        assertThat(nova.state(built)).contains("ERROR");
+        assertThat(lab.guests()).containsKey(built);
+        left.approve(built);
+        awaitState(built, "ACTIVE");
 
         assertThat(left.awaitFinding(stopped, "active-without-guest")
                         .path("severity")
@@ -49,12 +57,5 @@ class StrayGuestsTest extends WithSpies {
                 .isEqualTo("critical");
         left.approve(stopped);
         awaitState(stopped, "SHUTOFF");
-
-        var finding = left.awaitFinding(built, "error-with-guest");
-        assertThat(finding.path("commands")).isNotEmpty();
-        assertThat(nova.state(built)).contains("ERROR");
-        assertThat(lab.guests()).containsKey(built);
-        left.approve(built);
-        awaitState(built, "ACTIVE");
     }
 }

@@ -33,10 +33,7 @@ final class Witness {
             note(plugged.serverId(), event.at(), past -> past.plugged(plugged));
         } else if (event instanceof Event.Receipt receipt) {
             if (receipt.service().isCompute()) {
-                note(
-                        receipt.server().id(),
-                        event.at(),
-                        past -> begun(past, receipt));
+                note(receipt.server().id(), event.at(), past -> begun(past, receipt));
             } else if (receipt.handler().equals(OperationTable.SCHEDULER_CALL)) {
                 note(receipt.server().id(), event.at(), past -> past.with(Past.Build.SCHEDULED));
             }
@@ -56,7 +53,8 @@ final class Witness {
     private static Past begun(Past past, Event.Receipt receipt) {
         boolean uploads = Stream.of(Operation.SNAPSHOT, Operation.BACKUP, Operation.SHELVE)
                 .anyMatch(operation -> OperationTable.of(operation).handlers().contains(receipt.handler()));
-        return (uploads ? past.withImages(List.of()) : past).on(receipt.service().place());
+        return (uploads ? past.withImages(List.of()) : past)
+                .on(receipt.service().place());
     }
 
     /** A compute that is only down may be cut off from the bus, and still be uploading. */

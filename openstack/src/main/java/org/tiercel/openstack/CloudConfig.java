@@ -124,7 +124,8 @@ public final class CloudConfig {
     }
 
     private static String[] overrideKeys(Service service) {
-        return new String[] {service.type() + "_endpoint_override", service.type() + "_endpoint"};
+        String type = service.type().replace('-', '_');
+        return new String[] {type + "_endpoint_override", type + "_endpoint"};
     }
 
     /** Adds the cloud's profile, its entry and its secrets to the options, and returns its name. */

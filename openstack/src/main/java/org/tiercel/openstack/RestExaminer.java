@@ -25,11 +25,6 @@ final class RestExaminer implements Examiner {
     }
 
     @Override
-    public Inventory surveyBusyVolumes() throws InterruptedException {
-        return new Survey(nova, rest, stage -> {}).takeBusyVolumes();
-    }
-
-    @Override
     public Dossier examine(Subject subject) throws CloudException {
         return new Examination(nova, rest).of(subject);
     }

@@ -24,8 +24,6 @@ import org.tiercel.core.cloud.VolumeSnapshot;
 
 /** One listing of a cloud. A list that fails, even halfway, is left empty and becomes a gap. */
 final class Survey {
-    private static final List<String> BUSY_VOLUME =
-            List.of("creating", "downloading", "deleting", "extending", "reserved", "attaching", "detaching");
     private static final List<String> BUSY_SNAPSHOT = List.of("creating", "deleting");
     private static final String VOLUMES = "/volumes/detail?all_tenants=1";
     private static final String SNAPSHOTS = "/snapshots/detail?all_tenants=1";
@@ -94,28 +92,6 @@ final class Survey {
                 images,
                 List.copyOf(gaps),
                 Map.copyOf(volumesOfServers));
-    }
-
-    Inventory takeBusyVolumes() throws InterruptedException {
-        var volumes =
-                stage("volumes", Service.BLOCK_STORAGE, () -> byStatus(VOLUMES, "volumes", BUSY_VOLUME, Rows::volume));
-        var snapshots = busySnapshots();
-        var services = volumeServices();
-        return new Inventory(
-                at,
-                List.of(),
-                List.of(),
-                List.of(),
-                List.of(),
-                List.of(),
-                List.of(),
-                List.of(),
-                volumes,
-                List.of(),
-                snapshots,
-                services,
-                List.of(),
-                List.copyOf(gaps));
     }
 
     private List<VolumeSnapshot> busySnapshots() throws InterruptedException {

@@ -158,19 +158,4 @@ class SurveyTest extends ExaminerFixture {
         assertThat(found.gaps()).isEmpty();
         assertThat(found.providers()).isEmpty();
     }
-
-    @Test
-    void listsBusyVolumesFromCinderAlone() throws Exception {
-        for (String status :
-                List.of("creating", "downloading", "deleting", "extending", "reserved", "attaching", "detaching")) {
-            lists(VOLUMES + "&status=" + status, "volumes", VOLUME);
-        }
-
-        Inventory found = examiner.surveyBusyVolumes();
-
-        assertThat(found.gaps()).isEmpty();
-        assertThat(found.volumes()).hasSize(1);
-        assertThat(mock.seen)
-                .noneMatch(call -> call.line().startsWith(NOVA) || call.line().equals(VOLUMES));
-    }
 }

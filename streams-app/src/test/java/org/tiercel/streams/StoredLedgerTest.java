@@ -100,7 +100,8 @@ class StoredLedgerTest {
     @Test
     void whatIsLearnedOfAStepIsStoredToo() {
         var server = Event.ServerRef.of("web");
-        event(new Event.Receipt(now().plusSeconds(1), server, "req-1", "compute_stop_instance", ServiceId.compute("h1"), "w"));
+        event(new Event.Receipt(
+                now().plusSeconds(1), server, "req-1", "compute_stop_instance", ServiceId.compute("h1"), "w"));
         event(new Event.Finish(now().plusSeconds(3), server, "req-1", "compute_stop_instance", "w", false));
         millis += 20_000;
         SOURCES.forEach(id -> event(new Event.Sight(now(), new Subject(Subject.Type.BUS, id, id), START, null)));

@@ -187,7 +187,7 @@ class RecordingsTest {
     }
 
     private static List<String> ids(List<String> findings) {
-        return findings.stream().map(finding -> finding.split(" ")[0]).toList();
+        return findings.stream().map(finding -> finding.split(" ", -1)[0]).toList();
     }
 
     @Test

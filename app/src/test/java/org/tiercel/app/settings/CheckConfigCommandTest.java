@@ -26,7 +26,10 @@ class CheckConfigCommandTest {
         assertThat(run("--config", file)).isZero();
         assertThat(out.toString())
                 .contains(
-                        "is valid", "lab (user ann", "mq:5672/, topic tiercel", "propose: delete-build-request, release-floating-ip, move-allocation;")
+                        "is valid",
+                        "lab (user ann",
+                        "mq:5672/, topic tiercel",
+                        "propose: delete-build-request, release-floating-ip, move-allocation;")
                 .doesNotContain("hunter2");
         assertThat(err.toString()).startsWith("warning: fencing lists no host").hasLineCount(1);
     }

@@ -14,11 +14,6 @@ public interface Examiner {
      */
     Inventory survey(Consumer<String> progress) throws InterruptedException;
 
-    /** Holds at least the volumes and snapshots that are in passing states, and Cinder's services. It may be cheaper. */
-    default Inventory surveyBusyVolumes() throws InterruptedException {
-        return survey(stage -> {});
-    }
-
     /** Throws where any read fails or a cell is down: a dossier is whole, or there is none. */
     Dossier examine(Subject subject) throws CloudException;
 

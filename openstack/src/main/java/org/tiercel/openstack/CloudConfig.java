@@ -100,23 +100,23 @@ public final class CloudConfig {
     }
 
     Optional<String> region(Service service) {
-        return options.first(service.type() + "_region_name", "region_name");
+        return options.first(key(service, "region_name"), "region_name");
     }
 
     /** {@code public}, {@code internal} or {@code admin}. */
     String interfaceOf(Service service) {
-        return options.first(service.type() + "_interface", "interface")
+        return options.first(key(service, "interface"), "interface")
                 .orElse("public")
                 .toLowerCase(Locale.ROOT)
                 .replaceFirst("url$", "");
     }
 
     String catalogType(Service service) {
-        return options.first(service.type() + "_service_type").orElse(service.type());
+        return options.first(key(service, "service_type")).orElse(service.type());
     }
 
     Optional<String> catalogName(Service service) {
-        return options.first(service.type() + "_service_name");
+        return options.first(key(service, "service_name"));
     }
 
     Optional<String> override(Service service) {
@@ -124,8 +124,11 @@ public final class CloudConfig {
     }
 
     private static String[] overrideKeys(Service service) {
-        String type = service.type().replace('-', '_');
-        return new String[] {type + "_endpoint_override", type + "_endpoint"};
+        return new String[] {key(service, "endpoint_override"), key(service, "endpoint")};
+    }
+
+    private static String key(Service service, String option) {
+        return service.type().replace('-', '_') + "_" + option;
     }
 
     /** Adds the cloud's profile, its entry and its secrets to the options, and returns its name. */

@@ -19,6 +19,7 @@ import org.tiercel.openstack.CloudConfig;
 import org.tiercel.openstack.OpenStack;
 import org.tiercel.rules.audit.Audit;
 import org.tiercel.web.Page;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -56,7 +57,7 @@ public final class CheckCommand implements Callable<Integer> {
         var config = CloudConfig.load(cloudName, environment);
         var cloud = new OpenStack(config, TIMEOUT, new Budget(CALLS_PER_SECOND, Duration.ofSeconds(1)), Meters.NONE);
         Checkup.Result result;
-        try (var progress = new Progress(err, System.console() != null)) {
+        try (var progress = new Progress(err, CommandLine.Help.Ansi.AUTO.enabled())) {
             // Once, so that a wrong password is not tried again for each listing.
             progress.accept("identity: " + cloud.describe("identity"));
             result = new Checkup(cloud.examiner(), cloud, progress, grace).run();

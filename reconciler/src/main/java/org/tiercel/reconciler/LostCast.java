@@ -104,6 +104,11 @@ record LostCast(Finding finding) {
 
     /** The state does not tell where a request ends as it began. A build or a move may fail once, and go elsewhere. */
     boolean hasFailed(ServerAction action) {
+        // A rollback fails no event.
+        if (operation() == Operation.LIVE_MIGRATE
+                && action.steps().stream().noneMatch(step -> step.name().equals(OperationTable.ARRIVAL))) {
+            return true;
+        }
         return !Set.of(Operation.CREATE, Operation.RESIZE, Operation.MIGRATE).contains(operation())
                 && action.steps().stream().anyMatch(ServerAction.Step::failed);
     }

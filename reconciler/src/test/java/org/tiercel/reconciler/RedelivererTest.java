@@ -7,6 +7,7 @@ import static org.tiercel.core.repair.RepairRecord.State.PROPOSED;
 import static org.tiercel.core.repair.RepairRecord.State.SKIPPED;
 import static org.tiercel.core.repair.RepairRecord.State.VERIFIED;
 
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,6 +18,7 @@ import org.tiercel.core.Finding;
 import org.tiercel.core.Operation;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Subject;
+import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 import org.tiercel.core.repair.RepairRecord;
@@ -115,6 +117,34 @@ class RedelivererTest {
         second.gone = !whole;
         world.settle();
         assertThat(first.calls).isEqualTo(second.calls).hasSize(whole ? 1 : 0);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"compute_post_live_migration_at_destination, VERIFIED", "compute_live_migration, FAILED"})
+    void aLiveMigrationThatWasRolledBackIsNotVerified(String lastEvent, RepairRecord.State outcome) throws Exception {
+        world.casts.losesCopies = true;
+        Vm vm = world.nova.boot().asked("live-migration", "migrating", FakeNova.OWNER);
+        var asked = vm.action;
+        var finding = world.find(
+                new Subject(Subject.Type.SERVER, vm.id, vm.id),
+                Finding.Reason.NEVER_RECEIVED,
+                asked.requestId(),
+                Operation.LIVE_MIGRATE,
+                ServiceId.conductor("bus").id());
+        world.casts.keep(finding, vm);
+        world.round();
+
+        vm.task = null;
+        var steps = List.of(new ServerAction.Step(lastEvent, FakeNova.HOST, true));
+        vm.action = new ServerAction(asked.name(), asked.requestId(), asked.projectId(), asked.startedAt(), steps);
+        world.round();
+
+        assertThat(world.journal
+                        .read(new LostCast(finding).repairId())
+                        .orElseThrow()
+                        .repair()
+                        .state())
+                .isEqualTo(outcome);
     }
 
     @ParameterizedTest

@@ -32,14 +32,15 @@ public final class ByHand {
         String moves = "openstack --os-compute-api-version 2.59 server migration list --server " + id;
         String where = "virsh domstate " + id + "  # on the source and on the destination";
         String images = "openstack image list --property instance_uuid=" + id;
-        return switch (operation) {
+        String sourceKeeps = "  # the source keeps its copy and its allocation";
+        return switch (reached(operation, server)) {
             case CREATE ->
                 List.of(
                         error + "  # answers 500 for a build that no cell has yet",
                         on("delete", id) + "  # if its owner agrees");
             case DELETE -> List.of(truthful, on("delete", id));
             case STOP -> List.of(truthful, on("stop", id));
-            case START, RESTORE, UNRESCUE, SHELVE_OFFLOAD -> List.of(error, powerOn);
+            case START, RESTORE, UNRESCUE -> List.of(error, powerOn);
             case RESUME -> List.of(error, powerOn + "  # the guest's saved memory is lost");
             case REBOOT ->
                 runs
@@ -52,13 +53,16 @@ public final class ByHand {
             case RESCUE -> List.of(truthful, on("rescue", id));
             case SHELVE -> then(restored(server, id), on("shelve", id));
             case SNAPSHOT, BACKUP -> then(restored(server, id), images + "  # delete the one that is queued or saving");
-            case UNSHELVE -> List.of(images + "  # holds its disk, unless that is a volume");
+            case UNSHELVE, SHELVE_OFFLOAD -> List.of(images + "  # holds its disk, unless that is a volume");
             case REBUILD -> List.of(error, on("rebuild", id) + "  # erases its disk, as was asked");
             case EVACUATE ->
                 List.of(moves, where, error + "  # only if it runs on neither", on("evacuate", id) + "  # likewise");
             case RESIZE, MIGRATE, REVERT_RESIZE, LIVE_MIGRATE ->
                 List.of(moves, where, active + "  # only if it runs on the host that Nova names, and on no other");
-            case CONFIRM_RESIZE -> List.of(moves, active + "  # the source keeps its copy and its allocation");
+            case CONFIRM_RESIZE ->
+                server != null && server.power() == Server.Power.SHUTDOWN
+                        ? List.of(moves, error + sourceKeeps, on("stop", id))
+                        : List.of(moves, active + sourceKeeps);
             case ATTACH_INTERFACE, DETACH_INTERFACE ->
                 List.of(
                         "openstack port list --server " + id,
@@ -68,9 +72,9 @@ public final class ByHand {
     }
 
     /** Why Tiercel will not end such a request by resetting the server; empty where it may. */
-    static Optional<String> warning(Operation operation) {
+    static Optional<String> warning(Operation operation, @Nullable Server server) {
         return Optional.ofNullable(
-                switch (operation) {
+                switch (reached(operation, server)) {
                     case LIVE_MIGRATE ->
                         "No reset is safe: the guest may be on either host. Find out where it runs. If that is not the"
                                 + " host that Nova names, do not reboot it: no API corrects the record.";
@@ -81,12 +85,24 @@ public final class ByHand {
                     case UNSHELVE ->
                         "Do not reset it: Nova would forget that it is shelved, and never unshelve it. If the request"
                                 + " cannot be redelivered, boot a new server from its image or volume.";
+                    case SHELVE_OFFLOAD ->
+                        "Do not reset it: Nova would forget that it is shelved, and its compute may have erased its"
+                                + " disk. If the request cannot be redelivered, boot a new server from its image or volume.";
                     case ATTACH_INTERFACE, DETACH_INTERFACE ->
                         "The server is not held up, but the guest and Neutron may disagree about the port.";
-                    case UNPAUSE, RESUME, UNRESCUE, RESTORE, SHELVE_OFFLOAD ->
+                    case UNPAUSE, RESUME, UNRESCUE, RESTORE ->
                         "No reset is true of it: Nova can only be told that a server is ACTIVE or in ERROR.";
                     default -> null;
                 });
+    }
+
+    /** A shelve goes on to offload the server once its image is made. */
+    private static Operation reached(Operation operation, @Nullable Server server) {
+        return operation == Operation.SHELVE
+                        && server != null
+                        && server.vmState().startsWith("shelved")
+                ? Operation.SHELVE_OFFLOAD
+                : operation;
     }
 
     /** Clears the task, and leaves the server in the state that it had. */

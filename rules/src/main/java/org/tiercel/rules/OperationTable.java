@@ -27,7 +27,7 @@ public final class OperationTable {
     public static final String SCHEDULER_CALL = "select_destinations";
 
     /** The destination's handler for the last step of a live migration. */
-    private static final String ARRIVAL = "compute_post_live_migration_at_destination";
+    public static final String ARRIVAL = "compute_post_live_migration_at_destination";
 
     /**
      * @param action its name in {@code os-instance-actions}

@@ -72,10 +72,16 @@ final class Readings {
     private static @Nullable ServerAction actionOf(OperationTable.Row row, Snapshot snapshot) {
         var action = snapshot.action();
         return OperationTable.byAction(action)
-                        .filter(asked -> asked.covers(row.operation()))
+                        .filter(asked -> asked.covers(row.operation()) && !isPastShelve(requireNonNull(action)))
                         .isPresent()
                 ? action
                 : null;
+    }
+
+    /** When {@code shelved_offload_time} is up, Nova offloads a server with no action of its own. */
+    private static boolean isPastShelve(ServerAction action) {
+        return action.steps().stream()
+                .anyMatch(step -> step.finished() && step.name().equals("compute_shelve_instance"));
     }
 
     /** Adds what the API knows and the bus did not show, which may be the whole request. */

@@ -17,6 +17,7 @@ import org.tiercel.core.Ids;
 import org.tiercel.core.Operation;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Words;
+import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.Snapshot;
 
 /** Tells a person what befell a request. */
@@ -35,14 +36,14 @@ record RequestWords(RequestRules rules) {
     /** Nothing that changes the server, while its owner may yet go on or its guest may be running unwatched. */
     private List<String> commands(Reason reason) {
         var request = rules.request();
-        var snapshot = snapshot();
         String id = rules.track().server().id();
-        boolean leftForRestart = (reason == Reason.OWNER_DOWN || RequestRules.isCertain(reason))
-                && !isBuild()
-                && !request.row().roams();
+        // A rebuild's row roams only because an evacuation looks the same.
+        boolean moves = request.row().roams() && request.operation() != Operation.REBUILD;
+        boolean leftForRestart =
+                (reason == Reason.OWNER_DOWN || RequestRules.isCertain(reason)) && !isBuild() && !moves;
         return reason == Reason.OVERDUE || leftForRestart
                 ? ByHand.look(id, request.id())
-                : ByHand.commands(request.operation(), id, snapshot == null ? null : snapshot.server());
+                : ByHand.commands(request.operation(), id, server());
     }
 
     private Map<String, String> details() {
@@ -69,6 +70,11 @@ record RequestWords(RequestRules rules) {
 
     private @Nullable Snapshot snapshot() {
         return rules.track().snapshotSince(rules.request().startedAt());
+    }
+
+    private @Nullable Server server() {
+        var snapshot = snapshot();
+        return snapshot == null ? null : snapshot.server();
     }
 
     private String summary(Reason reason) {
@@ -133,7 +139,7 @@ record RequestWords(RequestRules rules) {
                             requireNonNullElse(id, rules.track().server().id()),
                             owner == null ? "each Nova service" : owner);
         }
-        var warning = ByHand.warning(rules.request().operation());
+        var warning = ByHand.warning(rules.request().operation(), server());
         if (warning.isPresent()) {
             boolean gone = reason == Reason.OWNER_DOWN || reason == Reason.OWNER_EXITED;
             return (gone ? "Start " + owner + ", which may end the request. " : "") + warning.get();

@@ -112,7 +112,7 @@ public final class Stalls {
                             ? build && server.host() == null
                             : action.steps().isEmpty(),
                     down ? "nova-compute:" + server.host() : null,
-                    ByHand.warning(operation).orElse(""),
+                    ByHand.warning(operation, server).orElse(""),
                     ByHand.commands(operation, server.id(), server));
         });
     }

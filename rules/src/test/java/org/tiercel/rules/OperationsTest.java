@@ -3,6 +3,8 @@ package org.tiercel.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -10,6 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.tiercel.core.Event;
 import org.tiercel.core.Event.Probe.Outcome;
@@ -17,6 +20,8 @@ import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
 import org.tiercel.core.Operation;
 import org.tiercel.core.RequestTrace;
+import org.tiercel.core.cloud.Server;
+import org.tiercel.core.cloud.ServerAction;
 
 /** Every row of the table, stopped at every hop. A build has tests of its own. */
 class OperationsTest {
@@ -185,6 +190,76 @@ class OperationsTest {
 
         assertThat(journey.story.pass(10).open()).hasSize(1);
         assertThat(journey.story.pass(4000).open()).isEmpty();
+    }
+
+    @Test
+    void aRebuildIsLeftForItsComputesRestart() {
+        var journey = new Journey(Operation.REBUILD).begunAt(1);
+        journey.dies(journey.receiver(1));
+
+        assertThat(journey.findings())
+                .singleElement()
+                .extracting(Finding::commands)
+                .isEqualTo(ByHand.look(Journey.SERVER, Story.requestId(Journey.SERVER, Operation.REBUILD)));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"SHELVE", "SHELVE_OFFLOAD"})
+    void nobodyIsToldToResetAServerWhoseDiskIsInItsImage(Operation operation) {
+        var story = new Story().cast("web", operation);
+        var step = new ServerAction.Step(OperationTable.of(operation).handlers().get(0), "compute-1", false);
+        var action = new ServerAction(
+                OperationTable.of(operation).action(),
+                Story.requestId("web", operation),
+                "project",
+                story.now,
+                List.of(step));
+        story.shows("web", "shelved", "shelving_offloading", "compute-1", action)
+                .event(story.receiptOf("web", operation))
+                .pass(1)
+                .heartbeat("second")
+                .pass(30);
+
+        assertThat(story.openFindings()).singleElement().satisfies(finding -> {
+            assertThat(finding.reason()).isEqualTo(Reason.OWNER_RESTARTED);
+            assertThat(finding.advice()).startsWith("Do not reset it");
+            assertThat(finding.commands()).singleElement().asString().startsWith("openstack image list");
+        });
+    }
+
+    @Test
+    void aStoppedServerWhoseConfirmIsLostIsNotCalledActive() {
+        var server = new Server(
+                "web",
+                "web",
+                "project",
+                "VERIFY_RESIZE",
+                "resized",
+                null,
+                Server.Power.SHUTDOWN,
+                "h",
+                false,
+                Story.START);
+
+        assertThat(ByHand.commands(Operation.CONFIRM_RESIZE, "web", server))
+                .noneMatch(command -> command.contains("--state active"))
+                .endsWith("openstack server stop web");
+    }
+
+    @Test
+    void anOffloadThatNovaBeginsItselfIsNotAsOldAsTheShelve() {
+        var story = new Story();
+        var steps = List.of(
+                new ServerAction.Step("compute_shelve_instance", "compute-1", true),
+                new ServerAction.Step("compute_shelve_offload_instance", "compute-1", false));
+        var shelve = new ServerAction("shelve", "req-old", "project", story.now.minus(Duration.ofDays(1)), steps);
+        story.event(story.receiptOf("web", Operation.SHELVE_OFFLOAD))
+                .shows("web", "shelved", "shelving_offloading", "compute-1", shelve)
+                .list("web")
+                .pass(20);
+
+        assertThat(story.open()).isEmpty();
+        assertThat(story.traces.values()).extracting(RequestTrace::state).containsExactly(RequestTrace.State.RUNNING);
     }
 
     @Test

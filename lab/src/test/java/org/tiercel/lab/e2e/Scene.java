@@ -44,6 +44,7 @@ abstract class Scene {
         this.folder = folder;
         this.lab = lab;
         nova = lab.nova();
+        Litter.clear(lab);
         hooks = new Hooks();
         door = new NovaDoor(nova.endpoint());
         var environment = new HashMap<>(lab.environment());
@@ -87,6 +88,7 @@ abstract class Scene {
         await().atMost(Tiercel.PATIENCE)
                 .until(() -> servers.stream().allMatch(id -> nova.state(id).isEmpty()));
         servers.clear();
+        Litter.clear(lab);
     }
 
     /** Injects a fault, which is undone after the test if the test does not undo it itself. */

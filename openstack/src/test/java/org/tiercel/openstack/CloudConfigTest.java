@@ -123,7 +123,11 @@ class CloudConfigTest {
     @Test
     void aServiceWithAHyphenInItsTypeHasOptionsOfItsOwn() throws Exception {
         write("clouds.yaml", ONE_CLOUD);
-        environment.putAll(Map.of("OS_BLOCK_STORAGE_ENDPOINT_OVERRIDE", "http://127.0.0.1:1/v3", "OS_BLOCK_STORAGE_SERVICE_NAME", "disks"));
+        environment.putAll(Map.of(
+                "OS_BLOCK_STORAGE_ENDPOINT_OVERRIDE",
+                "http://127.0.0.1:1/v3",
+                "OS_BLOCK_STORAGE_SERVICE_NAME",
+                "disks"));
 
         assertThat(load("prod").override(Service.BLOCK_STORAGE)).contains("http://127.0.0.1:1/v3");
         assertThat(load("prod").catalogName(Service.BLOCK_STORAGE)).contains("disks");

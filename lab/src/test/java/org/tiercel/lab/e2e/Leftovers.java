@@ -52,8 +52,8 @@ record Leftovers(Scene scene) {
     /** Spares the minute that Nova takes to notice. It is undone once the compute has ended its evacuations. */
     void forceDown(String host) {
         String path = "/os-services/" + scene.nova.compute(host).path("id").asText();
-        scene.afterwards(
-                () -> await().atMost(Tiercel.PATIENCE).ignoreExceptions().untilAsserted(() -> scene.nova.readmit(host)));
+        scene.afterwards(() ->
+                await().atMost(Tiercel.PATIENCE).ignoreExceptions().untilAsserted(() -> scene.nova.readmit(host)));
         assertThat(scene.nova.call("PUT", path, "{\"forced_down\": true}").status())
                 .isEqualTo(200);
     }

@@ -11,7 +11,8 @@ final class Litter {
     static void clear(Lab lab) {
         Nova nova = lab.nova();
         var servers = nova.call("GET", "/servers?all_tenants=1", null).body().findValuesAsText("id");
-        for (JsonNode provider : nova.placement("GET", "/resource_providers").body().path("resource_providers")) {
+        for (JsonNode provider :
+                nova.placement("GET", "/resource_providers").body().path("resource_providers")) {
             nova.placement("GET", "/resource_providers/" + provider.path("uuid").asText() + "/allocations")
                     .body()
                     .path("allocations")
@@ -19,13 +20,23 @@ final class Litter {
                     .filter(held -> !servers.contains(held.getKey()))
                     .forEach(held -> nova.placement("DELETE", "/allocations/" + held.getKey()));
         }
-        for (JsonNode port : nova.callService("network 2.0", "GET", "/v2.0/ports", null).body().path("ports")) {
-            if (port.path("device_owner").asText().startsWith("compute:") && !servers.contains(port.path("device_id").asText())) {
-                nova.callService("network 2.0", "DELETE", "/v2.0/ports/" + port.path("id").asText(), null);
+        for (JsonNode port : nova.callService("network 2.0", "GET", "/v2.0/ports", null)
+                .body()
+                .path("ports")) {
+            if (port.path("device_owner").asText().startsWith("compute:")
+                    && !servers.contains(port.path("device_id").asText())) {
+                nova.callService(
+                        "network 2.0",
+                        "DELETE",
+                        "/v2.0/ports/" + port.path("id").asText(),
+                        null);
             }
         }
-        for (JsonNode image : nova.callService("image 2.0", "GET", "/v2/images?status=in:queued,saving", null).body().path("images")) {
-            nova.callService("image 2.0", "DELETE", "/v2/images/" + image.path("id").asText(), null);
+        for (JsonNode image : nova.callService("image 2.0", "GET", "/v2/images?status=in:queued,saving", null)
+                .body()
+                .path("images")) {
+            nova.callService(
+                    "image 2.0", "DELETE", "/v2/images/" + image.path("id").asText(), null);
         }
         lab.run("guests")
                 .lines()

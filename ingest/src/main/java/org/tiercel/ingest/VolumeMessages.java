@@ -67,6 +67,9 @@ record VolumeMessages(JsonNode message, String routingKey, String bus, Instant a
                             data(args.path("request_spec")), "source_volid", "snapshot_id", "image_id", "backup_id"));
             put(details, "source_id", Fields.word(object, "source_volid", "snapshot_id"));
         }
+        if (args.path("cascade").asBoolean()) {
+            details.put("cascade", "true");
+        }
         if (args.path("new_size").asInt() > 0) {
             details.put("new_size", String.valueOf(args.path("new_size").asInt()));
         }

@@ -60,4 +60,13 @@ class VolumeMessagesTest {
         assertThat(ServiceId.reading(queue, "bus").map(ServiceId::queue)).contains(queue);
         assertThat(ServiceId.reading("x" + queue, "bus")).isEmpty();
     }
+
+    @Test
+    void notesThatADeleteTakesTheSnapshotsToo() throws IOException {
+        String args = "{\"cascade\": %s, \"volume\": {\"id\": \"v\"}}";
+        assertThat(read(QUEUE, "delete_volume", args.formatted(true)).get(0).details())
+                .containsEntry("cascade", "true");
+        assertThat(read(QUEUE, "delete_volume", args.formatted(false)).get(0).details())
+                .doesNotContainKey("cascade");
+    }
 }

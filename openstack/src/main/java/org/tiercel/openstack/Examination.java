@@ -251,19 +251,26 @@ final class Examination {
         }
     }
 
+    /** A volume names one member of a cluster as its host, but any member that is up takes its requests. */
     private void volumeService(Volume of) throws CloudException {
+        record Member(VolumeService service, @Nullable String cluster) {}
         String backend = String.valueOf(of.host()).replaceFirst("#.*", "");
-        service =
-                rest
-                        .list(
-                                Service.BLOCK_STORAGE,
-                                "/os-services?binary=cinder-volume",
-                                "services",
-                                Rows::volumeService)
-                        .stream()
-                        .filter(one -> one.host().equals(backend))
-                        .findFirst()
-                        .orElse(null);
+        List<Member> members = rest.list(
+                Service.BLOCK_STORAGE,
+                "/os-services?binary=cinder-volume",
+                "services",
+                (in, row) -> new Member(
+                        Rows.volumeService(in, row), row.path("cluster").textValue()));
+        for (Member own : members) {
+            VolumeService named = own.service();
+            if (named.host().equals(backend)) {
+                boolean covered = members.stream()
+                        .anyMatch(other -> other.service().up()
+                                && other.cluster() != null
+                                && other.cluster().equals(own.cluster()));
+                service = new VolumeService(named.binary(), backend, named.up() || covered, named.disabled());
+            }
+        }
     }
 
     /** Cinder's own read by id fails for some attachments that have no connection yet. */

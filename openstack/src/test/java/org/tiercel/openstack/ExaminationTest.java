@@ -202,4 +202,21 @@ class ExaminationTest extends ExaminerFixture {
                 .isEqualTo(CloudException.Outcome.UNKNOWN);
         assertThat(mock.calls("DELETE /network/v2.0/ports/n1")).hasSize(1);
     }
+
+    @Test
+    void aVolumeIsServedWhileAnyMemberOfItsClusterIsUp() throws Exception {
+        String member = "{'binary': 'cinder-volume', 'host': '%s', 'state': '%s', 'status': 'enabled', 'cluster': %s}";
+        String services = CINDER + "/os-services?binary=cinder-volume";
+        lists(
+                services,
+                "services",
+                member.formatted("c@lvm", "down", "'one'"),
+                member.formatted("d@lvm", "up", "'one'"));
+        assertThat(examine(Subject.Type.VOLUME, "v1").volumeService())
+                .isEqualTo(new VolumeService("cinder-volume", "c@lvm", true, false));
+
+        lists(services, "services", member.formatted("c@lvm", "down", null), member.formatted("d@lvm", "up", null));
+        assertThat(examine(Subject.Type.VOLUME, "v1").volumeService())
+                .isEqualTo(new VolumeService("cinder-volume", "c@lvm", false, false));
+    }
 }

@@ -12,6 +12,7 @@ import java.util.Set;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
 import org.tiercel.core.Operation;
+import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
 import org.tiercel.core.audit.Dossier;
 import org.tiercel.core.audit.Fix;
@@ -19,6 +20,7 @@ import org.tiercel.core.audit.Mending;
 import org.tiercel.core.cloud.Act;
 import org.tiercel.core.cloud.Volume;
 import org.tiercel.core.cloud.VolumeService;
+import org.tiercel.core.cloud.VolumeSnapshot;
 import org.tiercel.core.repair.RepairKind;
 
 /** Ends or finishes a volume's request that was lost. */
@@ -59,8 +61,9 @@ record VolumeTreatment(Duration maxIntentAge) implements Treatment {
         if (mending.kind() != RepairKind.FAIL_VOLUME && isOld(finding, sight)) {
             doubts.add("the request is older than " + Words.of(maxIntentAge));
         }
-        Volume volume = sight.dossier().volume();
-        if (volume != null && volume.updatedAt().isAfter(finding.openedAt().plus(SKEW))) {
+        if (changedAt(sight.dossier())
+                .filter(finding.openedAt().plus(SKEW)::isBefore)
+                .isPresent()) {
             doubts.add("the volume has changed since the finding opened");
         }
         return new Mend(new Mending(mending.kind(), mending.summary(), mending.fixes(), doubts));
@@ -119,7 +122,7 @@ record VolumeTreatment(Duration maxIntentAge) implements Treatment {
         if (!underWay.contains(status)) {
             return new NotNow("the request is over: it is " + status);
         }
-        if (volume == null) {
+        if (volume == null || operation == Operation.SNAPSHOT_VOLUME) {
             return operation == Operation.SNAPSHOT_VOLUME
                     ? fail(Fix.of(Act.FAIL_SNAPSHOT, finding.subject().id()))
                     : new NotNow("only a person can mend it");
@@ -151,10 +154,14 @@ record VolumeTreatment(Duration maxIntentAge) implements Treatment {
         if (finding.reason() == Reason.OWNER_RESTARTED) {
             doubts.add("its cinder-volume may have taken the delete up again at its start");
         }
+        boolean cascade = finding.details().containsKey("cascade");
+        if (cascade) {
+            doubts.add("its snapshots go with it, even one that someone has since reset in order to keep it");
+        }
         return new Mend(new Mending(
                 RepairKind.FINISH_VOLUME_DELETE,
                 "set it to error, and delete it again",
-                List.of(reset(volume, ERROR), Fix.of(Act.DELETE_VOLUME, volume.id())),
+                List.of(reset(volume, ERROR), Fix.of(cascade ? Act.PURGE_VOLUME : Act.DELETE_VOLUME, volume.id())),
                 doubts));
     }
 
@@ -205,7 +212,7 @@ record VolumeTreatment(Duration maxIntentAge) implements Treatment {
         Fix next = entry.chore().fixes().get(index);
         boolean untouched = isAsReset(entry, dossier)
                 && switch (next.act()) {
-                    case DELETE_VOLUME -> dossier.attachments().isEmpty();
+                    case DELETE_VOLUME, PURGE_VOLUME -> dossier.attachments().isEmpty();
                     case EXTEND_VOLUME -> !hasGrown(entry, dossier);
                     default -> AttachmentRepairs.isStillToDetach(entry.finding(), dossier);
                 };
@@ -260,7 +267,7 @@ record VolumeTreatment(Duration maxIntentAge) implements Treatment {
             return Optional.of(Verdict.failed("Cinder could not carry it out: it is " + status));
         }
         boolean reached = switch (fix.act()) {
-            case DELETE_VOLUME -> dossier.volume() == null;
+            case DELETE_VOLUME, PURGE_VOLUME -> dossier.volume() == null;
             case EXTEND_VOLUME -> hasGrown(entry, dossier);
             case DETACH_VOLUME ->
                 dossier.attachments().stream().noneMatch(one -> Objects.equals(one.serverId(), fix.parentId()));
@@ -270,11 +277,20 @@ record VolumeTreatment(Duration maxIntentAge) implements Treatment {
     }
 
     private static String status(Dossier dossier) {
-        if (dossier.volume() != null) {
-            return dossier.volume().status();
-        }
-        return dossier.volumeSnapshot() == null
-                ? "gone"
-                : dossier.volumeSnapshot().status();
+        return (isOfSnapshot(dossier)
+                        ? Optional.ofNullable(dossier.volumeSnapshot()).map(VolumeSnapshot::status)
+                        : Optional.ofNullable(dossier.volume()).map(Volume::status))
+                .orElse("gone");
+    }
+
+    private static Optional<Instant> changedAt(Dossier dossier) {
+        return isOfSnapshot(dossier)
+                ? Optional.ofNullable(dossier.volumeSnapshot()).map(VolumeSnapshot::updatedAt)
+                : Optional.ofNullable(dossier.volume()).map(Volume::updatedAt);
+    }
+
+    /** A snapshot's dossier holds its volume too, whose status says nothing of the snapshot. */
+    private static boolean isOfSnapshot(Dossier dossier) {
+        return dossier.subject().type() == Subject.Type.VOLUME_SNAPSHOT;
     }
 }

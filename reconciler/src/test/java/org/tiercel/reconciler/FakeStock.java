@@ -68,14 +68,20 @@ final class FakeStock implements Examiner {
                 List.of(),
                 List.of(),
                 List.of(),
-                ofVolume ? new Volume(VOLUME, "data", PROJECT, status, "store@lvm#pool", size, updatedAt) : null,
+                ofVolume
+                        ? volume(status, updatedAt)
+                        : ofSnapshot ? volume("in-use", clock.instant().plusSeconds(5)) : null,
                 List.copyOf(attachments),
-                ofVolume ? new VolumeService("cinder-volume", "store@lvm", serviceUp, false) : null,
+                ofVolume || ofSnapshot ? new VolumeService("cinder-volume", "store@lvm", serviceUp, false) : null,
                 attachments.isEmpty()
                         ? List.of()
                         : List.of(new ServerVolumes(SERVER, server, List.copyOf(novaLists), List.of())),
                 ofSnapshot ? new VolumeSnapshot(subject.id(), "snap", PROJECT, VOLUME, status, updatedAt) : null,
                 null);
+    }
+
+    private Volume volume(String state, Instant changedAt) {
+        return new Volume(VOLUME, "data", PROJECT, state, "store@lvm#pool", size, changedAt);
     }
 
     @Override
@@ -85,7 +91,7 @@ final class FakeStock implements Examiner {
             case DELETE_PORT -> ports.remove(fix.id());
             case RESET_VOLUME -> status = fix.body().replaceAll(".*\"status\": \"(.*)\".*", "$1");
             case FAIL_SNAPSHOT -> status = "error";
-            case DELETE_VOLUME -> {
+            case DELETE_VOLUME, PURGE_VOLUME -> {
                 require("error", "available");
                 status = null;
             }

@@ -244,4 +244,18 @@ class MendVolumesTest {
 
         assertThat(site.journal.entries()).isEmpty();
     }
+
+    @Test
+    void deletesSnapshotsWithTheirVolumeOnlyWhenApproved() throws Exception {
+        details.put("cascade", "true");
+        lose(Operation.DELETE_VOLUME, "deleting");
+        site.run(5);
+        site.expect(FINISH_VOLUME_DELETE, State.PROPOSED, "snapshots");
+        assertThat(stock.sent).isEmpty();
+
+        site.approve(FINISH_VOLUME_DELETE);
+        site.run(3);
+        site.expect(FINISH_VOLUME_DELETE, State.VERIFIED, "it is gone");
+        assertThat(stock.sent.get(1).describe()).isEqualTo("block-storage DELETE /volumes/vol-1?cascade=true");
+    }
 }

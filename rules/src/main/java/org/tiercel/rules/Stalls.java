@@ -126,6 +126,8 @@ public final class Stalls {
         boolean snapshot = subject.type() == Subject.Type.VOLUME_SNAPSHOT;
         boolean novas = operation == Operation.ATTACH_VOLUME || operation == Operation.DETACH_VOLUME;
         VolumeService service = dossier.volumeService();
+        String downOwner = !novas && service != null && !service.up() ? "cinder-volume:" + service.host() : null;
+        Operation named = snapshot ? Operation.SNAPSHOT_VOLUME : operation;
         return Optional.of(new Work(
                 subject,
                 projectId,
@@ -134,17 +136,16 @@ public final class Stalls {
                 null,
                 since,
                 false,
-                !novas && service != null && !service.up() ? "cinder-volume:" + service.host() : null,
+                downOwner,
                 "",
-                VolumeCommands.commands(
-                        snapshot ? Operation.SNAPSHOT_VOLUME : operation, subject.id(), server(dossier))));
-    }
-
-    /** Of several attachments, the API does not say which one the request is about. */
-    private static Map<String, String> server(Dossier dossier) {
-        String id =
-                dossier.attachments().size() == 1 ? dossier.attachments().get(0).serverId() : null;
-        return id == null ? Map.of() : Map.of("server_id", id);
+                // A swap keeps a volume detaching for hours, and a service that is down may have the cast waiting.
+                novas || downOwner != null
+                        ? VolumeCommands.look(named, subject.id())
+                        : VolumeCommands.commands(
+                                named,
+                                subject.id(),
+                                Map.of(),
+                                !dossier.attachments().isEmpty())));
     }
 
     private static Optional<Finding> verdict(Work work, Instant now) {

@@ -5,32 +5,29 @@ import java.util.Locale;
 import java.util.Map;
 import org.tiercel.core.Operation;
 import org.tiercel.core.Words;
-import org.tiercel.core.cloud.Volume;
 
 /** How a person would end a volume's request, once sure that no service has it or will get it. */
 public final class VolumeCommands {
     private VolumeCommands() {}
 
-    public static List<String> commands(Operation operation, Volume volume) {
-        return commands(operation, volume.id(), Map.of());
-    }
-
     /**
      * @param subjectId of the volume; of the snapshot, where one was asked for
      * @param details a finding's; what they lack is left in capitals for a person to fill in
+     * @param attached whether the volume has an attachment; called available, it could be given to a second server
      */
-    public static List<String> commands(Operation operation, String subjectId, Map<String, String> details) {
+    public static List<String> commands(
+            Operation operation, String subjectId, Map<String, String> details, boolean attached) {
         String id = Words.quoted(subjectId);
         String server = word(details, "server_id");
         String reset = "openstack volume set --state ";
-        String delete = "openstack volume delete " + id;
+        String delete = "openstack volume delete " + (details.containsKey("cascade") ? "--purge " : "") + id;
         String detach = "openstack server remove volume " + server + " " + id;
         return switch (operation) {
             case CREATE_VOLUME -> List.of(reset + "error " + id, delete + "  # if its owner agrees");
             case DELETE_VOLUME -> List.of(reset + "error " + id, delete);
             case EXTEND_VOLUME ->
                 List.of(
-                        reset + "available " + id + "  # in-use, if it is attached",
+                        reset + (attached ? "in-use " : "available ") + id,
                         "openstack --os-volume-api-version 3.42 volume set --size %s %s"
                                 .formatted(word(details, "new_size"), id));
             case SNAPSHOT_VOLUME ->

@@ -41,7 +41,7 @@ record VolumeWords(VolumeRules rules) {
                 advice(reason),
                 slow || isLeftForRestart(reason)
                         ? VolumeCommands.look(operation, subject.id())
-                        : VolumeCommands.commands(operation, subject.id(), details),
+                        : VolumeCommands.commands(operation, subject.id(), details, mayBeAttached()),
                 details,
                 evidence(),
                 request.first().requestId(),
@@ -59,6 +59,11 @@ record VolumeWords(VolumeRules rules) {
     /** A cinder-volume that seems gone may only be cut off, and still at work on the disk. */
     private boolean isLeftForRestart(Reason reason) {
         return reason == Reason.OWNER_DOWN && !rules.request().row().isOfCompute();
+    }
+
+    /** A replay has no API to ask. Cinder refuses to call a volume in use that has no attachment. */
+    private boolean mayBeAttached() {
+        return rules.reading().map(read -> !read.attachments().isEmpty()).orElse(true);
     }
 
     private String summary(Reason reason) {

@@ -22,6 +22,7 @@ import org.tiercel.core.ServiceId;
 import org.tiercel.core.Subject;
 import org.tiercel.core.audit.Dossier;
 import org.tiercel.core.audit.ServerVolumes;
+import org.tiercel.core.cloud.Attachment;
 import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.cloud.Volume;
 import org.tiercel.core.cloud.VolumeService;
@@ -33,6 +34,7 @@ class VolumeRequestTest {
 
     private final Story story = new Story().probes(BACKEND, Outcome.ANSWERED).probes(SCHEDULER, Outcome.ANSWERED);
     private final Map<Subject, String> statuses = new LinkedHashMap<>();
+    private List<Attachment> attachments = List.of();
     private boolean backendUp = true;
     private List<ServerAction.Step> recorded = List.of();
 
@@ -107,7 +109,7 @@ class VolumeRequestTest {
                         List.of(),
                         List.of(),
                         new Volume(subject.id(), "", "project", status, null, 1, at),
-                        List.of(),
+                        attachments,
                         new VolumeService(ServiceId.VOLUME, BACKEND.place(), backendUp, false),
                         List.of(new ServerVolumes("web", null, List.of(), actions)),
                         new VolumeSnapshot(subject.id(), "", "project", "volume", status, at),
@@ -121,7 +123,7 @@ class VolumeRequestTest {
         story.restartTiercel();
         assertThat(after(12)).containsExactly("never-received data");
         assertThat(story.openFindings().get(0).commands())
-                .isEqualTo(VolumeCommands.commands(operation, "data", Map.of()));
+                .isEqualTo(VolumeCommands.commands(operation, "data", Map.of(), false));
         statuses.replaceAll((subject, old) -> "error");
         assertThat(after(10)).isEmpty();
         assertThat(story.traces.values()).extracting(RequestTrace::state).containsOnly(RequestTrace.State.ENDED);
@@ -232,5 +234,13 @@ class VolumeRequestTest {
         IntStream.range(0, 20).forEach(i -> cast("data-" + i, Operation.DELETE_VOLUME));
         after(12);
         assertThat(story.told()).hasSize(21).startsWith("opened mass-failure cloud");
+    }
+
+    @Test
+    void noCommandCallsAVolumeAvailableThatAGuestHas() {
+        attachments = List.of(new Attachment("a1", "data", "web", "attached", null));
+        cast("data", Operation.EXTEND_VOLUME);
+        assertThat(after(12)).containsExactly("never-received data");
+        assertThat(story.openFindings().get(0).commands()).startsWith("openstack volume set --state in-use data");
     }
 }

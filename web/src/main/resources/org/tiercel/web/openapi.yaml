@@ -370,7 +370,8 @@ components:
                  disable-compute, enable-compute, force-down, force-down-and-disable,
                  clear-forced-down, redeliver, delete-port, release-floating-ip, move-allocation,
                  delete-image, delete-attachment, reset-volume, fail-snapshot, delete-volume,
-                 extend-volume, detach-volume, end-guest, restart, power-off, power-status]
+                 purge-volume, extend-volume, detach-volume, end-guest, restart,
+                 power-off, power-status]
         request: {type: string, description: "The exact call: service, method, path and body."}
         stage:
           description: A call that is `sending` may have been sent, and its outcome is not known.

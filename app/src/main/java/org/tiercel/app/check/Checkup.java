@@ -99,10 +99,12 @@ record Checkup(Examiner examiner, Cloud cloud, Consumer<String> progress, Durati
         }
     }
 
-    private static List<Finding> judge(Dossier dossier, List<ComputeService> computes) {
-        return Stream.concat(
-                        Stalls.judge(dossier, computes).stream(),
-                        Audit.judge(dossier, Seen.NOTHING).map(flaw -> AsFinding.of(flaw, dossier.at())).stream())
+    /** The audit has read Nova's side of a volume too, so its flaw says more than that the volume is slow. */
+    static List<Finding> judge(Dossier dossier, List<ComputeService> computes) {
+        return Audit.judge(dossier, Seen.NOTHING)
+                .map(flaw -> AsFinding.of(flaw, dossier.at()))
+                .or(() -> Stalls.judge(dossier, computes))
+                .stream()
                 .toList();
     }
 }

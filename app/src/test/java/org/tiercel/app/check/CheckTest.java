@@ -65,8 +65,12 @@ class CheckTest {
     }
 
     private static Optional<Finding.Reason> volume(String status, int minutes, boolean up) {
+        return Stalls.judge(ofVolume(status, minutes, up), List.of()).map(Finding::reason);
+    }
+
+    private static Dossier ofVolume(String status, int minutes, boolean up) {
         var volume = new Volume("v", "", "p", status, "h@b#p", 1, NOW.minus(Duration.ofMinutes(minutes)));
-        var dossier = new Dossier(
+        return new Dossier(
                 NOW,
                 new Subject(Subject.Type.VOLUME, "v", ""),
                 null,
@@ -81,7 +85,6 @@ class CheckTest {
                 List.of(),
                 null,
                 null);
-        return Stalls.judge(dossier, List.of()).map(Finding::reason);
     }
 
     @Test
@@ -90,6 +93,23 @@ class CheckTest {
         assertThat(volume("creating", 30, true)).isEmpty();
         assertThat(volume("creating", 61, true)).contains(Finding.Reason.OVERDUE);
         assertThat(volume("creating", 1, false)).contains(Finding.Reason.OWNER_DOWN);
+    }
+
+    @Test
+    void offersNoResetOfAVolumeThatASwapOrAQueuedCastMayStillChange() {
+        assertThat(List.of(
+                        ofVolume("detaching", 600, true),
+                        ofVolume("attaching", 600, true),
+                        ofVolume("extending", 1, false)))
+                .map(dossier -> Stalls.judge(dossier, List.of()).orElseThrow().commands())
+                .containsOnly(List.of("openstack volume show v"));
+    }
+
+    @Test
+    void listsAVolumeThatWasLeftHalfAttachedOnce() {
+        assertThat(Checkup.judge(ofVolume("attaching", 600, true), List.of()))
+                .map(Finding::reason)
+                .containsExactly(Finding.Reason.ATTACHMENT_DISPUTED);
     }
 
     private record Ran(int status, String out) {}

@@ -39,6 +39,8 @@ public enum Act {
     RESET_VOLUME("block-storage", "POST", "/volumes/%s/action", null),
     FAIL_SNAPSHOT("block-storage", "POST", "/snapshots/%s/action", "{\"os-reset_status\": {\"status\": \"error\"}}"),
     DELETE_VOLUME("block-storage", "DELETE", "/volumes/%s", null),
+    /** With its snapshots. */
+    PURGE_VOLUME("block-storage", "DELETE", "/volumes/%s?cascade=true", null),
     /** Its body names the size. */
     EXTEND_VOLUME("block-storage", "POST", "/volumes/%s/action", null),
     DETACH_VOLUME("compute", "DELETE", "/servers/" + Act.PARENT + "/os-volume_attachments/%s", null),

@@ -65,6 +65,9 @@ final class AttachmentRules {
                 .doubtIf(
                         !facts.seen().guestOn().isEmpty(),
                         "The server's guest still runs, and may be writing to the volume")
+                .doubtIf(
+                        facts.isDown(attachment.host()),
+                        "The compute that connected to it is down, so the guest may still run")
                 .advise("Delete the attachment. The volume and its data stay.");
     }
 

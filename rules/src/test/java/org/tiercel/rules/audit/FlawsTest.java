@@ -269,4 +269,15 @@ class FlawsTest {
                         fix.id(),
                         mending.doubts().isEmpty() ? "unasked" : "proposed");
     }
+
+    @Test
+    void anAttachmentFromAComputeThatIsDownMayStillHaveItsGuest() {
+        Sketch left =
+                Sketch.deleted().volume("in-use", 600).attachment("s1", "a").seen(Sketch.FORGOTTEN);
+        assertThat(left.flaws().get(0).mending().doubts()).isEmpty();
+        assertThat(left.down("a").flaws().get(0).mending().doubts())
+                .singleElement()
+                .asString()
+                .contains("is down");
+    }
 }

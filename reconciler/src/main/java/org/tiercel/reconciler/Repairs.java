@@ -122,7 +122,8 @@ enum Repairs implements Repair {
             if (again == null || finding.reason() != Reason.NEVER_RECEIVED || !isRunning(snapshot.server())) {
                 return leftToAPerson(finding, snapshot.server());
             }
-            return new Proceed("clear the task and " + operation.asked(), List.of(Act.RESET_TO_ACTIVE, again), null);
+            String doubt = again == Act.SHELVE ? "the image of its disk would belong to Tiercel's project" : null;
+            return new Proceed("clear the task and " + operation.asked(), List.of(Act.RESET_TO_ACTIVE, again), doubt);
         }
 
         @Override

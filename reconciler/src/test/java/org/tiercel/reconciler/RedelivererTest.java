@@ -179,6 +179,7 @@ class RedelivererTest {
         if (outcome.startsWith("RESET")) {
             assertThat(world.repair(vm).calls().stream().map(call -> call.act().name()))
                     .containsExactly(outcome.split(" ", -1));
+            assertThat(world.repair(vm).note().contains("Tiercel's project")).isEqualTo(operation == Operation.SHELVE);
         } else {
             world.expect(vm, SKIPPED, outcome);
         }

@@ -94,7 +94,9 @@ public final class Stalls {
             Operation operation = row.operation();
             // An action of another name is an older request's, and says nothing of this one's age.
             ServerAction action = snapshot.action();
-            if (action != null && !action.name().equals(row.action())) {
+            // Nor does a shelve that has ended, when Nova later offloads the server by itself.
+            boolean offloading = server.vmState().equals("shelved") && action != null && !action.steps().isEmpty() && action.steps().stream().allMatch(ServerAction.Step::finished);
+            if (offloading || (action != null && !action.name().equals(row.action()))) {
                 action = null;
             }
             boolean build = operation == Operation.CREATE;
@@ -173,6 +175,15 @@ public final class Stalls {
                 "It may be lost, queued or only slow. End it only once sure that no service has it or will get it."));
     }
 
+    /** A command is pasted without the advice above it, so the first carries the condition. */
+    private static List<String> guarded(List<String> commands, String condition) {
+        var guarded = new ArrayList<>(commands);
+        if (!guarded.isEmpty()) {
+            guarded.set(0, commands.get(0) + (commands.get(0).contains("#") ? "; " : "  # ") + condition);
+        }
+        return List.copyOf(guarded);
+    }
+
     private static Finding finding(Work work, Instant now, Reason reason, String cause, String advice) {
         Subject subject = work.subject();
         boolean stuck = reason == Reason.OWNER_DOWN;
@@ -195,8 +206,8 @@ public final class Stalls {
                 cause,
                 reason,
                 (advice + " " + work.advice()).strip(),
-                work.commands(),
-                Map.of(),
+                guarded(work.commands(), stuck ? "only if it is still stuck once that service is back" : "only once sure that no service has it"),
+ Map.of(),
                 List.copyOf(evidence),
                 work.requestId(),
                 work.operation(),

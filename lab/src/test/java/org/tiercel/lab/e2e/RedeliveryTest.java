@@ -156,6 +156,7 @@ class RedeliveryTest extends OnTheLab {
             nova.act(server, "{\"rebuild\": {\"imageRef\": \"%s\"}}".formatted(image));
         });
 
+        new Leftovers(this).approve(shelved);
         List.of(paused, shelved).forEach(id -> hooks.awaitOne("repair.verified", "repeat-request", id));
         List.of(running, stopped).forEach(id -> hooks.awaitOne("repair.verified", "abandon-request", id));
         awaitState(shelved, "SHELVED_OFFLOADED");

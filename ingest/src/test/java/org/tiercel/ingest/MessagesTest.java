@@ -78,7 +78,7 @@ class MessagesTest {
         assertThat(events.stream()
                         .map(event -> event.getClass().getSimpleName())
                         .distinct())
-                .containsExactlyInAnyOrder("Cast", "Receipt", "Finish", "Notice", "Heartbeat", "Plugged");
+                .containsExactlyInAnyOrder("Cast", "Receipt", "Finish", "Notice", "Heartbeat", "Plugged", "VolumeStep");
         assertThat(events.stream().map(event -> new String(Topic.EVENTS.wire().write(event), UTF_8)))
                 .noneMatch(wire -> wire.contains(PLANTED))
                 .allMatch(wire -> wire.length() < 600);
@@ -106,7 +106,7 @@ class MessagesTest {
             JsonNode message = Envelope.parse(delivery.body());
             if (message.has("event_type")) {
                 (message.path("payload").has("nova_object.data") ? versioned : unversioned)
-                        .addAll(messages.read(delivery, Instant.EPOCH));
+                        .addAll(messages.read(delivery, Instant.EPOCH).stream().filter(Event.Notice.class::isInstance).toList());
             }
         }
 

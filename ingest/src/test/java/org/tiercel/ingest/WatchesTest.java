@@ -80,7 +80,7 @@ class WatchesTest {
     void aListingReadsTheBusyServersAndComesAgainAfterAGap() throws Exception {
         cloud.add("idle", "active", null);
         cloud.add("stopping", "active", "powering-off");
-        cloud.add("pausing", "active", "pausing");
+        cloud.add("rekeying", "active", "updating_password");
         Instant start = Instant.now().minusSeconds(1);
         servers.listIfDue(start);
         servers.listIfDue(start);

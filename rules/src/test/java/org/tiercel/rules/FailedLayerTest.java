@@ -1,5 +1,6 @@
 package org.tiercel.rules;
 
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.tiercel.rules.Story.COMPUTE;
 import static org.tiercel.rules.Story.CONDUCTOR;
@@ -94,7 +95,8 @@ class FailedLayerTest {
 
         assertThat(story.removed(COMPUTE).pass(660).open()).isEmpty();
         assertThat(story.layers).containsOnlyKeys(CONDUCTOR.id());
-        assertThat(story.stored.keySet()).noneMatch(key -> key.contains("compute-1"));
+        story.now = story.now.plus(Duration.ofHours(6)); // Its failure is remembered so long, so that nothing is learnt from it.
+        assertThat(story.pass(1).stored.keySet()).noneMatch(key -> key.contains("compute-1"));
     }
 
     @Test

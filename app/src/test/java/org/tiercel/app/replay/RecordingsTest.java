@@ -33,7 +33,7 @@ class RecordingsTest {
     private static final Pattern TIME = Pattern.compile("(?<=\\d{4}-\\d\\d-\\d\\d[T ])\\d\\d(?=:\\d\\d:\\d\\d)");
 
     /** In the others no receiver began a later cast, or it had begun this one. */
-    private static final Set<String> OVERTAKEN = Set.of("lost-action-casts", "lost-build-cast", "lost-conductor-cast");
+    private static final Set<String> OVERTAKEN = Set.of("lost-action-casts", "lost-build-cast", "lost-conductor-cast", "lost-volume-casts");
 
     @TempDir
     Path folder;
@@ -55,7 +55,11 @@ class RecordingsTest {
         boolean isKeptBy(boolean versioned) {
             return !isNotification()
                     || isVersioned() == versioned
-                    || message.path("publisher_id").asText().matches("(volume|snapshot)\\..*");
+                    || isCinders();
+        }
+
+        boolean isCinders() {
+            return message.path("publisher_id").asText().matches("(volume|snapshot)\\..*");
         }
 
         /** As if its sender's clock were hours off. A reply queue belongs to one process. */
@@ -93,7 +97,7 @@ class RecordingsTest {
         return unfinished()
                 .get(name)
                 .propertyStream()
-                .filter(entry -> entry.getValue().asText().startsWith("server"))
+                
                 .map(entry -> entry.getKey() + (OVERTAKEN.contains(name) ? " lost-cast" : " slow-request") + " open")
                 .toList();
     }
@@ -224,9 +228,7 @@ class RecordingsTest {
             expected.add("4556e082-8584-4a5d-a03c-327680498561 slow-request open");
         }
 
-        assertThat(findings(lines(name).stream()
-                        .filter(line -> !line.isNotification())
-                        .map(Line::json)))
+        assertThat(findings(lines(name).stream().filter(line -> !line.isNotification() || line.isCinders()).map(Line::json)))
                 .containsExactlyInAnyOrderElementsOf(expected);
     }
 
@@ -244,7 +246,7 @@ class RecordingsTest {
                                 .toString()
                         : text);
 
-        assertThat(findings(bare)).hasSize(4).containsExactlyInAnyOrderElementsOf(expected("compute-crash"));
+        assertThat(findings(bare)).hasSize(5).containsExactlyInAnyOrderElementsOf(expected("compute-crash"));
     }
 
     @Test

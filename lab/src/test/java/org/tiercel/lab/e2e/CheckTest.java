@@ -26,7 +26,6 @@ class CheckTest extends OnTheLab {
             inject("unbind", "bind", "compute." + HOST);
             nova.stop(id);
             JsonNode findings = checkWhileTheComputeIsCalledDown(port);
-            lab.run("bind", "compute." + HOST);
             assertThat(door.changes()).isEmpty();
 
             type(findings, "stuck-request", id, id);
@@ -56,6 +55,7 @@ class CheckTest extends OnTheLab {
                     .readTree(result.output().substring(result.output().indexOf('{')))
                     .path("items");
         } finally {
+            lab.run("bind", "compute." + HOST); // Nova calls the compute as it enables it.
             nova.readmit(HOST);
         }
     }

@@ -106,7 +106,9 @@ class MessagesTest {
             JsonNode message = Envelope.parse(delivery.body());
             if (message.has("event_type")) {
                 (message.path("payload").has("nova_object.data") ? versioned : unversioned)
-                        .addAll(messages.read(delivery, Instant.EPOCH).stream().filter(Event.Notice.class::isInstance).toList());
+                        .addAll(messages.read(delivery, Instant.EPOCH).stream()
+                                .filter(Event.Notice.class::isInstance)
+                                .toList());
             }
         }
 

@@ -95,7 +95,10 @@ public final class Stalls {
             // An action of another name is an older request's, and says nothing of this one's age.
             ServerAction action = snapshot.action();
             // Nor does a shelve that has ended, when Nova later offloads the server by itself.
-            boolean offloading = server.vmState().equals("shelved") && action != null && !action.steps().isEmpty() && action.steps().stream().allMatch(ServerAction.Step::finished);
+            boolean offloading = server.vmState().equals("shelved")
+                    && action != null
+                    && !action.steps().isEmpty()
+                    && action.steps().stream().allMatch(ServerAction.Step::finished);
             if (offloading || (action != null && !action.name().equals(row.action()))) {
                 action = null;
             }
@@ -206,8 +209,12 @@ public final class Stalls {
                 cause,
                 reason,
                 (advice + " " + work.advice()).strip(),
-                guarded(work.commands(), stuck ? "only if it is still stuck once that service is back" : "only once sure that no service has it"),
- Map.of(),
+                guarded(
+                        work.commands(),
+                        stuck
+                                ? "only if it is still stuck once that service is back"
+                                : "only once sure that no service has it"),
+                Map.of(),
                 List.copyOf(evidence),
                 work.requestId(),
                 work.operation(),

@@ -1,10 +1,10 @@
 package org.tiercel.rules;
 
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.tiercel.rules.Story.COMPUTE;
 import static org.tiercel.rules.Story.CONDUCTOR;
 
+import java.time.Duration;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,7 +95,8 @@ class FailedLayerTest {
 
         assertThat(story.removed(COMPUTE).pass(660).open()).isEmpty();
         assertThat(story.layers).containsOnlyKeys(CONDUCTOR.id());
-        story.now = story.now.plus(Duration.ofHours(6)); // Its failure is remembered so long, so that nothing is learnt from it.
+        story.now = story.now.plus(
+                Duration.ofHours(6)); // Its failure is remembered so long, so that nothing is learnt from it.
         assertThat(story.pass(1).stored.keySet()).noneMatch(key -> key.contains("compute-1"));
     }
 

@@ -85,7 +85,9 @@ class OrderTest {
         var story = new Story().underWay("web", STOP).finished("web", STOP).pass(3500);
         assertThat(story.traces).hasSize(1);
         assertThat(story.pass(200).traces).isEmpty();
-        assertThat(story.stored.keySet()).filteredOn(key -> key.endsWith("/web")).containsExactly("past/web");
+        assertThat(story.stored.keySet())
+                .filteredOn(key -> key.endsWith("/web"))
+                .containsExactly("past/web");
         story.now = story.now.plus(Duration.ofDays(1));
         assertThat(story.pass(1).stored.keySet()).noneMatch(key -> key.endsWith("/web"));
     }

@@ -33,7 +33,8 @@ class RecordingsTest {
     private static final Pattern TIME = Pattern.compile("(?<=\\d{4}-\\d\\d-\\d\\d[T ])\\d\\d(?=:\\d\\d:\\d\\d)");
 
     /** In the others no receiver began a later cast, or it had begun this one. */
-    private static final Set<String> OVERTAKEN = Set.of("lost-action-casts", "lost-build-cast", "lost-conductor-cast", "lost-volume-casts");
+    private static final Set<String> OVERTAKEN =
+            Set.of("lost-action-casts", "lost-build-cast", "lost-conductor-cast", "lost-volume-casts");
 
     @TempDir
     Path folder;
@@ -53,9 +54,7 @@ class RecordingsTest {
 
         /** Only Nova has two formats. */
         boolean isKeptBy(boolean versioned) {
-            return !isNotification()
-                    || isVersioned() == versioned
-                    || isCinders();
+            return !isNotification() || isVersioned() == versioned || isCinders();
         }
 
         boolean isCinders() {
@@ -97,7 +96,6 @@ class RecordingsTest {
         return unfinished()
                 .get(name)
                 .propertyStream()
-                
                 .map(entry -> entry.getKey() + (OVERTAKEN.contains(name) ? " lost-cast" : " slow-request") + " open")
                 .toList();
     }
@@ -228,7 +226,9 @@ class RecordingsTest {
             expected.add("4556e082-8584-4a5d-a03c-327680498561 slow-request open");
         }
 
-        assertThat(findings(lines(name).stream().filter(line -> !line.isNotification() || line.isCinders()).map(Line::json)))
+        assertThat(findings(lines(name).stream()
+                        .filter(line -> !line.isNotification() || line.isCinders())
+                        .map(Line::json)))
                 .containsExactlyInAnyOrderElementsOf(expected);
     }
 

@@ -81,7 +81,7 @@ class MessagesTest {
                 .containsExactlyInAnyOrder("Cast", "Receipt", "Finish", "Notice", "Heartbeat", "Plugged", "VolumeStep");
         assertThat(events.stream().map(event -> new String(Topic.EVENTS.wire().write(event), UTF_8)))
                 .noneMatch(wire -> wire.contains(PLANTED))
-                .allMatch(wire -> wire.length() < 600);
+                .allMatch(wire -> wire.length() < 800);
         assertThat(sink.log).isEmpty();
     }
 

@@ -66,8 +66,8 @@ final class AttachmentRules {
                         !facts.seen().guestOn().isEmpty(),
                         "The server's guest still runs, and may be writing to the volume")
                 .doubtIf(
-                        facts.isDown(attachment.host()),
-                        "The compute that connected to it is down, so the guest may still run")
+                        attachment.host() != null || !attachment.status().equals("reserved"),
+                        "A compute connected to it, and a server that was deleted while its compute was down runs on")
                 .advise("Delete the attachment. The volume and its data stay.");
     }
 

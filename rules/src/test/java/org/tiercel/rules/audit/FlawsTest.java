@@ -95,8 +95,8 @@ class FlawsTest {
                         healthy().moved("migration", "migrating", "a", "b", 60),
                         "migration-unended"),
                 argumentSet(
-                        "an attachment that Nova forgot",
-                        deleted().volume("in-use", 1).attachment("s1", "a").seen(FORGOTTEN),
+                        "a reservation that Nova forgot",
+                        deleted().volume("reserved", 1).attachment("s1", null).seen(FORGOTTEN),
                         "attachment-orphaned: delete-attachment at-1 unasked"),
                 argumentSet(
                         "an attachment of an archived server",
@@ -271,13 +271,13 @@ class FlawsTest {
     }
 
     @Test
-    void anAttachmentFromAComputeThatIsDownMayStillHaveItsGuest() {
-        Sketch left =
-                Sketch.deleted().volume("in-use", 600).attachment("s1", "a").seen(Sketch.FORGOTTEN);
-        assertThat(left.flaws().get(0).mending().doubts()).isEmpty();
-        assertThat(left.down("a").flaws().get(0).mending().doubts())
-                .singleElement()
-                .asString()
-                .contains("is down");
+    void onlyAnAttachmentThatNoComputeConnectedToIsReleasedUnasked() {
+        assertThat(doubtsAboutAttachmentFrom(null)).isEmpty();
+        assertThat(doubtsAboutAttachmentFrom("a")).singleElement().asString().contains("A compute connected");
+    }
+
+    private static List<String> doubtsAboutAttachmentFrom(String connector) {
+        Sketch left = Sketch.deleted().volume("in-use", 600).attachment("s1", connector);
+        return left.seen(Sketch.FORGOTTEN).flaws().get(0).mending().doubts();
     }
 }

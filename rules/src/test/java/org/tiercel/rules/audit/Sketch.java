@@ -157,7 +157,8 @@ final class Sketch {
     }
 
     Sketch attachment(@Nullable String server, @Nullable String connector) {
-        return change(sketch -> attachments.add(new Attachment("at-1", "v1", server, "attached", null, connector)));
+        return change(sketch -> attachments.add(
+                new Attachment("at-1", "v1", server, connector == null ? "reserved" : "attached", null, connector)));
     }
 
     Sketch novaHasVolume() {

@@ -24,7 +24,8 @@ def http(text):
 
 
 def layered(option, main, **extra):
-    return option, {"nova.conf": main, **{"nova.conf.d/" + name.replace("_", "."): text for name, text in extra.items()}}
+    folder = {"nova.conf.d/" + name.replace("_", "."): text for name, text in extra.items()}
+    return option, {"nova.conf": main, **folder}
 
 
 CASES = {
@@ -82,21 +83,29 @@ CASES = {
     "$name unknown": http("[neutron]\ntimeout = $nothing"),
     "$name of itself": http("[neutron]\ntimeout = $timeout"),
     "an escaped dollar": http("[neutron]\ntimeout = \\$http_retries"),
-    "config_dir in a file": (RPC, {"nova.conf": "[DEFAULT]\nconfig_dir = HERE/more", "more/a.conf": "[DEFAULT]\nrpc_response_timeout = 7"}),
+    "config_dir in a file": (
+        RPC, {"nova.conf": "[DEFAULT]\nconfig_dir = HERE/more", "more/a.conf": "[DEFAULT]\nrpc_response_timeout = 7"}),
     "a later file": layered(HTTP, "[neutron]\ntimeout = 7", a_conf="[neutron]\ntimeout = 8"),
     "files by code point": layered(HTTP, "", a_conf="[neutron]\ntimeout = 8", B_conf="[neutron]\ntimeout = 9"),
-    "files that are not read": layered(HTTP, "[neutron]\ntimeout = 7", a_ini="[neutron]\ntimeout = 8", _b_conf="[neutron]\ntimeout = 9"),
-    "$name from a later file": layered(HTTP, "[neutron]\ntimeout = $report_interval", a_conf="[DEFAULT]\nreport_interval = 8"),
+    "files that are not read": layered(
+        HTTP, "[neutron]\ntimeout = 7", a_ini="[neutron]\ntimeout = 8", _b_conf="[neutron]\ntimeout = 9"),
+    "$name from a later file": layered(
+        HTTP, "[neutron]\ntimeout = $report_interval", a_conf="[DEFAULT]\nreport_interval = 8"),
     "a deprecated name": ("database.connection", {"nova.conf": f"[DEFAULT]\nsql_connection = {URL}?read_timeout=7"}),
     "a deprecated group": ("database.connection", {"nova.conf": f"[sql]\nconnection = {URL}?read_timeout=7"}),
-    "the new name first": ("database.connection", {"nova.conf": f"[database]\nconnection = {URL}?read_timeout=7\nsql_connection = {URL}?read_timeout=8"}),
-    "a deprecated name in a later file": layered("database.connection", f"[database]\nconnection = {URL}?read_timeout=7", a_conf=f"[sql]\nconnection = {URL}?read_timeout=8"),
+    "the new name first": (
+        "database.connection",
+        {"nova.conf": f"[database]\nconnection = {URL}?read_timeout=7\nsql_connection = {URL}?read_timeout=8"}),
+    "a deprecated name in a later file": layered(
+        "database.connection", f"[database]\nconnection = {URL}?read_timeout=7",
+        a_conf=f"[sql]\nconnection = {URL}?read_timeout=8"),
 }
 for name in """DEFAULT.rpc_response_timeout DEFAULT.long_rpc_timeout DEFAULT.report_interval DEFAULT.service_down_time
         DEFAULT.instance_build_timeout DEFAULT.reboot_timeout DEFAULT.vif_plugging_timeout DEFAULT.vif_plugging_is_fatal
         DEFAULT.block_device_allocate_retries DEFAULT.block_device_allocate_retries_interval neutron.timeout
         neutron.http_retries cinder.timeout cinder.http_retries glance.timeout glance.num_retries placement.timeout
-        keystone.timeout oslo_messaging_rabbit.heartbeat_timeout_threshold oslo_messaging_rabbit.heartbeat_rate""".split():
+        keystone.timeout oslo_messaging_rabbit.heartbeat_timeout_threshold
+        oslo_messaging_rabbit.heartbeat_rate""".split():
     CASES["the default of " + name] = name, {"nova.conf": ""}
 
 conf = nova.conf.CONF

@@ -16,9 +16,15 @@ import org.tiercel.core.audit.Fix;
 import org.tiercel.core.audit.Inventory;
 import org.tiercel.core.audit.ServerVolumes;
 import org.tiercel.core.cloud.Act;
+import org.tiercel.core.cloud.Allocation;
 import org.tiercel.core.cloud.Attachment;
 import org.tiercel.core.cloud.CloudException;
+import org.tiercel.core.cloud.FloatingIp;
+import org.tiercel.core.cloud.Image;
 import org.tiercel.core.cloud.Port;
+import org.tiercel.core.cloud.Provider;
+import org.tiercel.core.cloud.Server;
+import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.cloud.Snapshot;
 import org.tiercel.core.cloud.Volume;
 import org.tiercel.core.cloud.VolumeService;
@@ -34,6 +40,9 @@ final class FakeStock implements Examiner {
     final Map<String, Port> ports = new HashMap<>();
     final List<Attachment> attachments = new ArrayList<>();
     final List<String> novaLists = new ArrayList<>();
+    final List<FloatingIp> addresses = new ArrayList<>();
+    final List<Allocation> allocations = new ArrayList<>();
+    Image image;
     Snapshot server;
     String status;
     int size = 1;
@@ -64,10 +73,14 @@ final class FakeStock implements Examiner {
                 subject,
                 ofVolume ? null : server,
                 List.of(),
-                Stream.ofNullable(ports.get(subject.id())).toList(),
-                List.of(),
-                List.of(),
-                List.of(),
+                Stream.ofNullable(ports.get(
+                                addresses.isEmpty()
+                                        ? subject.id()
+                                        : addresses.get(0).portId()))
+                        .toList(),
+                List.copyOf(addresses),
+                allocations.isEmpty() ? List.of() : List.of(new Provider(Site.HOST, Site.HOST, Site.HOST, 1)),
+                List.copyOf(allocations),
                 ofVolume
                         ? volume(status, updatedAt)
                         : ofSnapshot ? volume("in-use", clock.instant().plusSeconds(5)) : null,
@@ -77,7 +90,7 @@ final class FakeStock implements Examiner {
                         ? List.of()
                         : List.of(new ServerVolumes(SERVER, server, List.copyOf(novaLists), List.of())),
                 ofSnapshot ? new VolumeSnapshot(subject.id(), "snap", PROJECT, VOLUME, status, updatedAt) : null,
-                null);
+                image);
     }
 
     private Volume volume(String state, Instant changedAt) {
@@ -105,10 +118,31 @@ final class FakeStock implements Examiner {
                 status = "available";
             }
             case DELETE -> server = null;
+            case RELEASE_FLOATING_IP -> addresses.clear();
+            case FREE_ALLOCATION -> allocations.clear();
+            case DELETE_IMAGE -> image = null;
+            case RESET_TO_ACTIVE -> shows("active", null, Site.HOST);
             default -> throw new AssertionError(fix);
         }
         afterCall.run();
         return Optional.of("req-" + sent.size());
+    }
+
+    /** A server whose guest Nova last saw running, and of which nothing has lately been asked. */
+    void shows(String vmState, String task, String host) {
+        server = new Snapshot(
+                new Server(
+                        SERVER,
+                        "web",
+                        PROJECT,
+                        vmState,
+                        vmState,
+                        task,
+                        Server.Power.RUNNING,
+                        host,
+                        false,
+                        Instant.EPOCH),
+                new ServerAction("create", "req-0", PROJECT, Instant.EPOCH, List.of()));
     }
 
     private void require(String... allowed) throws CloudException {

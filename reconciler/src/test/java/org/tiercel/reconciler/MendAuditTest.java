@@ -15,13 +15,17 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
 import org.tiercel.core.Subject;
 import org.tiercel.core.audit.Fix;
 import org.tiercel.core.cloud.Act;
+import org.tiercel.core.cloud.Allocation;
 import org.tiercel.core.cloud.Attachment;
+import org.tiercel.core.cloud.FloatingIp;
+import org.tiercel.core.cloud.Image;
 import org.tiercel.core.cloud.Port;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
@@ -102,6 +106,57 @@ class MendAuditTest {
 
         site.expect(DELETE_PORT, State.SKIPPED, "does not show the flaw");
         assertThat(stock.sent).isEmpty();
+    }
+
+    @Test
+    void releasesAFloatingIpOnlyWhenAsked() throws Exception {
+        port("p1", SERVER, 4);
+        stock.addresses.add(new FloatingIp("ip1", "192.0.2.7", PROJECT, "p1", 1, Instant.EPOCH));
+        find(Subject.Type.FLOATING_IP, "ip1", Reason.FLOATING_IP_ORPHANED, FORGOTTEN);
+        site.run(30);
+        site.expect(RepairKind.RELEASE_FLOATING_IP, State.PROPOSED, "needs approval");
+        assertThat(stock.sent).isEmpty();
+
+        site.approve(RepairKind.RELEASE_FLOATING_IP);
+        site.run(3);
+        site.expect(RepairKind.RELEASE_FLOATING_IP, State.VERIFIED, "");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"error, , true", "building, , false", "error, compute-1, false"})
+    void freesAnAllocationOnlyWhileItsServerIsInErrorWithNoHost(String vmState, String host, boolean freed)
+            throws Exception {
+        stock.shows(vmState, null, host);
+        stock.allocations.add(new Allocation(SERVER, Site.HOST, Map.of("VCPU", 1L), 1L, PROJECT, "user"));
+        find(Subject.Type.ALLOCATION, SERVER, Reason.ALLOCATION_UNBUILT, FORGOTTEN);
+        site.run(10);
+
+        assertThat(stock.acts()).isEqualTo(freed ? List.of(Act.FREE_ALLOCATION) : List.of());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"queued, , true", "queued, image_pending_upload, false", "active, , false"})
+    void deletesAnImageOnlyWhileNothingFillsIt(String status, String task, boolean deleted) throws Exception {
+        stock.shows("active", task, Site.HOST);
+        stock.image = new Image("i1", "snap", PROJECT, status, SERVER, Instant.EPOCH);
+        find(Subject.Type.IMAGE, "i1", Reason.IMAGE_ABANDONED, FORGOTTEN);
+        site.run(10);
+
+        assertThat(stock.acts()).isEqualTo(deleted ? List.of(Act.DELETE_IMAGE) : List.of());
+    }
+
+    @Test
+    void resetsAServerToMatchItsGuestOnlyWhenAsked() throws Exception {
+        stock.shows("error", null, Site.HOST);
+        site.guests.put(Site.HOST, Set.of(SERVER));
+        find(Subject.Type.SERVER, SERVER, Reason.ERROR_WITH_GUEST, UNSEEN);
+        site.run(30);
+        site.expect(RepairKind.MATCH_GUEST, State.PROPOSED, "needs approval");
+        assertThat(stock.sent).isEmpty();
+
+        site.approve(RepairKind.MATCH_GUEST);
+        site.run(3);
+        site.expect(RepairKind.MATCH_GUEST, State.VERIFIED, "");
     }
 
     @Test

@@ -8,10 +8,10 @@ import org.tiercel.core.audit.Flaw;
 import org.tiercel.core.audit.Seen;
 
 /** Turns a confirmed flaw into a finding. */
-final class AuditFindings {
+public final class AuditFindings {
     private AuditFindings() {}
 
-    static Finding of(Flaw flaw, Seen seen, String id, Instant openedAt) {
+    public static Finding of(Flaw flaw, Seen seen, String id, Instant openedAt) {
         var details = new TreeMap<>(flaw.details());
         if (seen.forgottenBy() != null) {
             details.put("forgotten_by", seen.forgottenBy());

@@ -1,5 +1,7 @@
 package org.tiercel.app.check;
 
+import org.tiercel.rules.AuditFindings;
+import org.tiercel.core.audit.Seen;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -14,29 +16,7 @@ final class AsFinding {
     private AsFinding() {}
 
     static Finding of(Flaw flaw, Instant at) {
-        return new Finding(
-                Ids.of("f", flaw.reason(), flaw.subject().type(), flaw.subject().id()),
-                flaw.reason().kind(),
-                Finding.State.OPEN,
-                Finding.Severity.WARNING,
-                flaw.subject(),
-                flaw.summary(),
-                flaw.cause(),
-                flaw.reason(),
-                flaw.advice(),
-                flaw.commands(),
-                flaw.details(),
-                flaw.evidence(),
-                null,
-                null,
-                null,
-                null,
-                flaw.projectId(),
-                List.of(),
-                null,
-                at,
-                null,
-                null);
+        return AuditFindings.of(flaw, Seen.NOTHING, Ids.of("f", flaw.reason(), flaw.subject().type(), flaw.subject().id()), at);
     }
 
     static Finding of(Gap gap, Instant at) {

@@ -1,7 +1,5 @@
 package org.tiercel.app.check;
 
-import org.tiercel.rules.AuditFindings;
-import org.tiercel.core.audit.Seen;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -10,13 +8,19 @@ import org.tiercel.core.Ids;
 import org.tiercel.core.Subject;
 import org.tiercel.core.audit.Flaw;
 import org.tiercel.core.audit.Gap;
+import org.tiercel.core.audit.Seen;
+import org.tiercel.rules.AuditFindings;
 
 /** Flaws and gaps in the shape of the HTTP API. */
 final class AsFinding {
     private AsFinding() {}
 
     static Finding of(Flaw flaw, Instant at) {
-        return AuditFindings.of(flaw, Seen.NOTHING, Ids.of("f", flaw.reason(), flaw.subject().type(), flaw.subject().id()), at);
+        return AuditFindings.of(
+                flaw,
+                Seen.NOTHING,
+                Ids.of("f", flaw.reason(), flaw.subject().type(), flaw.subject().id()),
+                at);
     }
 
     static Finding of(Gap gap, Instant at) {

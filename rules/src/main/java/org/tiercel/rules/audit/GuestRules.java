@@ -30,7 +30,7 @@ final class GuestRules {
                 .command("virsh destroy {}  # on {}", id, where)
                 .doubtIf(
                         !facts.isForgottenBy(id),
-                        "Tiercel did not see its server deleted, so the guest may not be Nova's");
+                        "Tiercel did not see this guest running when its server was deleted, so someone may have started it since");
         for (String host : hosts) {
             draft.spied("The spy on %s sees the guest running".formatted(host))
                     .mend(

@@ -3,6 +3,9 @@ package org.tiercel.ingest;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.core.Words;
@@ -17,16 +20,26 @@ final class CinderBindings {
 
     private final Broker.Session session;
     private final BusOptions options;
+    /** The notifiers' keys that the tap may be bound to, also from an earlier connection. */
+    private final Set<String> watched = new LinkedHashSet<>();
+
     private Instant failedAt = Instant.MIN;
     private boolean warned;
 
     CinderBindings(Broker.Session session, BusOptions options) {
         this.session = session;
         this.options = options;
+        if (!options.sharedTopic()) {
+            watched.addAll(options.eventQueues());
+        }
     }
 
-    /** A connection that is lost shows in the tap's next call. */
-    void tend() {
+    /**
+     * A connection that is lost shows in the tap's next call.
+     *
+     * @param awaited the {@link NotifierQueues} that do not exist yet, which Cinder may be the first to send to
+     */
+    void tend(Set<String> awaited) {
         if (!Due.after(failedAt, RETRY, Instant.now())) {
             return;
         }
@@ -37,6 +50,14 @@ final class CinderBindings {
             }
             for (String key : options.cinderKeys()) {
                 session.bind(BusOptions.TAP_QUEUE, options.cinderExchange(), key);
+            }
+            for (String queue : List.copyOf(watched)) {
+                if (awaited.contains(queue)) {
+                    session.bind(BusOptions.TAP_QUEUE, options.cinderExchange(), queue);
+                } else {
+                    session.unbind(BusOptions.TAP_QUEUE, options.cinderExchange(), queue);
+                    watched.remove(queue);
+                }
             }
         } catch (IOException e) {
             failedAt = Instant.now();

@@ -34,6 +34,10 @@ final class NotifierQueues {
         }
     }
 
+    Set<String> missing() {
+        return missing;
+    }
+
     List<String> consumed() {
         return consumed;
     }

@@ -127,7 +127,7 @@ final class Tap {
             for (String key : hasNova ? options.tapKeys() : List.<String>of()) {
                 session.bind(BusOptions.TAP_QUEUE, options.exchange(), key);
             }
-            cinder.tend();
+            cinder.tend(notifiers.missing());
             notifiers.tend();
         }
 

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
@@ -26,6 +27,8 @@ import org.tiercel.core.cloud.VolumeService;
 public final class Stalls {
     /** Longer than scheduling takes, and than a call waits for its answer. */
     private static final Duration UNBEGUN = Duration.ofMinutes(3);
+
+    private static final Pattern ONLY_LOOKS = Pattern.compile(" (show|list|domstate) ");
 
     private static final Map<String, Operation> PASSING = Map.of(
             "creating", Operation.CREATE_VOLUME,
@@ -178,12 +181,14 @@ public final class Stalls {
                 "It may be lost, queued or only slow. End it only once sure that no service has it or will get it."));
     }
 
-    /** A command is pasted without the advice above it, so the first carries the condition. */
+    /** A command is pasted without the advice above it, so the first that changes anything carries the condition. */
     private static List<String> guarded(List<String> commands, String condition) {
         var guarded = new ArrayList<>(commands);
-        if (!guarded.isEmpty()) {
-            guarded.set(0, commands.get(0) + (commands.get(0).contains("#") ? "; " : "  # ") + condition);
-        }
+        commands.stream()
+                .filter(command -> !ONLY_LOOKS.matcher(command).find())
+                .findFirst()
+                .ifPresent(first -> guarded.set(
+                        commands.indexOf(first), first + (first.contains("#") ? "; " : "  # ") + condition));
         return List.copyOf(guarded);
     }
 

@@ -113,7 +113,7 @@ class WireTest {
             new Event.Fenced(AT, "c1", true, "d"),
             new Event.Silenced(AT, 4, List.of(new Silence("s-1", "c1", null, "r", AT, AT))),
             new Command.InspectVolume(AT, new Subject(Subject.Type.VOLUME, "v", "n")),
-            new Event.VolumeReading(AT, new Dossier(AT, new Subject(Subject.Type.VOLUME, "v", "n"), null)),
+            new Event.VolumeReading(AT, dossier(new Subject(Subject.Type.VOLUME, "v", "n"))),
             new Event.VolumeStep(
                     AT,
                     Operation.ATTACH_VOLUME,
@@ -125,7 +125,7 @@ class WireTest {
                     C1,
                     "w",
                     Map.of("server_id", "s")),
-            new Event.Examined(AT, new Dossier(AT, new Subject(Subject.Type.SERVER, "s", "n"), null)),
+            new Event.Examined(AT, dossier(new Subject(Subject.Type.SERVER, "s", "n"))),
             new Event.Plugged(AT, "s", List.of("p"), List.of("q")),
             new Command.Examine(AT, new Subject(Subject.Type.PORT, "p", "n")));
 
@@ -185,5 +185,11 @@ class WireTest {
     void passesTombstonesThrough() {
         assertThat(EVENTS.serde().serializer().serialize("t", null)).isNull();
         assertThat(EVENTS.serde().deserializer().deserialize("t", null)).isNull();
+    }
+
+    private static Dossier dossier(Subject subject) {
+        return new Dossier(
+                AT, subject, null, List.of(), List.of(), List.of(), List.of(), List.of(), null, List.of(), null,
+                List.of(), null, null, List.of(), List.of(), false);
     }
 }

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -42,7 +43,8 @@ class SurveyorTest {
                     List.of(),
                     List.of(),
                     List.of(),
-                    List.copyOf(gaps));
+                    List.copyOf(gaps),
+                    Map.of());
         }
 
         @Override
@@ -54,7 +56,24 @@ class SurveyorTest {
             if (subject.id().equals("vanishing") && examined.size() == 1) {
                 throw new CloudException(CloudException.Outcome.REFUSED, "not found");
             }
-            return new Dossier(Instant.now(), subject, null);
+            return new Dossier(
+                    Instant.now(),
+                    subject,
+                    null,
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    null,
+                    List.of(),
+                    null,
+                    List.of(),
+                    null,
+                    null,
+                    List.of(),
+                    List.of(),
+                    false);
         }
 
         @Override

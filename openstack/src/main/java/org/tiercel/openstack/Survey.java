@@ -1,8 +1,10 @@
 package org.tiercel.openstack;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -17,6 +19,7 @@ import org.tiercel.core.audit.Inventory;
 import org.tiercel.core.cloud.Allocation;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.cloud.ComputeService;
+import org.tiercel.core.cloud.Migration;
 import org.tiercel.core.cloud.Provider;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.VolumeService;
@@ -25,8 +28,12 @@ import org.tiercel.core.cloud.VolumeSnapshot;
 /** One listing of a cloud. A list that fails, even halfway, is left empty and becomes a gap. */
 final class Survey {
     private static final List<String> BUSY_SNAPSHOT = List.of("creating", "deleting");
+    private static final int HALF_A_PAGE = 500;
     private static final String VOLUMES = "/volumes/detail?all_tenants=1";
     private static final String SNAPSHOTS = "/snapshots/detail?all_tenants=1";
+    /** Nova asks each cell in turn for this, and skips none. No project has the id, so the answer is empty. */
+    private static final String EVERY_CELL =
+            "/os-simple-tenant-usage/00000000000000000000000000000000?start=2001-01-01T00:00:00&end=2001-01-02T00:00:00";
     /** A whole port, with its bindings, is several times as large. */
     private static final String PORTS = Stream.of(
                     "id",
@@ -73,9 +80,10 @@ final class Survey {
                 "images",
                 Service.IMAGE,
                 () -> rest.list(Service.IMAGE, "/v2/images?status=in:queued,saving&limit=1000", "images", Rows::image));
-        var migrations = stage(Gap.MIGRATIONS, Service.COMPUTE, () -> nova.migrations("limit=1000"));
+        var migrations = stage(Gap.MIGRATIONS, Service.COMPUTE, this::migrations);
         var servers = stage(Gap.SERVERS, Service.COMPUTE, this::servers);
         var computes = stage("computes", Service.COMPUTE, this::computes);
+        probeCells();
         return new Inventory(
                 at,
                 servers,
@@ -123,13 +131,48 @@ final class Survey {
         return List.copyOf(rows.values());
     }
 
+    private List<Migration> migrations() throws CloudException {
+        return thinned("/os-migrations?limit=1000", "migrations", "uuid", NovaJson::migration);
+    }
+
+    /**
+     * Nova takes hidden migrations, and hypervisors that have no service, out of a page that it has already cut. The
+     * page then seems to be the last, and has no link to the next.
+     */
+    private <T> List<T> thinned(String path, String key, String idKey, NovaJson.Row<T> reader) throws CloudException {
+        var rows = new ArrayList<T>();
+        var markers = new HashSet<String>();
+        String next = path;
+        while (true) {
+            NovaJson page = rest.get(Service.COMPUTE, next);
+            JsonNode listed = page.list(page.root(), key);
+            for (JsonNode row : listed) {
+                rows.add(reader.read(page, row));
+            }
+            Optional<String> link = page.next(key + "_links");
+            if (link.isEmpty() && listed.size() < HALF_A_PAGE) {
+                return List.copyOf(rows);
+            }
+            String marker = link.isPresent() ? link.get() : page.text(listed.get(listed.size() - 1), idKey);
+            if (!markers.add(marker)) {
+                throw new CloudException(
+                        CloudException.Outcome.UNKNOWN, "Nova's pages of " + key + " go round in a circle");
+            }
+            next = path + (path.contains("?") ? "&" : "?") + "marker=" + Urls.escape(marker);
+        }
+    }
+
     private List<Server> servers() throws CloudException {
         var servers = new LinkedHashMap<String, Server>();
+        boolean hasCinder = rest.has(Service.BLOCK_STORAGE);
         int unknown = nova.listServers("", (server, row) -> {
             servers.put(server.id(), server);
-            volumesOfServers.put(
-                    server.id(),
-                    row.path("os-extended-volumes:volumes_attached").findValuesAsText("id"));
+            // With no Cinder to ask, every volume would seem to be Nova's alone.
+            if (hasCinder) {
+                volumesOfServers.put(
+                        server.id(),
+                        row.path("os-extended-volumes:volumes_attached").findValuesAsText("id"));
+            }
         });
         if (unknown > 0) {
             gaps.add(new Gap(Gap.CELL, "Nova does not know the state of " + unknown + " of them"));
@@ -159,12 +202,30 @@ final class Survey {
         return known;
     }
 
+    /**
+     * Neither list shows a down cell before microversion 2.69. Nor does a later one show a cell without computes, such
+     * as cell0, once the other cells fill the first page of servers.
+     */
+    private void probeCells() throws InterruptedException {
+        if (!lacksNo(Gap.SERVERS) || !lacksNo(Gap.CELL)) {
+            return;
+        }
+        try {
+            rest.get(Service.COMPUTE, EVERY_CELL);
+        } catch (CloudException e) {
+            // A policy that forbids the call says nothing of the cells.
+            if (e.outcome() != CloudException.Outcome.REFUSED) {
+                missed(Gap.CELL, "A call that needs every cell failed, so one may be down. " + e.getMessage());
+            }
+        }
+    }
+
     private List<Provider> providers() throws CloudException {
         var hosts = new HashMap<String, String>();
-        rest.list(
-                        Service.COMPUTE,
+        thinned(
                         "/os-hypervisors/detail",
                         "hypervisors",
+                        "id",
                         (in, row) -> Map.entry(in.text(row, "id"), in.text(row.path("service"), "host")))
                 .forEach(row -> hosts.put(row.getKey(), row.getValue()));
         return rest.list(
@@ -215,11 +276,15 @@ final class Survey {
             progress.accept(String.format(Locale.ROOT, "%s: %,d", what, rows.size()));
             return rows;
         } catch (CloudException e) {
-            if (Thread.interrupted()) {
-                throw new InterruptedException(e.getMessage());
-            }
-            gaps.add(new Gap(what, e.getMessage()));
+            missed(what, e.getMessage());
             return List.of();
         }
+    }
+
+    private void missed(String what, String why) throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException(why);
+        }
+        gaps.add(new Gap(what, why));
     }
 }

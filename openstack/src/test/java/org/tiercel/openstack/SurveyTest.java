@@ -12,6 +12,7 @@ import org.tiercel.core.audit.Inventory;
 import org.tiercel.core.cloud.Allocation;
 import org.tiercel.core.cloud.Attachment;
 import org.tiercel.core.cloud.Image;
+import org.tiercel.core.cloud.Migration;
 import org.tiercel.core.cloud.Port;
 import org.tiercel.core.cloud.Provider;
 import org.tiercel.core.cloud.Server;
@@ -22,6 +23,8 @@ class SurveyTest extends ExaminerFixture {
             + "/ports?limit=1000&fields=id&fields=name&fields=project_id&fields=device_id&fields=device_owner&fields=revision_number&fields=created_at&fields=updated_at";
     private static final String VOLUMES = CINDER + "/volumes/detail?all_tenants=1";
     private static final String IMAGES = "GET /image/v2/images?status=in:queued,saving&limit=1000";
+    private static final String USAGE = NOVA
+            + "/os-simple-tenant-usage/00000000000000000000000000000000?start=2001-01-01T00:00:00&end=2001-01-02T00:00:00";
 
     @BeforeEach
     void fill() {
@@ -32,6 +35,7 @@ class SurveyTest extends ExaminerFixture {
                 server("s2", "soft-delete"),
                 server("s3", "deleted"));
         lists(COMPUTES, "services", COMPUTE_ROW);
+        shows(USAGE, "tenant_usage", "{}");
         lists(NOVA + "/os-migrations?limit=1000", "migrations");
         lists(NOVA + "/os-hypervisors/detail", "hypervisors", HYPERVISOR);
         lists(
@@ -157,5 +161,43 @@ class SurveyTest extends ExaminerFixture {
 
         assertThat(found.gaps()).isEmpty();
         assertThat(found.providers()).isEmpty();
+        assertThat(found.volumesOfServers()).isEmpty();
+    }
+
+    @Test
+    void noticesADownCellThatNeitherListShows() throws Exception {
+        mock.on(USAGE, json(500, "{'computeFault': {'message': 'oslo_db.exception.DBConnectionError'}}"));
+
+        assertThat(survey().gaps()).singleElement().satisfies(gap -> {
+            assertThat(gap.what()).isEqualTo(Gap.CELL);
+            assertThat(gap.why()).contains("may be down", "its database");
+        });
+    }
+
+    @Test
+    void takesARefusalForNoSignOfADownCell() throws Exception {
+        mock.on(USAGE, json(403, "{}"));
+
+        assertThat(survey().gaps()).isEmpty();
+    }
+
+    private static String[] thinnedPage(String row) {
+        return IntStream.range(0, 999).mapToObj(i -> row.replace("#", "x" + i)).toArray(String[]::new);
+    }
+
+    @Test
+    void readsPastAPageFromWhichNovaDroppedARow() throws Exception {
+        String move =
+                "{'uuid': '#', 'instance_uuid': 's1', 'migration_type': 'resize', 'status': 'confirmed', 'source_compute': 'a', 'dest_compute': 'b'}";
+        lists(NOVA + "/os-migrations?limit=1000", "migrations", thinnedPage(move));
+        lists(NOVA + "/os-migrations?limit=1000&marker=x998", "migrations", move.replace("#", "oldest"));
+        lists(NOVA + "/os-hypervisors/detail", "hypervisors", thinnedPage("{'id': '#', 'service': {'host': '#'}}"));
+        lists(NOVA + "/os-hypervisors/detail?marker=x998", "hypervisors", HYPERVISOR);
+
+        Inventory found = survey();
+
+        assertThat(found.gaps()).isEmpty();
+        assertThat(found.migrations()).map(Migration::id).hasSize(1000).endsWith("oldest");
+        assertThat(found.allocations()).map(Allocation::providerId).containsExactly("rp-a", "gpu");
     }
 }

@@ -90,7 +90,10 @@ final class FakeStock implements Examiner {
                         ? List.of()
                         : List.of(new ServerVolumes(SERVER, server, List.copyOf(novaLists), List.of())),
                 ofSnapshot ? new VolumeSnapshot(subject.id(), "snap", PROJECT, VOLUME, status, updatedAt) : null,
-                image);
+                image,
+                List.of(),
+                List.of(),
+                !allocations.isEmpty());
     }
 
     private Volume volume(String state, Instant changedAt) {

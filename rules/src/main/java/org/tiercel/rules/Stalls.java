@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
@@ -17,6 +19,8 @@ import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
 import org.tiercel.core.audit.Dossier;
 import org.tiercel.core.audit.Inventory;
+import org.tiercel.core.audit.ServerVolumes;
+import org.tiercel.core.cloud.Attachment;
 import org.tiercel.core.cloud.ComputeService;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
@@ -30,12 +34,7 @@ public final class Stalls {
 
     private static final Pattern ONLY_LOOKS = Pattern.compile(" (show|list|domstate) ");
 
-    private static final Map<String, Operation> PASSING = Map.of(
-            "creating", Operation.CREATE_VOLUME,
-            "deleting", Operation.DELETE_VOLUME,
-            "extending", Operation.EXTEND_VOLUME,
-            "attaching", Operation.ATTACH_VOLUME,
-            "detaching", Operation.DETACH_VOLUME);
+    private static final String RESERVED = "reserved";
 
     /**
      * A request under way.
@@ -62,11 +61,21 @@ public final class Stalls {
         inventory.servers().stream()
                 .filter(server -> OperationTable.underWay(server).isPresent())
                 .forEach(server -> suspects.add(new Subject(Subject.Type.SERVER, server.id(), server.name())));
+        Set<String> hosted = inventory.servers().stream()
+                .filter(server -> server.host() != null)
+                .map(Server::id)
+                .collect(Collectors.toSet());
+        Set<String> ofHosted = inventory.attachments().stream()
+                .filter(it -> hosted.contains(it.serverId()))
+                .map(Attachment::volumeId)
+                .collect(Collectors.toSet());
         inventory.volumes().stream()
-                .filter(volume -> PASSING.containsKey(volume.status()))
+                .filter(volume -> underWay(Subject.Type.VOLUME, volume.status()).isPresent())
+                .filter(volume -> !volume.status().equals(RESERVED) || ofHosted.contains(volume.id()))
                 .forEach(volume -> suspects.add(new Subject(Subject.Type.VOLUME, volume.id(), volume.name())));
         inventory.volumeSnapshots().stream()
-                .filter(each -> PASSING.containsKey(each.status()))
+                .filter(each ->
+                        underWay(Subject.Type.VOLUME_SNAPSHOT, each.status()).isPresent())
                 .forEach(each -> suspects.add(new Subject(Subject.Type.VOLUME_SNAPSHOT, each.id(), each.name())));
         return suspects;
     }
@@ -125,21 +134,37 @@ public final class Stalls {
         });
     }
 
+    /** The table has no row for a snapshot's delete, which shows as a volume's does. */
+    private static Optional<VolumeTable.Row> underWay(Subject.Type type, String status) {
+        return VolumeTable.find(row -> row.statuses().contains(status)
+                && (row.subjectType() == type || row.operation() == Operation.DELETE_VOLUME));
+    }
+
+    /** A volume is also reserved, and rightly, while its server is shelved or being built. */
+    private static boolean isBeingAttached(ServerVolumes side) {
+        return side.snapshot() != null
+                && side.snapshot().server().host() != null
+                && side.actions().stream()
+                        .filter(action -> action.name().equals("attach_volume"))
+                        .anyMatch(action -> action.steps().isEmpty()
+                                || !action.steps().stream().allMatch(ServerAction.Step::finished));
+    }
+
     private static Optional<Work> ofCinder(Dossier dossier, String projectId, String status, Instant since) {
-        Operation operation = PASSING.get(status);
-        if (operation == null) {
+        Subject subject = dossier.subject();
+        VolumeTable.Row row = underWay(subject.type(), status).orElse(null);
+        if (row == null
+                || (status.equals(RESERVED) && dossier.attachedTo().stream().noneMatch(Stalls::isBeingAttached))) {
             return Optional.empty();
         }
-        Subject subject = dossier.subject();
-        boolean snapshot = subject.type() == Subject.Type.VOLUME_SNAPSHOT;
-        boolean novas = operation == Operation.ATTACH_VOLUME || operation == Operation.DETACH_VOLUME;
+        boolean novas = row.isOfCompute();
         VolumeService service = dossier.volumeService();
         String downOwner = !novas && service != null && !service.up() ? "cinder-volume:" + service.host() : null;
-        Operation named = snapshot ? Operation.SNAPSHOT_VOLUME : operation;
+        Operation named = subject.type() == Subject.Type.VOLUME_SNAPSHOT ? Operation.SNAPSHOT_VOLUME : row.operation();
         return Optional.of(new Work(
                 subject,
                 projectId,
-                snapshot && operation == Operation.CREATE_VOLUME ? Operation.SNAPSHOT_VOLUME : operation,
+                row.operation(),
                 status,
                 null,
                 since,
@@ -157,6 +182,16 @@ public final class Stalls {
     }
 
     private static Optional<Finding> verdict(Work work, Instant now) {
+        if (work.downOwner() != null && work.subject().type() != Subject.Type.SERVER) {
+            // A cinder-volume sends no reports while a long call to its backend blocks it.
+            return Optional.of(
+                    finding(
+                            work,
+                            now,
+                            Reason.OVERDUE,
+                            "Cinder calls " + work.downOwner() + " down: it has stopped, or is too busy to report",
+                            "See whether that service runs. If it does, the request may still complete; if not, bring it back first."));
+        }
         if (work.downOwner() != null) {
             return Optional.of(finding(
                     work,

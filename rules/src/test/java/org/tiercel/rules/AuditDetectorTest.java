@@ -72,7 +72,10 @@ class AuditDetectorTest {
                         null,
                         List.of(),
                         null,
-                        image)));
+                        image,
+                        List.of(),
+                        List.of(),
+                        true)));
     }
 
     private void pass(int seconds) {

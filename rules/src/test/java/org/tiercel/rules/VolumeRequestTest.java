@@ -113,7 +113,10 @@ class VolumeRequestTest {
                         new VolumeService(ServiceId.VOLUME, BACKEND.place(), backendUp, false),
                         List.of(new ServerVolumes("web", null, List.of(), actions)),
                         new VolumeSnapshot(subject.id(), "", "project", "volume", status, at),
-                        null)));
+                        null,
+                        List.of(),
+                        List.of(),
+                        false)));
     }
 
     @ParameterizedTest

@@ -119,7 +119,26 @@ class StoredLedgerTest {
         event(new Event.Notice(
                 now(), Event.ServerRef.of("web"), "req-1", "instance.delete.end", "h1", "deleted", null, null));
         for (int i = 0; i < 2; i++) {
-            event(new Event.Examined(now(), new Dossier(now(), new Subject(Subject.Type.GUEST, "web", "web"), null)));
+            event(new Event.Examined(
+                    now(),
+                    new Dossier(
+                            now(),
+                            new Subject(Subject.Type.GUEST, "web", "web"),
+                            null,
+                            List.of(),
+                            List.of(),
+                            List.of(),
+                            List.of(),
+                            List.of(),
+                            null,
+                            List.of(),
+                            null,
+                            List.of(),
+                            null,
+                            null,
+                            List.of(),
+                            List.of(),
+                            false)));
             pass(11);
         }
 

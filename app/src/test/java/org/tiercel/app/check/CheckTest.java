@@ -50,7 +50,24 @@ class CheckTest {
                 begun ? List.of(new ServerAction.Step("compute_stop_instance", "c1", false)) : List.of();
         var action = new ServerAction("stop", "req-1", "p", NOW.minus(Duration.ofMinutes(minutes)), steps);
         return Stalls.judge(
-                        new Dossier(NOW, WEB, new Snapshot(server, action)),
+                        new Dossier(
+                                NOW,
+                                WEB,
+                                new Snapshot(server, action),
+                                List.of(),
+                                List.of(),
+                                List.of(),
+                                List.of(),
+                                List.of(),
+                                null,
+                                List.of(),
+                                null,
+                                List.of(),
+                                null,
+                                null,
+                                List.of(),
+                                List.of(),
+                                false),
                         List.of(new ComputeService("c1", up, false, false)))
                 .map(Finding::reason);
     }
@@ -84,7 +101,10 @@ class CheckTest {
                 new VolumeService("cinder-volume", "h@b", up, false),
                 List.of(),
                 null,
-                null);
+                null,
+                List.of(),
+                List.of(),
+                false);
     }
 
     @Test
@@ -92,7 +112,7 @@ class CheckTest {
         assertThat(volume("available", 600, false)).isEmpty();
         assertThat(volume("creating", 30, true)).isEmpty();
         assertThat(volume("creating", 61, true)).contains(Finding.Reason.OVERDUE);
-        assertThat(volume("creating", 1, false)).contains(Finding.Reason.OWNER_DOWN);
+        assertThat(volume("creating", 1, false)).contains(Finding.Reason.OVERDUE);
     }
 
     @Test

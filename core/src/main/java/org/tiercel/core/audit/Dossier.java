@@ -48,47 +48,4 @@ public record Dossier(
         @Nullable Image image,
         List<ServerAction> history,
         List<ComputeService> computes,
-        boolean hasPlacement) {
-    /** With no word on the server's past, or on its computes. */
-    public Dossier(
-            Instant at,
-            Subject subject,
-            @Nullable Snapshot snapshot,
-            List<Migration> migrations,
-            List<Port> ports,
-            List<FloatingIp> floatingIps,
-            List<Provider> providers,
-            List<Allocation> allocations,
-            @Nullable Volume volume,
-            List<Attachment> attachments,
-            @Nullable VolumeService volumeService,
-            List<ServerVolumes> attachedTo,
-            @Nullable VolumeSnapshot volumeSnapshot,
-            @Nullable Image image) {
-        this(
-                at,
-                subject,
-                snapshot,
-                migrations,
-                ports,
-                floatingIps,
-                providers,
-                allocations,
-                volume,
-                attachments,
-                volumeService,
-                attachedTo,
-                volumeSnapshot,
-                image,
-                List.of(),
-                List.of(),
-                !providers.isEmpty());
-    }
-
-    /** Of a server alone. */
-    public Dossier(Instant at, Subject subject, @Nullable Snapshot snapshot) {
-        this(
-                at, subject, snapshot, List.of(), List.of(), List.of(), List.of(), List.of(), null, List.of(), null,
-                List.of(), null, null);
-    }
-}
+        boolean hasPlacement) {}

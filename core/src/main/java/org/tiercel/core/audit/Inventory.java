@@ -40,40 +40,6 @@ public record Inventory(
         List<Image> images,
         List<Gap> gaps,
         Map<String, List<String>> volumesOfServers) {
-    /** With no word on Nova's side of the attachments. */
-    public Inventory(
-            Instant at,
-            List<Server> servers,
-            List<ComputeService> computes,
-            List<Migration> migrations,
-            List<Port> ports,
-            List<FloatingIp> floatingIps,
-            List<Provider> providers,
-            List<Allocation> allocations,
-            List<Volume> volumes,
-            List<Attachment> attachments,
-            List<VolumeSnapshot> volumeSnapshots,
-            List<VolumeService> volumeServices,
-            List<Image> images,
-            List<Gap> gaps) {
-        this(
-                at,
-                servers,
-                computes,
-                migrations,
-                ports,
-                floatingIps,
-                providers,
-                allocations,
-                volumes,
-                attachments,
-                volumeSnapshots,
-                volumeServices,
-                images,
-                gaps,
-                Map.of());
-    }
-
     /** Whether none of these lists is a gap. */
     public boolean isWhole(String... lists) {
         return gaps.stream().map(Gap::what).noneMatch(List.of(lists)::contains);

@@ -1,6 +1,5 @@
 package org.tiercel.rules.audit;
 
-import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -16,7 +15,6 @@ import org.tiercel.core.repair.RepairKind;
 
 /** A server whose state is not true of its guest, or whose delete failed. */
 final class ServerRules {
-    private static final Duration MAX_INTENT_AGE = Duration.ofMinutes(15);
     private static final Set<String> WANTS_IT_RUNNING = Set.of("start", "reboot");
     private static final String STALE = "Nova's power state may be ten minutes old, and no spy sees the guest";
 
@@ -50,6 +48,7 @@ final class ServerRules {
                 });
     }
 
+    /** Whether the delete is too old to repeat unasked is a setting, which the repair applies. */
     private static Optional<Flaw> deleteFailed(Facts facts, Server server, ServerAction delete) {
         String name = Subjects.of(server).name();
         boolean failed = delete.steps().stream().anyMatch(ServerAction.Step::failed);
@@ -71,9 +70,6 @@ final class ServerRules {
                 .doubtIf(
                         !server.projectId().equals(delete.projectId()),
                         "It was not the server's own project that asked for the delete")
-                .doubtIf(
-                        facts.isOlder(delete.startedAt(), MAX_INTENT_AGE),
-                        "The delete was asked for more than 15 minutes ago")
                 .doubtIf(server.locked(), "The server is locked")
                 .doubtIf(!failed, "Nova recorded no failure, so someone may have reset the server to keep it")
                 .doubtIf(facts.isDown(server.host()), "Its compute is down, so a delete would leave any guest running")

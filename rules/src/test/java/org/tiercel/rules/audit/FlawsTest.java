@@ -144,7 +144,10 @@ class FlawsTest {
                         unheardOf().seen(RUNS),
                         "guest-orphaned: end-guest a/s1 proposed"),
                 argumentSet("a delete that just failed", failedDelete("p1", 5), "delete-failed: delete s1 unasked"),
-                argumentSet("... long ago", failedDelete("p1", 901), "delete-failed: delete s1 proposed"),
+                argumentSet(
+                        "... long ago, which the repair judges by its setting",
+                        failedDelete("p1", 86_400),
+                        "delete-failed: delete s1 unasked"),
                 argumentSet(
                         "... asked by another project", failedDelete("ops", 5), "delete-failed: delete s1 proposed"),
                 argumentSet(

@@ -78,9 +78,7 @@ final class AttachmentRepairs {
         if (finding.reason() != Reason.NEVER_RECEIVED || wasBegun(finding, side.get())) {
             doubts.add("its compute had begun the detach, and may have done a part of it");
         }
-        if (server(side.get()).filter(Server::locked).isPresent()) {
-            doubts.add("the server is locked");
-        }
+        lock(finding, dossier).ifPresent(doubts::add);
         return new Mend(new Mending(
                 KIND,
                 "set it back to in-use, and ask Nova to detach it again",
@@ -88,6 +86,14 @@ final class AttachmentRepairs {
                         VolumeTreatment.reset(volume, VolumeTreatment.IN_USE),
                         Fix.of(Act.DETACH_VOLUME, volume.id()).under(side.get().serverId())),
                 doubts));
+    }
+
+    /** Nova lets an administrator past a lock, so Tiercel must heed it itself. */
+    static Optional<String> lock(Finding finding, Dossier dossier) {
+        return side(finding, dossier)
+                .flatMap(AttachmentRepairs::server)
+                .filter(Server::locked)
+                .map(server -> "the server is locked");
     }
 
     static boolean isStillToDetach(Finding finding, Dossier dossier) {

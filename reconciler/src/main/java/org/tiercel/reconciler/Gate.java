@@ -83,11 +83,13 @@ record Gate(
         var process = entry.isRecovery() ? entry.aim().process() : null;
         String usual = entry.isChore() ? entry.chore().layer() : ServiceId.COMPUTE;
         String layer = process == null ? usual : process.layer();
-        return host.flatMap(name -> silences.stream()
-                .filter(silence -> Stream.of(name, name.replaceFirst("@.*", ""))
-                        .anyMatch(place -> silence.covers(place, wholeHost ? silence.layer() : layer, now)))
+        List<String> guestOn = entry.isChore() ? entry.chore().guestOn() : List.of();
+        return Stream.concat(host.stream(), guestOn.stream())
+                .flatMap(name -> silences.stream()
+                        .filter(silence -> Stream.of(name, name.replaceFirst("@.*", ""))
+                                .anyMatch(place -> silence.covers(place, wholeHost ? silence.layer() : layer, now))))
                 .findFirst()
-                .map(silence -> "waits for the end of the silence " + silence.id()));
+                .map(silence -> "waits for the end of the silence " + silence.id());
     }
 
     /** The call would be lost like the request before it. */

@@ -64,7 +64,7 @@ final class Mender implements Remedy {
         Finding finding = item.finding();
         agenda.note(finding, around.now());
         Sight sight = look(finding);
-        var plan = withCompute(treatment.plan(finding, sight), finding, sight);
+        var plan = vetted(treatment.plan(finding, sight), finding, sight);
         String id = Ids.of("r", finding.id(), item.attempt());
         if (plan instanceof Treatment.Mend mend) {
             Mending mending = mend.mending();
@@ -94,6 +94,10 @@ final class Mender implements Remedy {
                     .forEach(open -> guests.putIfAbsent(open.details().getOrDefault("host", ""), Set.of(serverId)));
         }
         return new Sight(dossier, guests, around.now());
+    }
+
+    private Treatment.Plan vetted(Treatment.Plan plan, Finding finding, Sight sight) throws CloudException {
+        return withCompute(GuestDoubts.addedTo(plan, finding, sight), finding, sight);
     }
 
     /** A compute that is down would lose the call, and Nova would delete a server whose guest runs on. */
@@ -163,7 +167,7 @@ final class Mender implements Remedy {
     public Verdict before(Entry entry, int index) throws CloudException {
         Finding finding = entry.finding();
         Sight sight = look(finding);
-        var plan = withCompute(
+        var plan = vetted(
                 index == 0 ? treatment.plan(finding, sight) : treatment.resume(entry, index, sight), finding, sight);
         String objection = "other calls are needed now";
         if (plan instanceof Treatment.Mend mend) {

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
 import org.tiercel.core.Operation;
@@ -22,6 +21,7 @@ import org.tiercel.core.cloud.Volume;
 import org.tiercel.core.cloud.VolumeService;
 import org.tiercel.core.cloud.VolumeSnapshot;
 import org.tiercel.core.repair.RepairKind;
+import org.tiercel.rules.VolumeTable;
 
 /** Ends or finishes a volume's request that was lost. */
 record VolumeTreatment(Duration maxIntentAge) implements Treatment {
@@ -112,14 +112,9 @@ record VolumeTreatment(Duration maxIntentAge) implements Treatment {
         String status = status(dossier);
         Volume volume = dossier.volume();
         Operation operation = requireNonNull(finding.operation());
-        Set<String> underWay = switch (operation) {
-            case CREATE_VOLUME, SNAPSHOT_VOLUME -> Set.of("creating", "downloading");
-            case DELETE_VOLUME -> Set.of("deleting");
-            case EXTEND_VOLUME -> Set.of("extending");
-            case ATTACH_VOLUME -> Set.of("reserved", "attaching", IN_USE);
-            default -> Set.of("detaching");
-        };
-        if (!underWay.contains(status)) {
+        // A volume that several servers share is in use while one more attaches it.
+        boolean shared = operation == Operation.ATTACH_VOLUME && status.equals(IN_USE);
+        if (!shared && !VolumeTable.of(operation).statuses().contains(status)) {
             return new NotNow("the request is over: it is " + status);
         }
         if (volume == null || operation == Operation.SNAPSHOT_VOLUME) {
@@ -222,13 +217,15 @@ record VolumeTreatment(Duration maxIntentAge) implements Treatment {
         if (isDown(dossier)) {
             return new NotNow("its cinder-volume has gone down since the reset");
         }
+        var doubts = new ArrayList<String>();
         // An owner who sees the volume at rest for long may have come to rely on it.
-        boolean late = requireNonNull(entry.call(0).sentAt()).plus(CLEAN_UP).isBefore(sight.now());
-        return new Mend(new Mending(
-                entry.repair().kind(),
-                entry.repair().summary(),
-                List.of(next),
-                late ? List.of("the reset was more than " + Words.of(CLEAN_UP) + " ago") : List.of()));
+        if (requireNonNull(entry.call(0).sentAt()).plus(CLEAN_UP).isBefore(sight.now())) {
+            doubts.add("the reset was more than " + Words.of(CLEAN_UP) + " ago");
+        }
+        if (next.act() == Act.DETACH_VOLUME) {
+            AttachmentRepairs.lock(entry.finding(), dossier).ifPresent(doubts::add);
+        }
+        return new Mend(new Mending(entry.repair().kind(), entry.repair().summary(), List.of(next), doubts));
     }
 
     private static boolean isAsReset(Entry entry, Dossier dossier) {

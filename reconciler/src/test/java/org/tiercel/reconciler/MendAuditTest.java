@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.Silence;
 import org.tiercel.core.Subject;
 import org.tiercel.core.audit.Fix;
 import org.tiercel.core.cloud.Act;
@@ -281,5 +282,42 @@ class MendAuditTest {
 
         site.expect(RepairKind.RELEASE_ATTACHMENT, State.PROPOSED, "guest still runs");
         assertThat(stock.sent).isEmpty();
+    }
+
+    @Test
+    void asksBeforeItEndsAGuestOnAHostThatItsFindingDoesNotName() throws Exception {
+        orphanedGuest();
+        site.guests.put("rescuer", Set.of(SERVER));
+        site.run(10);
+        site.expect(END_GUEST, State.PROPOSED, "runs on rescuer");
+        assertThat(site.orders).isEmpty();
+
+        site.approve(END_GUEST);
+        site.run(5);
+        site.expect(END_GUEST, State.VERIFIED, "");
+        assertThat(site.orders).hasSize(2);
+    }
+
+    @Test
+    void aSilenceOfAnyOfItsHostsHoldsTheEndOfAGuest() throws Exception {
+        orphanedGuest();
+        site.guests.put("rescuer", Set.of(SERVER));
+        site.silences.add(new Silence("s-2", "rescuer", null, "", site.now, site.now.plusSeconds(3600)));
+        site.run(3);
+        site.approve(END_GUEST);
+        site.run(10);
+
+        site.expect(END_GUEST, State.PROPOSED, "silence s-2");
+        assertThat(site.orders).isEmpty();
+    }
+
+    @Test
+    void warnsThatAGuestOfWhichNovaHasNoRecordMayBeAnotherClouds() throws Exception {
+        site.guests.put(Site.HOST, Set.of(SERVER));
+        find(Subject.Type.GUEST, SERVER, Reason.GUEST_ORPHANED, Map.of("server_id", SERVER, "host", Site.HOST));
+        site.run(10);
+
+        site.expect(END_GUEST, State.PROPOSED, "another cloud's");
+        assertThat(site.orders).isEmpty();
     }
 }

@@ -14,10 +14,13 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.tiercel.bus.Wire;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
@@ -29,6 +32,7 @@ import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.Snapshot;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairRecord.State;
+import org.tiercel.rules.VolumeTable;
 
 class MendVolumesTest {
     private final Site site = new Site();
@@ -70,7 +74,7 @@ class MendVolumesTest {
         stock.afterCall = site.open::clear;
     }
 
-    private void attachment(String status, boolean novaListsIt) {
+    private void server(boolean locked) {
         stock.server = new Snapshot(
                 new Server(
                         SERVER,
@@ -81,9 +85,13 @@ class MendVolumesTest {
                         null,
                         Server.Power.RUNNING,
                         Site.HOST,
-                        false,
+                        locked,
                         Instant.EPOCH),
                 null);
+    }
+
+    private void attachment(String status, boolean novaListsIt) {
+        server(false);
         stock.attachments.add(new Attachment("a1", VOLUME, SERVER, status, null));
         if (novaListsIt) {
             stock.novaLists.add(VOLUME);
@@ -257,5 +265,51 @@ class MendVolumesTest {
         site.run(3);
         site.expect(FINISH_VOLUME_DELETE, State.VERIFIED, "it is gone");
         assertThat(stock.sent.get(1).describe()).isEqualTo("block-storage DELETE /volumes/vol-1?cascade=true");
+    }
+
+    @Test
+    void asksBeforeItDetachesFromAServerThatWasLockedAfterTheReset() throws Exception {
+        attachment("attached", true);
+        lose(Operation.DETACH_VOLUME, "detaching");
+        stock.afterCall = () -> server(true);
+        site.run(5);
+        site.expect(RELEASE_ATTACHMENT, State.FAILED, "the server is locked");
+        assertThat(stock.acts()).containsExactly(Act.RESET_VOLUME);
+
+        site.approve(RELEASE_ATTACHMENT);
+        site.run(3);
+        site.expect(RELEASE_ATTACHMENT, State.VERIFIED, "it is available");
+    }
+
+    @Test
+    void oneApprovalCoversALockThatItWasShown() throws Exception {
+        attachment("attached", true);
+        server(true);
+        lose(Operation.DETACH_VOLUME, "detaching");
+        site.run(5);
+        site.expect(RELEASE_ATTACHMENT, State.PROPOSED, "the server is locked");
+
+        site.approve(RELEASE_ATTACHMENT);
+        site.run(3);
+        site.expect(RELEASE_ATTACHMENT, State.VERIFIED, "it is available");
+    }
+
+    static Stream<Arguments> passingStatuses() {
+        return Stream.of(Operation.values())
+                .filter(Operation::isOfVolume)
+                .flatMap(operation ->
+                        VolumeTable.of(operation).statuses().stream().map(status -> Arguments.of(operation, status)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("passingStatuses")
+    void answersALostRequestInEveryStatusThatTheDetectorFollows(Operation operation, String status) throws Exception {
+        if (VolumeTable.of(operation).isOfCompute()) {
+            attachment(operation == Operation.ATTACH_VOLUME ? status : "attached", true);
+        }
+        lose(operation, status);
+        site.run(3);
+
+        assertThat(site.journal.entries()).hasSize(1);
     }
 }

@@ -43,7 +43,7 @@ record RequestWords(RequestRules rules) {
                 (reason == Reason.OWNER_DOWN || RequestRules.isCertain(reason)) && !isBuild() && !moves;
         return reason == Reason.OVERDUE || leftForRestart
                 ? ByHand.look(id, request.id())
-                : ByHand.commands(request.operation(), id, server());
+                : ByHand.commands(reached(), id, server());
     }
 
     private Map<String, String> details() {
@@ -62,6 +62,13 @@ record RequestWords(RequestRules rules) {
                     .ifPresent(handler -> details.put("handler", handler));
         }
         return details;
+    }
+
+    /** With no API to ask, only its step shows that a shelve has gone on to erase the disk. */
+    private Operation reached() {
+        return rules.position().step().equals("shelving_offloading")
+                ? Operation.SHELVE_OFFLOAD
+                : rules.request().operation();
     }
 
     private boolean isBuild() {
@@ -139,10 +146,10 @@ record RequestWords(RequestRules rules) {
                             requireNonNullElse(id, rules.track().server().id()),
                             owner == null ? "each Nova service" : owner);
         }
-        var warning = ByHand.warning(rules.request().operation(), server());
+        var warning = ByHand.warning(reached(), server());
         if (warning.isPresent()) {
             boolean gone = reason == Reason.OWNER_DOWN || reason == Reason.OWNER_EXITED;
-            return (gone ? "Start " + owner + ", which may end the request. " : "") + warning.get();
+            return (gone ? restart(owner) + " " : "") + warning.get();
         }
         if (reason == Reason.OWNER_FENCED) {
             return isBuild()
@@ -153,8 +160,7 @@ record RequestWords(RequestRules rules) {
             return isBuild()
                     ? "Start %s. The build cannot finish; its guest may be running, so it can only be set to ERROR."
                             .formatted(owner)
-                    : "Start %s: Nova then ends the request. The guest may be running, so do not reset the server."
-                            .formatted(owner);
+                    : restart(owner) + " The guest may be running, so do not reset the server before that.";
         }
         if (isBuild() && owner != null && !owner.isCompute()) {
             return "The server is only a build request, and can only be deleted. Its owner must then ask again.";
@@ -162,6 +168,15 @@ record RequestWords(RequestRules rules) {
         return isBuild()
                 ? "The build cannot finish. Once the server is in ERROR, its owner can delete it and ask again."
                 : "The request will not finish by itself. See its repair, or end it with the commands given.";
+    }
+
+    private String restart(@Nullable ServiceId owner) {
+        Server server = server();
+        String task = requireNonNullElse(
+                server == null ? null : server.taskState(), rules.position().step());
+        String outlook =
+                AfterRestart.outlook(rules.request().operation(), server == null ? null : server.vmState(), task);
+        return "Start %s. %s".formatted(owner, outlook);
     }
 
     private List<Evidence> evidence(Reason reason) {

@@ -100,7 +100,10 @@ record VolumeWords(VolumeRules rules) {
                     .formatted(owner == null ? "the service that has it" : owner);
         }
         if (isLeftForRestart(reason)) {
-            return "Start %s. It then fails the creates that it had begun, and finishes the deletes.".formatted(owner);
+            return rules.request().row().operation() == Operation.EXTEND_VOLUME
+                    ? "Start %s. That does not end an extend, which can be dealt with once it is back.".formatted(owner)
+                    : "Start %s. It then fails the creates that it had begun, and finishes the deletes."
+                            .formatted(owner);
         }
         return reason == Reason.NEVER_RECEIVED
                 ? "Nothing will take it up. Reset the status, and ask again."

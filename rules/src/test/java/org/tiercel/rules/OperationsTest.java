@@ -228,6 +228,24 @@ class OperationsTest {
     }
 
     @Test
+    void norWhereOnlyTheBusShowsThatAShelveHasComeSoFar() {
+        var story = new Story();
+        story.event(story.castOf("web", Operation.SHELVE))
+                .event(story.receiptOf("web", Operation.SHELVE))
+                .event(story.updateOf(
+                        "web", Story.requestId("web", Operation.SHELVE), "shelved", "shelving_offloading", "shelving"))
+                .heartbeat("second")
+                .event(new Event.Probe(story.next(), story.now, Story.COMPUTE, Story.BUS, Outcome.ANSWERED, 1, 0));
+        IntStream.rangeClosed(1, 30)
+                .forEach(second -> story.event(new Event.Tick(story.now.plusSeconds(second), List.of())));
+
+        assertThat(story.openFindings()).singleElement().satisfies(finding -> {
+            assertThat(finding.reason()).isEqualTo(Reason.OWNER_RESTARTED);
+            assertThat(finding.commands()).singleElement().asString().startsWith("openstack image list");
+        });
+    }
+
+    @Test
     void aStoppedServerWhoseConfirmIsLostIsNotCalledActive() {
         var server = new Server(
                 "web",

@@ -215,6 +215,7 @@ class VolumeRequestTest {
         story.probes(BACKEND, Outcome.NO_CONSUMER);
         backendUp = false;
         assertThat(after(60)).containsExactly("owner-down data");
+        assertThat(story.openFindings()).anyMatch(finding -> finding.advice().contains("does not end an extend"));
     }
 
     @Test

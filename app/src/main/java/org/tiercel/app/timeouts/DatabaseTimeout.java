@@ -20,6 +20,9 @@ final class DatabaseTimeout {
     private static final Pattern HARMLESS = Pattern.compile(
             "charset=(utf8\\w{0,3}|latin1)|(connect_timeout|write_timeout|binary_prefix|use_unicode)=\\w{1,5}");
 
+    /** The drivers that are known to take it. SQLAlchemy hands it to mysqlconnector as a string. */
+    private static final Pattern DRIVERS = Pattern.compile("(mysql|mariadb)(\\+(pymysql|mysqldb|mariadbconnector))?:");
+
     private DatabaseTimeout() {}
 
     /** Empty where there is no such database. */
@@ -29,7 +32,7 @@ final class DatabaseTimeout {
             return Optional.empty();
         }
         String url = values.text(connection);
-        if (!url.startsWith("mysql") && !url.startsWith("mariadb")) {
+        if (!DRIVERS.matcher(url).lookingAt()) {
             return Optional.empty();
         }
         // A password may hold a question mark.

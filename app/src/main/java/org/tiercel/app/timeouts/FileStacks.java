@@ -27,7 +27,7 @@ final class FileStacks {
     private static final Pattern PROGRAM = Pattern.compile("(nova-(?:api|conductor|scheduler|compute)"
             + "|cinder-(?:api|scheduler|volume|backup)|neutron-(?:server|[\\w-]+-agent))\\.conf(?:\\.d)?");
     private static final Pattern AGENT = Pattern.compile("\\w+_agent\\.ini");
-    private static final int DEEPEST = 4;
+    private static final int DEEPEST = 5;
     private static final int MOST_ENTRIES = 100_000;
 
     private final List<FileStack> stacks = new ArrayList<>();
@@ -150,8 +150,18 @@ final class FileStacks {
             }
         }
         boolean workersApart = programs.stream().anyMatch(stack -> isWorker(stack.program()));
-        stacks.add(new FileStack(List.of(main), workersApart ? OTHERS : "").then(additions(main)));
+        String sole = soleProgram(main, project);
+        if (!workersApart || !isWorker(sole)) {
+            String program = workersApart && sole.isEmpty() ? OTHERS : sole;
+            stacks.add(new FileStack(List.of(main), program).then(additions(main)));
+        }
         stacks.addAll(programs);
+    }
+
+    /** Kolla gives each program a copy of the main file, in a folder of the program's name. */
+    private static String soleProgram(Path main, String project) {
+        String program = program(Path.of(name(main.toAbsolutePath().normalize().resolveSibling("")) + ".conf"));
+        return program.startsWith(project) ? program : "";
     }
 
     private FileStack ofProgram(Path own, String program) throws BadInput {

@@ -49,6 +49,10 @@ final class Misreadings {
         if (entry.section().equals("DEFAULT") && key.equals("config_dir")) {
             return Optional.of("config_dir reads a folder only on the command line. If it is there too, name it here.");
         }
+        if (entry.file().contains("metering") && section.equals("default") && key.equals("report_interval")) {
+            // The metering agent's own option of this name spaces its reports of traffic.
+            return Optional.empty();
+        }
         Setting successor = REMOVED.get(new Options.Name(section, key));
         if (successor != null && settings.contains(successor)) {
             return Optional.of("%s has been replaced by %s.".formatted(key, successor.label()));

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Words;
@@ -37,10 +38,17 @@ final class Report {
             out.printf("%n%s%n", chain.step());
             tree(chain.inside(), "");
         }
-        audit.findings().forEach(this::finding);
+        audit.findings().stream()
+                .collect(Collectors.groupingBy(
+                        finding -> List.of(finding.summary(), finding.severity(), finding.cause()),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values()
+                .forEach(this::findings);
         if (!audit.changes().isEmpty()) {
             out.printf("%nSettings that agree. Add each block to the end of its file, or edit the lines in place:%n");
             blocks(audit.changes()).forEach((file, text) -> out.printf("%n# %s%n%s", file, text));
+            out.printf("%nA value that no finding names is there to stay in step with the new ones.%n");
         }
         out.printf(
                 "%n%s.%n",
@@ -60,18 +68,23 @@ final class Report {
         }
     }
 
-    private void finding(Finding finding) {
+    /** Findings that differ only in their files. */
+    private void findings(List<Finding> alike) {
+        Finding first = alike.get(0);
         out.printf(
                 "%n%s (%s, %s, %s)%n",
-                finding.summary(), Words.of(finding.kind()), Words.of(finding.reason()), Words.of(finding.severity()));
-        String label = "Now";
-        for (Evidence evidence : finding.evidence()) {
-            out.printf("  %-7s %s%n", label, evidence.text());
-            label = "";
-        }
-        out.printf(
-                "  Risk    %s%n  Advice  %s%n  Cost    %s%n",
-                finding.cause(), finding.advice(), finding.details().get("cost"));
+                first.summary(), Words.of(first.kind()), Words.of(first.reason()), Words.of(first.severity()));
+        rows(
+                "Now",
+                alike.stream().flatMap(finding -> finding.evidence().stream()).map(Evidence::text));
+        rows("Risk", Stream.of(first.cause()));
+        rows("Advice", alike.stream().map(Finding::advice));
+        rows("Cost", Stream.of(first.details().get("cost")));
+    }
+
+    private void rows(String label, Stream<String> texts) {
+        String indent = System.lineSeparator() + " ".repeat(10);
+        out.printf("  %-7s %s%n", label, texts.distinct().collect(Collectors.joining(indent)));
     }
 
     /** The text to add to each file. */
@@ -83,9 +96,13 @@ final class Report {
             boolean sameSection = previous != null
                     && previous.file().equals(change.file())
                     && previous.setting().section().equals(setting.section());
+            // Whoever upgrades the schema, months later, sees the file and not this report.
+            String caution = setting.type() == Setting.Type.DATABASE
+                    ? "# Longer queries fail: take read_timeout out for a schema upgrade or for archiving.\n"
+                    : "";
             blocks.merge(
                     change.file(),
-                    (sameSection ? "" : "[" + setting.section() + "]\n") + change.line() + "\n",
+                    (sameSection ? "" : "[" + setting.section() + "]\n") + caution + change.line() + "\n",
                     String::concat);
             previous = change;
         }

@@ -16,16 +16,16 @@ final class Roles {
     /** Empty for a main file that is only ever read beneath a worker's. */
     static Set<Config.Role> of(Project project, FileStack stack, Options options) {
         String program = stack.program();
-        boolean database = options.connection("database").isPresent()
-                || options.connection("api_database").isPresent();
+        boolean database = hasDatabase(options, "database") || hasDatabase(options, "api_database");
         if (FileStacks.isWorker(program) || program.equals("cinder-backup")) {
             return Set.of(Config.Role.WORKER);
         }
-        if (!program.isEmpty()) {
-            return database || !program.equals(FileStacks.OTHERS) ? Set.of(Config.Role.CONTROLLER) : Set.of();
-        }
         String hint = hint(stack.files().get(0));
-        if (hint.equals("compute") || (!database && hint.isEmpty())) {
+        boolean controls = hint.isEmpty() ? database : hint.equals("control");
+        if (!program.isEmpty()) {
+            return controls || !program.equals(FileStacks.OTHERS) ? Set.of(Config.Role.CONTROLLER) : Set.of();
+        }
+        if (!controls) {
             return Set.of(Config.Role.WORKER);
         }
         boolean works = switch (project) {
@@ -35,6 +35,13 @@ final class Roles {
             case NEUTRON -> options.hasSection("agent");
         };
         return works ? Set.of(Config.Role.values()) : Set.of(Config.Role.CONTROLLER);
+    }
+
+    /** Packages ship a URL of SQLite's, which stays in the files of a compute. */
+    private static boolean hasDatabase(Options options, String section) {
+        return options.connection(section)
+                .filter(url -> !url.value().startsWith("sqlite"))
+                .isPresent();
     }
 
     /** The role that the file's name, or that of the nearest folder above it, speaks of. */

@@ -89,6 +89,76 @@ class TimeoutsCommandTest {
     }
 
     @Test
+    void aFolderNamedAfterAProgramTellsItsRole() throws IOException {
+        String kolla = "host-1/etc/kolla/";
+        String agent = "[agent]\nreport_interval = 60\n";
+        write(kolla + "neutron-server/neutron.conf", DATABASE + agent + "[DEFAULT]\nagent_down_time = 150\n");
+        write(kolla + "neutron-l3-agent/neutron.conf", DATABASE + agent);
+        write(kolla + "neutron-l3-agent/l3_agent.ini", "");
+        write(
+                kolla + "cinder-api/cinder.conf",
+                DATABASE + "[DEFAULT]\nenabled_backends = a\nservice_down_time = 150\n");
+        write(
+                kolla + "cinder-volume/cinder.conf",
+                DATABASE + "[DEFAULT]\nenabled_backends = a\nreport_interval = 50\n");
+
+        assertThat(shown(folder).replace(kolla, "")).startsWith("""
+                        Cinder controller: cinder-api/cinder.conf
+                        Cinder volume host: cinder-volume/cinder.conf
+                        Neutron agent: neutron-l3-agent/neutron.conf, neutron-l3-agent/l3_agent.ini
+                        Neutron controller: neutron-server/neutron.conf
+                        """).doesNotContain("heartbeats come only");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"b, sqlite:////var/lib/nova/nova.sqlite", "compute-1, mysql+pymysql://db/nova"})
+    void aComputeThatNamesADatabaseJudgesNoHeartbeats(String host, String url) throws IOException {
+        write("a/nova.conf", DATABASE + "[DEFAULT]\nservice_down_time = 300\n");
+        write(host + "/nova.conf", "[DEFAULT]\nreport_interval = 50\n[database]\nconnection = " + url);
+        write(host + "/nova-compute.conf", "");
+
+        assertThat(shown(folder))
+                .containsOnlyOnce("Nova controller:")
+                .contains("Nova compute: " + host)
+                .doesNotContain("heartbeats come only");
+    }
+
+    @Test
+    void theMeteringAgentHasAReportIntervalOfItsOwn() throws IOException {
+        String text = "[DEFAULT]\nreport_interval = 300\n";
+
+        assertThat(Audited.of(write("metering_agent.ini", text)).err()).isEmpty();
+        assertThat(Audited.of(write("l3_agent.ini", text)).err()).contains("belongs in [agent]");
+    }
+
+    @Test
+    void explainsOnceWhatManyHostsShare() throws IOException {
+        write("a/nova.conf", "");
+        write("b/nova.conf", "");
+
+        assertThat(shown(folder))
+                .containsOnlyOnce("Nova lets a build run for ever")
+                .contains("""
+                  Advice  In a/nova.conf, under [DEFAULT]: instance_build_timeout = 3600
+                          In b/nova.conf, under [DEFAULT]: instance_build_timeout = 3600
+                """);
+    }
+
+    @Test
+    void thePastedReadTimeoutCarriesItsWarning() throws IOException {
+        assertThat(shown(write("cinder.conf", DATABASE)))
+                .containsPattern("\\[database]\n# .*schema upgrade.*\nconnection_parameters = read_timeout=55\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"mysql, true", "mysql+mysqldb, true", "mariadb+pymysql, true", "mysql+mysqlconnector, false"})
+    void suggestsAReadTimeoutOnlyToADriverThatTakesOne(String driver, boolean suggested) throws IOException {
+        String shown = shown(write("cinder.conf", "[database]\nconnection = " + driver + "://h/d"));
+
+        assertThat(shown.contains("read_timeout=55")).as(shown).isEqualTo(suggested);
+    }
+
+    @Test
     void aFolderThatIsGivenIsReadOnceAndAfterItsFile() throws IOException {
         Path nova = write("nova.conf", "");
         Path beside = write("nova.conf.d/a.conf", "");

@@ -64,7 +64,7 @@ class WireTest {
             .replace("$C1", "{\"binary\":\"nova-compute\",\"place\":\"c1\"}");
 
     private static final List<Object> SAMPLES = List.of(
-            new Event.Cast(AT, WEB, "r", "m", C1, "b", "t", 2),
+            new Event.Cast(AT, WEB, "r", "m", C1, "b", "t", 2, null, null),
             new Event.Receipt(AT, WEB, "r", "h", C1, "w"),
             new Event.Finish(AT, WEB, null, "h", "w", true),
             new Event.Notice(AT, WEB, "r", "y", "c1", "v", "t", "o"),

@@ -51,20 +51,7 @@ public sealed interface Event {
             int attempt,
             @Nullable Operation operation,
             @Nullable String imageId)
-            implements Progress {
-        /** One whose method says it all. */
-        public Cast(
-                Instant at,
-                ServerRef server,
-                @Nullable String requestId,
-                String method,
-                ServiceId receiver,
-                String bus,
-                @Nullable String taskState,
-                int attempt) {
-            this(at, server, requestId, method, receiver, bus, taskState, attempt, null, null);
-        }
-    }
+            implements Progress {}
 
     /**
      * A service has begun to handle a cast.

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.tiercel.bus.Outlet;
 import org.tiercel.core.Command;
 import org.tiercel.core.Counter;
@@ -29,9 +30,6 @@ public final class Ingest implements AutoCloseable {
     private static final Duration GLANCE = Duration.ofMillis(100);
     private static final int READERS = 3;
 
-    private record Tapped(Broker broker, Tap tap, Lookout lookout) {}
-
-    private final List<Tapped> taps = new ArrayList<>();
     private final List<Worker> workers = new ArrayList<>();
     private final List<Lookout> buses = new ArrayList<>();
     private final List<Roster> rosters = new ArrayList<>();
@@ -39,9 +37,11 @@ public final class Ingest implements AutoCloseable {
     private final Lookout api;
     private final ServerWatch servers;
 
+    /** @param casts without it, no message is kept */
     public Ingest(
             List<Broker> brokers,
             BusOptions options,
+            @Nullable KeptCasts casts,
             Cloud cloud,
             Duration listEvery,
             Outlet<Event> kafka,
@@ -55,13 +55,16 @@ public final class Ingest implements AutoCloseable {
             var roster = new Roster();
             buses.add(lookout);
             rosters.add(roster);
-            var tap = new Tap(broker, options, events, lookout, roster, meters);
-            taps.add(new Tapped(broker, tap, lookout));
+            var keeper = casts == null ? Tap.Listener.NONE : casts.keeperOf(broker, lookout);
+            var tap = new Tap(broker, options, events, lookout, roster, meters, keeper);
             start("tap " + broker.name(), RECONNECT, tap::run);
             var prober = new Prober(broker, options, events, lookout, roster, meters);
             var pings = new Subject(Subject.Type.BUS, Sources.pings(broker.name()), "the services on " + broker.name());
             probers.put(new Lookout(pings, events), prober);
             start("probing " + broker.name(), GLANCE, prober::run);
+        }
+        if (casts != null) {
+            start("forgetting casts", Duration.ofSeconds(1), casts::expire);
         }
         api = new Lookout(new Subject(Subject.Type.CLOUD, Sources.API, "the cloud's API"), events);
         var serverLookout = new Lookout(new Subject(Subject.Type.CLOUD, Sources.SERVERS, "every server"), events);
@@ -83,12 +86,6 @@ public final class Ingest implements AutoCloseable {
             }
             events.publish(List.of(new Event.Tick(Instant.now(), sources)));
         });
-    }
-
-    /** Until this is called, no message is kept. */
-    public void keepCasts(KeptCasts casts) {
-        taps.forEach(bus -> bus.tap().tell(casts.keeperOf(bus.broker(), bus.lookout())));
-        start("forgetting casts", Duration.ofSeconds(1), casts::expire);
     }
 
     private void start(String name, Duration pause, Worker.Job job) {

@@ -24,14 +24,17 @@ final class NotifierQueues {
     private final List<String> consumed = new ArrayList<>();
     private Instant soughtAt = Instant.now();
 
-    NotifierQueues(Broker.Session session, BusOptions options) throws IOException {
+    NotifierQueues(Broker.Session session, BusOptions options) {
         this.session = session;
         this.options = options;
         if (!options.sharedTopic()) {
             missing.addAll(options.notificationQueues());
-            tend();
-            seek(options.eventQueues());
         }
+    }
+
+    /** To be called once the tap is bound, so that no queue can come unseen. */
+    void takeUp() throws IOException {
+        seek(options.eventQueues().stream().filter(missing::contains).toList());
     }
 
     Set<String> missing() {
@@ -43,21 +46,22 @@ final class NotifierQueues {
     }
 
     void tend() throws IOException {
-        for (String queue : missing) {
-            session.bind(BusOptions.TAP_QUEUE, options.exchange(), queue);
-        }
+
         if (Instant.now().isAfter(soughtAt.plus(SEEK_EVERY))) {
             soughtAt = Instant.now();
             seek(List.copyOf(missing));
         }
     }
 
-    void delivered(List<Broker.Delivery> deliveries) throws IOException {
+    /** @return whether a queue has come */
+    boolean delivered(List<Broker.Delivery> deliveries) throws IOException {
+        int before = missing.size();
         seek(deliveries.stream()
                 .map(Broker.Delivery::routingKey)
                 .filter(missing::contains)
                 .distinct()
                 .toList());
+        return missing.size() < before;
     }
 
     private void seek(List<String> queues) throws IOException {
@@ -66,7 +70,7 @@ final class NotifierQueues {
             if (state.isEmpty()) {
                 continue;
             }
-            session.unbind(BusOptions.TAP_QUEUE, options.exchange(), queue);
+
             if (state.get().consumers() > 0) {
                 throw new IOException("something else reads the queue " + queue
                         + "; give Tiercel a topic of its own, or set bus.shared-topic");

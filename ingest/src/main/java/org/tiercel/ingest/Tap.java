@@ -8,11 +8,14 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.tiercel.bus.Outlet;
 import org.tiercel.core.Counter;
 import org.tiercel.core.Event;
 import org.tiercel.core.Meters;
 import org.tiercel.core.ServiceId;
+import org.tiercel.core.Words;
 import org.tiercel.oslo.Broker;
 
 /**
@@ -20,8 +23,12 @@ import org.tiercel.oslo.Broker;
  * only when nothing is left in its queues, so that the sight comes after everything that it vouches for.
  */
 final class Tap {
+    private static final Logger LOG = LoggerFactory.getLogger(Tap.class);
     private static final Duration SIGHT_EVERY = Duration.ofMillis(500);
     private static final Duration TEND_EVERY = Duration.ofSeconds(2);
+
+    /** The broker logs each refusal. */
+    private static final Duration RETRY_CINDER = Duration.ofMinutes(1);
 
     /** A queue that backs up for longer may have dropped its oldest messages. */
     private static final Duration LONGEST_LAG = Duration.ofSeconds(20);
@@ -33,15 +40,25 @@ final class Tap {
     private final Roster roster;
     private final Meters meters;
     private final Messages messages;
-    private volatile Listener listener = (delivery, read) -> {};
+    private final Listener listener;
 
     /** Is shown each message with its events, before the sight that vouches for them. */
     @FunctionalInterface
     interface Listener {
+        Listener NONE = (delivery, events) -> {};
+
         void heard(Broker.Delivery delivery, List<Event> events);
     }
 
-    Tap(Broker broker, BusOptions options, Outlet<Event> events, Lookout lookout, Roster roster, Meters meters) {
+    Tap(
+            Broker broker,
+            BusOptions options,
+            Outlet<Event> events,
+            Lookout lookout,
+            Roster roster,
+            Meters meters,
+            Listener listener) {
+        this.listener = listener;
         this.broker = broker;
         this.options = options;
         this.events = events;
@@ -49,10 +66,6 @@ final class Tap {
         this.roster = roster;
         this.meters = meters;
         messages = new Messages(broker.name(), meters);
-    }
-
-    void tell(Listener wanted) {
-        listener = wanted;
     }
 
     /** Returns when the connection is lost. */
@@ -73,9 +86,12 @@ final class Tap {
     private final class Connection {
         private final Broker.Session session;
         private final NotifierQueues notifiers;
-        private final CinderBindings cinder;
+        private final Bindings nova;
+        private final Bindings cinder;
         private final Instant openedAt = Instant.now();
         private boolean hasNova;
+        private Instant cinderFailedAt = Instant.MIN;
+        private boolean warnedOfCinder;
         private Instant since = Instant.MIN;
         private Instant caughtUpAt = Instant.MIN;
 
@@ -91,7 +107,11 @@ final class Tap {
             session.declare(BusOptions.TAP_QUEUE);
             session.consume(BusOptions.TAP_QUEUE);
             notifiers = new NotifierQueues(session, options);
-            cinder = new CinderBindings(session, options);
+            var awaited = List.copyOf(notifiers.missing());
+            nova = new Bindings(session, options.exchange(), options.tapKeys(), awaited);
+            cinder = new Bindings(session, options.cinderExchange(), options.cinderKeys(), awaited);
+            tend();
+            notifiers.takeUp();
         }
 
         void pump() throws IOException, InterruptedException {
@@ -118,17 +138,34 @@ final class Tap {
             }
         }
 
-        /** Binds again, since a binding can be lost. */
         private void tend() throws IOException {
             if (!hasNova && session.hasExchange(options.exchange())) {
                 hasNova = true;
                 since = Instant.now();
             }
-            for (String key : hasNova ? options.tapKeys() : List.<String>of()) {
-                session.bind(BusOptions.TAP_QUEUE, options.exchange(), key);
-            }
-            cinder.tend(notifiers.missing());
             notifiers.tend();
+            if (hasNova) {
+                nova.tend(notifiers.missing());
+            }
+            if (Due.after(cinderFailedAt, RETRY_CINDER, Instant.now())) {
+                tendCinder();
+            }
+        }
+
+        /** A bus may have no such exchange, or refuse it, and the rest goes on. A lost connection shows in the next call. */
+        private void tendCinder() {
+            try {
+                if (session.hasExchange(options.cinderExchange())) {
+                    cinder.tend(notifiers.missing());
+                    return;
+                }
+            } catch (IOException e) {
+                if (!warnedOfCinder) {
+                    warnedOfCinder = true;
+                    LOG.warn("Cannot see Cinder's casts, and will keep trying: {}", Words.printable(Words.cause(e)));
+                }
+            }
+            cinderFailedAt = Instant.now();
         }
 
         private boolean queuesAreEmpty() throws IOException {
@@ -179,7 +216,9 @@ final class Tap {
                     roster.mention(ServiceId.scheduler(broker.name()));
                 }
             }
-            notifiers.delivered(deliveries);
+            if (notifiers.delivered(deliveries)) {
+                tend();
+            }
         }
     }
 }

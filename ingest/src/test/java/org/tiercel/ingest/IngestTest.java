@@ -27,7 +27,7 @@ class IngestTest {
     }
 
     private Ingest start() {
-        return new Ingest(List.of(one, two), Bench.OPTIONS, cloud, Duration.ofHours(1), sink, sink);
+        return new Ingest(List.of(one, two), Bench.OPTIONS, null, cloud, Duration.ofHours(1), sink, sink);
     }
 
     @Test

@@ -35,8 +35,7 @@ class KeptCastsTest {
 
     @BeforeEach
     void loseACast() {
-        var tap = new Tap(bus, Bench.OPTIONS, sink, lookout, new Roster(), sink);
-        tap.tell(casts.keeperOf(bus, lookout));
+        var tap = new Tap(bus, Bench.OPTIONS, sink, lookout, new Roster(), sink, casts.keeperOf(bus, lookout));
         worker = Worker.start("tap", Duration.ofMillis(10), tap::run);
         soon().until(() -> lookout.clearSince().isPresent());
         bus.send(QUEUE, STOP);

@@ -22,6 +22,7 @@ import org.tiercel.core.ServiceId;
 import org.tiercel.core.Worker;
 import org.tiercel.oslo.Broker;
 import org.tiercel.oslo.Envelope;
+import org.tiercel.simulator.broker.Router;
 
 class TapTest {
     private final Bench bus = new Bench("bus");
@@ -38,7 +39,9 @@ class TapTest {
 
     private void start(BusOptions options) {
         workers.add(Worker.start(
-                "tap", Duration.ofMillis(10), new Tap(bus, options, sink, lookout, new Roster(), sink)::run));
+                "tap",
+                Duration.ofMillis(10),
+                new Tap(bus, options, sink, lookout, new Roster(), sink, Tap.Listener.NONE)::run));
     }
 
     private Event.Sight clearAfter(Instant when) {
@@ -77,6 +80,19 @@ class TapTest {
 
         soon().until(() -> sink.servers().contains("a"));
         assertThat(bus.count("hasExchange openstack")).isEqualTo(1);
+        assertThat(sink.all(Event.Sight.class)).allMatch(sight -> sight.problem() == null);
+    }
+
+    @Test
+    void readsABusThatOnlyCinderUses() {
+        bus.queue(ServiceId.VOLUME_SCHEDULER);
+        start(new BusOptions("absent", "tiercel", false, false, Duration.ofSeconds(1), 1, Router.NOVA));
+        clearAfter(Instant.MIN);
+
+        bus.queue("tiercel.info");
+        bus.send("tiercel.info", Bench.notice("a"));
+
+        soon().until(() -> bus.calls.contains("consume tiercel.info"));
         assertThat(sink.all(Event.Sight.class)).allMatch(sight -> sight.problem() == null);
     }
 
@@ -201,7 +217,7 @@ class TapTest {
     void aRefusalIsLoggedOnceEvenWhileKafkaIsDown(String call) throws InterruptedException {
         bus.refuses = call::equals;
         sink.refuses = event -> true;
-        var tap = new Tap(bus, Bench.OPTIONS, sink, lookout, new Roster(), sink);
+        var tap = new Tap(bus, Bench.OPTIONS, sink, lookout, new Roster(), sink, Tap.Listener.NONE);
         for (int i = 0; i < 3; i++) {
             assertThatThrownBy(tap::run).isInstanceOf(IOException.class);
         }

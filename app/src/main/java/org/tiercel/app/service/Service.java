@@ -147,7 +147,13 @@ public final class Service implements Overview, Situation {
             observer.finding(change);
         });
         var ingest = parts.add(new Ingest(
-                brokers, wiring.busOptions(), cloud, settings.api().listEvery(), publisher.to(Topic.EVENTS), metrics));
+                brokers,
+                wiring.busOptions(),
+                kept.orElse(null),
+                cloud,
+                settings.api().listEvery(),
+                publisher.to(Topic.EVENTS),
+                metrics));
         var volumes = parts.add(ingest.watchVolumes(cloud.examiner(), publisher.to(Topic.EVENTS)));
         var sweep = parts.add(new Sweep(
                 volumes.sharedExaminer(),
@@ -166,7 +172,7 @@ public final class Service implements Overview, Situation {
                 }
             }
         }));
-        kept.ifPresent(ingest::keepCasts);
+
         var commands = parts.add(new Follower(kafka, Topic.COMMANDS, Follower.From.NOW, (none, command) -> {
             if (command != null) {
                 ingest.obey(command);

@@ -12,6 +12,7 @@ import org.tiercel.lab.Lab;
 
 /** With repairs off, a finding tells a person what to type, and that works. */
 @Tag("long")
+@Tag("faults")
 class ByHandTest extends OnTheLab {
     private static final String HOST = "compute-1";
 

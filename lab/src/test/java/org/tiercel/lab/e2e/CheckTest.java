@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 
 /** {@code tiercel check}, with nothing but clouds.yaml. */
 @Tag("long")
+@Tag("faults")
 class CheckTest extends OnTheLab {
     private static final String HOST = "compute-2";
 

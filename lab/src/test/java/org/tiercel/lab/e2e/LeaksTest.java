@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 
 /** What OpenStack leaves behind when one of its services fails. Without spies. */
 @Tag("long")
+@Tag("faults")
 class LeaksTest extends OnTheLab {
     private final Leftovers left = new Leftovers(this);
 

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 
 /** Checks that take minutes. {@code .ci/long} runs them. */
 @Tag("long")
+@Tag("quiet")
 class LongTest extends OnTheLab {
     @Test
     void findsAndMendsAServerThatWasStuckBeforeTiercelFirstRan() throws Exception {

@@ -20,6 +20,7 @@ import org.tiercel.lab.Lab;
 
 /** Silence that is not death. */
 @Tag("long")
+@Tag("spies")
 class NoFalseDownTest extends WithSpies {
     @ParameterizedTest
     @CsvSource({"freeze, thaw", "kill, start"})

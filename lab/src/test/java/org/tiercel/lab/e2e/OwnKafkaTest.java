@@ -22,6 +22,7 @@ import org.tiercel.core.spy.Watched;
 
 /** With a Kafka that is not Tiercel's, and takes anybody's messages. It is on loopback, and so are the spies. */
 @Tag("long")
+@Tag("spies")
 class OwnKafkaTest extends WithSpies {
     private static final String HOST = "compute-1";
 

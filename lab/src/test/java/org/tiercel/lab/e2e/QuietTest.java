@@ -23,6 +23,7 @@ class QuietTest extends OnTheLab {
 
     @Test
     @Tag("long")
+    @Tag("quiet")
     void twelveBuildsHeldForThreeMinutes() throws Exception {
         holdTwelveBuilds(Duration.ofMinutes(1), Duration.ofMinutes(2));
     }

@@ -1,6 +1,7 @@
 package org.tiercel.lab.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 
 /** A lost cast is published again, and its request ends as if nothing had happened. */
 @Tag("long")
+@Tag("faults")
 class RedeliveryTest extends OnTheLab {
     private static final String HOST = "compute-1";
 
@@ -166,7 +168,12 @@ class RedeliveryTest extends OnTheLab {
         String imageId = tiercel.awaitOne("findings", running, "kind", "lost-cast")
                 .at("/details/image_id")
                 .asText("none");
-        assertThat(imageId).hasSize(36);
+        new Leftovers(this).awaitMended(imageId, "image-abandoned");
+        await().atMost(Tiercel.PATIENCE)
+                .untilAsserted(() -> assertThat(images("abandoned")).isEmpty());
+        assertThat(images("plain-5-shelved"))
+                .as("the image of the shelve that was repeated")
+                .anyMatch(line -> line.endsWith(" active"));
         assertThat(tiercel.awaitOne("repairs", rebuilt, "state", "skipped")
                         .path("note")
                         .asText())

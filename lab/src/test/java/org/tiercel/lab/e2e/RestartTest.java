@@ -73,6 +73,7 @@ class RestartTest extends OnTheLab {
 
     @Test
     @Tag("long")
+    @Tag("quiet")
     void repairsNothingThatWasUnderWayOrFinishedWhileItWasAway() throws Exception {
         String finished = active("web-1", "compute-1");
         String slow = active("web-2", "compute-2");

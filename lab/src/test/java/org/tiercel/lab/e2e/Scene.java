@@ -1,10 +1,8 @@
 package org.tiercel.lab.e2e;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.rabbitmq.client.ConnectionFactory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +14,6 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.TestInfo;
@@ -127,24 +124,11 @@ abstract class Scene {
      * @return when the queue was bound again
      */
     Instant lose(String queue, String method, Supplier<String> request) throws Exception {
-        var factory = new ConnectionFactory();
-        factory.setUri(lab.busUrl().replace("rabbit:", "amqp:") + "%2f");
-        try (var connection = factory.newConnection()) {
-            var channel = connection.createChannel();
-            String copies = channel.queueDeclare().getQueue();
-            channel.queueBind(copies, "nova", queue);
-            var seen = new CopyOnWriteArrayList<String>();
-            channel.basicConsume(copies, true, (tag, copy) -> seen.add(new String(copy.getBody(), UTF_8)), tag -> {});
-            channel.queueUnbind(queue, "nova", queue);
-            try {
-                String id = request.get();
-                await().atMost(Tiercel.PATIENCE)
-                        .until(() -> seen.stream().anyMatch(body -> body.contains(method) && body.contains(id)));
-            } finally {
-                channel.queueBind(queue, "nova", queue);
-            }
-            return Instant.now();
+        try (var tap = new QueueTap(lab, queue)) {
+            tap.unbind();
+            tap.awaitMessage(method, request.get());
         }
+        return Instant.now();
     }
 
     Instant lose(String host, String method, String id, Consumer<String> request) throws Exception {

@@ -31,6 +31,7 @@ import org.tiercel.rules.audit.Audit;
 
 /** Several users do valid things at random, with no fault. Whatever Tiercel repairs or calls critical is a mistake. */
 @Tag("long")
+@Tag("soak")
 class SoakTest extends WithSpies {
     private static final int FULL_RUN = 30;
     private static final int MINUTES = Integer.getInteger("soak.minutes", FULL_RUN);

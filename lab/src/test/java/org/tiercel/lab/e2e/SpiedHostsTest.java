@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Hosts that are gone, and what Tiercel may do about them. */
 @Tag("long")
+@Tag("spies")
 class SpiedHostsTest extends WithSpies {
     @BeforeEach
     void needsTheNetwork() {

@@ -17,6 +17,7 @@ import org.tiercel.lab.Lab;
 
 /** Services fail, or seem to, on hosts that stay up. */
 @Tag("long")
+@Tag("spies")
 class SpiedServicesTest extends WithSpies {
     @ParameterizedTest
     @CsvSource({"freeze, thaw, compute-1", "wedge, unwedge, compute-2"})

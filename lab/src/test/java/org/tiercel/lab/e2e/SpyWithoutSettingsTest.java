@@ -10,6 +10,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The first try of a spy: no settings, no pass, and a Tiercel on the same machine. */
 @Tag("long")
+@Tag("spies")
 class SpyWithoutSettingsTest extends OnTheLab {
     @Test
     void findsTiercelAndTheComputeAndRestartsNothing(@TempDir Path home) throws Exception {

@@ -7,6 +7,7 @@ import org.junit.jupiter.api.Test;
 
 /** Nova's record and what really runs have parted, which only a spy can see. */
 @Tag("long")
+@Tag("faults")
 class StrayGuestsTest extends WithSpies {
     private final Leftovers left = new Leftovers(this);
 

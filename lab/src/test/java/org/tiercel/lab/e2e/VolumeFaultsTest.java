@@ -1,22 +1,20 @@
 package org.tiercel.lab.e2e;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.rabbitmq.client.ConnectionFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("long")
+@Tag("faults")
 class VolumeFaultsTest extends OnTheLab {
     private static final String BACKEND = "cinder-volume:controller@lab";
     private static final String QUEUE = "cinder-volume.controller@lab.controller";
@@ -135,25 +133,14 @@ class VolumeFaultsTest extends OnTheLab {
 
     /** An attach begins with a call, which must get through. So it waits in the queue while the binding goes. */
     private void loseAttach(String server, String volume) throws Exception {
-        String queue = "compute." + HOST;
-        var factory = new ConnectionFactory();
-        factory.setUri(lab.busUrl().replace("rabbit:", "amqp:") + "%2f");
-        try (var connection = factory.newConnection()) {
-            var channel = connection.createChannel();
-            String copies = channel.queueDeclare().getQueue();
-            channel.queueBind(copies, "nova", queue);
-            var seen = new CopyOnWriteArrayList<String>();
-            channel.basicConsume(copies, true, (tag, copy) -> seen.add(new String(copy.getBody(), UTF_8)), tag -> {});
+        try (var tap = new QueueTap(lab, "compute." + HOST)) {
             inject("freeze", "thaw", HOST);
             var asked = CompletableFuture.runAsync(() -> attach(server, volume));
-            await().atMost(Tiercel.PATIENCE)
-                    .until(() -> seen.stream().anyMatch(body -> body.contains("reserve_block_device_name")));
-            inject("unbind", "bind", queue);
+            tap.awaitMessage("reserve_block_device_name", server);
+            tap.unbind();
             lab.run("thaw", HOST);
             asked.get(Tiercel.PATIENCE.toSeconds(), TimeUnit.SECONDS);
-            await().atMost(Tiercel.PATIENCE)
-                    .until(() -> seen.stream().anyMatch(body -> body.contains("attach_volume")));
-            lab.run("bind", queue);
+            tap.awaitMessage("attach_volume", server);
         }
     }
 

@@ -13,6 +13,8 @@ import org.tiercel.core.Finding;
 import org.tiercel.core.Operation;
 import org.tiercel.core.audit.Dossier;
 import org.tiercel.core.audit.Seen;
+import org.tiercel.core.spy.Happening;
+import org.tiercel.core.spy.Report;
 
 /** Remembers what OpenStack was seen to make and forget. To forget any of it only turns a repair into a proposal. */
 final class Witness {
@@ -36,6 +38,13 @@ final class Witness {
                 note(receipt.server().id(), event.at(), past -> begun(past, receipt));
             } else if (receipt.handler().equals(OperationTable.SCHEDULER_CALL)) {
                 note(receipt.server().id(), event.at(), past -> past.with(Past.Build.SCHEDULED));
+            }
+        } else if (event instanceof Event.Spied spied && spied.report() instanceof Report.Batch batch) {
+            // A guest that ends and starts again within one batch leaves its host's list as it was.
+            for (Report.Entry entry : batch.entries()) {
+                if (entry.what() instanceof Happening.GuestExited exited) {
+                    guestEnded(exited.serverId(), batch.host());
+                }
             }
         } else if (event instanceof Event.Notice notice) {
             if (notice.type().equals(Hints.DELETED)) {

@@ -23,7 +23,9 @@ import org.tiercel.core.cloud.Provider;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.cloud.Snapshot;
+import org.tiercel.core.spy.Happening;
 import org.tiercel.core.spy.Report;
+import org.tiercel.core.spy.Watched;
 
 class AuditDetectorTest {
     private static final Subject CLAIM = new Subject(Subject.Type.ALLOCATION, "web", "web");
@@ -239,6 +241,20 @@ class AuditDetectorTest {
         spySees("web");
         notice(Hints.DELETED, "deleted");
         pass(20);
+        assertThat(forgottenBy("web")).isNull();
+    }
+
+    @Test
+    void norWasOneWhoseExitAndStartComeInOneBatch() {
+        spySees("web");
+        notice(Hints.DELETED, "deleted");
+        var entries = List.of(
+                new Report.Entry(1, 0, new Happening.GuestExited("web", Watched.Condition.STOPPED, "")),
+                new Report.Entry(2, 0, new Happening.GuestStarted("web")));
+        story.event(new Event.Spied(story.next(), new Report.Batch(HOST, "run", uptime, "log", entries, false), false));
+        pass(30);
+
+        assertThat(story.open()).contains("guest-orphaned web");
         assertThat(forgottenBy("web")).isNull();
     }
 

@@ -19,6 +19,7 @@ final class GuestRules {
         }
         String id = facts.id();
         String where = String.join(" and ", hosts);
+        boolean novas = facts.wasNovas(id);
         Draft draft = new Draft(
                         facts,
                         Finding.Reason.GUEST_ORPHANED,
@@ -27,7 +28,7 @@ final class GuestRules {
                                 .formatted(id))
                 .aboutGone(id)
                 .detail("host", hosts.get(0))
-                .command("virsh destroy {}  # on {}", id, where)
+                .command("virsh destroy {}  # on {}" + (novas ? "" : ", only if it is nobody's"), id, where)
                 .doubtIf(
                         !facts.isForgottenBy(id),
                         "Tiercel did not see this guest running when its server was deleted, so someone may have started it since");
@@ -39,6 +40,8 @@ final class GuestRules {
                             Fix.of(Act.END_GUEST, host + "/" + id));
         }
         return draft.advise(
-                "End the guest. Its compute removes the disks of a deleted server within half an hour, by default.");
+                novas
+                        ? "End the guest. Its compute removes the disks of a deleted server within half an hour, by default."
+                        : "Nova has no record of it, so it may be another cloud's, or made by hand. Find out whose it is first.");
     }
 }

@@ -218,6 +218,16 @@ class FlawsTest {
     }
 
     @Test
+    void doesNotAdviseEndingAGuestThatNovaNeverHad() {
+        Flaw strange = unheardOf().seen(RUNS).flaws().get(0);
+        Flaw known = deleted().seen(RUNS).flaws().get(0);
+
+        assertThat(strange.advice()).contains("Find out whose it is");
+        assertThat(strange.commands()).singleElement().asString().endsWith("only if it is nobody's");
+        assertThat(known.advice()).startsWith("End the guest");
+    }
+
+    @Test
     void swapsBothAllocationsInOneCallWithTheirGenerations() {
         Flaw flaw = crashedMigration().flaws().get(0);
 

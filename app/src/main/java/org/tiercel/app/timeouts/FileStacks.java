@@ -27,6 +27,9 @@ final class FileStacks {
     private static final Pattern PROGRAM = Pattern.compile("(nova-(?:api|conductor|scheduler|compute)"
             + "|cinder-(?:api|scheduler|volume|backup)|neutron-(?:server|[\\w-]+-agent))\\.conf(?:\\.d)?");
     private static final Pattern AGENT = Pattern.compile("\\w+_agent\\.ini");
+    /** A folder so named is refused if it cannot be read. Any other is passed over, as many in /etc are. */
+    private static final Pattern WANTED = Pattern.compile("nova|cinder|neutron|kolla");
+
     private static final int DEEPEST = 5;
     private static final int MOST_ENTRIES = 100_000;
 
@@ -118,7 +121,7 @@ final class FileStacks {
                 found = true;
             } else if (depth > 1
                     && Files.isDirectory(entry)
-                    && Files.isReadable(entry)
+                    && (Files.isReadable(entry) || WANTED.matcher(name(entry)).find())
                     && !name(entry).matches("\\..*|.*\\.d")) {
                 found |= search(entry, depth - 1);
             }

@@ -19,6 +19,12 @@ import org.tiercel.rules.timeouts.TimeoutAudit;
 
 /** The audit, for a person. */
 final class Report {
+    /** Whoever upgrades the schema, months later, sees the file and not this report. */
+    private static final String DATABASE_CAUTION = """
+            # It applies to slave_connection too, whose URL must not have one as well.
+            # Longer queries fail: take read_timeout out for a schema upgrade or for archiving.
+            """;
+
     private final PrintWriter out;
 
     Report(PrintWriter out) {
@@ -96,10 +102,7 @@ final class Report {
             boolean sameSection = previous != null
                     && previous.file().equals(change.file())
                     && previous.setting().section().equals(setting.section());
-            // Whoever upgrades the schema, months later, sees the file and not this report.
-            String caution = setting.type() == Setting.Type.DATABASE
-                    ? "# Longer queries fail: take read_timeout out for a schema upgrade or for archiving.\n"
-                    : "";
+            String caution = setting.type() == Setting.Type.DATABASE ? DATABASE_CAUTION : "";
             blocks.merge(
                     change.file(),
                     (sameSection ? "" : "[" + setting.section() + "]\n") + caution + change.line() + "\n",

@@ -1,11 +1,13 @@
 package org.tiercel.app.timeouts;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -147,7 +149,8 @@ class TimeoutsCommandTest {
     @Test
     void thePastedReadTimeoutCarriesItsWarning() throws IOException {
         assertThat(shown(write("cinder.conf", DATABASE)))
-                .containsPattern("\\[database]\n# .*schema upgrade.*\nconnection_parameters = read_timeout=55\n");
+                .containsPattern(
+                        "\\[database]\n# .*slave_connection.*\n# .*schema upgrade.*\nconnection_parameters = read_timeout=55\n");
     }
 
     @ParameterizedTest
@@ -248,6 +251,16 @@ class TimeoutsCommandTest {
     void saysThatAFileIsEmpty() throws IOException {
         assertThat(shown(write("nova.conf", ""))).contains("nova.conf sets no option at all");
         assertThat(shown(write("nova.conf", DATABASE))).doesNotContain("sets no option");
+    }
+
+    @Test
+    void namesAServicesFolderThatItMayNotRead() throws IOException {
+        write("nova-api/nova.conf", "");
+        Path closed = Files.createDirectory(folder.resolve("nova-compute"));
+        Files.setPosixFilePermissions(closed, Set.of());
+        assumeFalse(Files.isReadable(closed), "root reads any folder");
+
+        assertThat(Audited.of(folder).err()).contains("nova-compute cannot be read: permission denied");
     }
 
     @Test

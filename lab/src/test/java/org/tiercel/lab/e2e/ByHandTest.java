@@ -74,6 +74,43 @@ class ByHandTest extends OnTheLab {
     }
 
     @Test
+    void soDoThoseOfALostRebuildConfirmAndRevert() throws Exception {
+        configure("repairs: {default: \"off\"}");
+        String rebuilt = active("rebuilt", HOST);
+        String confirmed = active("confirmed", HOST);
+        String reverted = active("reverted", HOST);
+        String image = nova.call("GET", "/servers/" + rebuilt, null)
+                .body()
+                .at("/server/image/id")
+                .asText();
+        tiercel.run();
+        for (String id : List.of(confirmed, reverted)) {
+            nova.act(id, "{\"migrate\": {\"host\": \"compute-2\"}}");
+            awaitState(id, "VERIFY_RESIZE");
+        }
+
+        lose(
+                HOST,
+                "rebuild_instance",
+                rebuilt,
+                id -> nova.act(id, "{\"rebuild\": {\"imageRef\": \"%s\"}}".formatted(image)));
+        lose(HOST, "confirm_resize", confirmed, id -> act(id, "confirmResize"));
+        lose("compute-2", "revert_resize", reverted, id -> act(id, "revertResize"));
+
+        for (String id : List.of(rebuilt, confirmed, reverted)) {
+            type(finding("lost-cast", id), id);
+            awaitState(id, "ACTIVE");
+            hooks.awaitOne("finding.resolved", "lost-cast", id);
+            String host = nova.call("GET", "/servers/" + id, null)
+                    .body()
+                    .at("/server/OS-EXT-SRV-ATTR:host")
+                    .asText();
+            assertThat(lab.guests()).containsEntry(id, host);
+        }
+        assertThat(door.changes()).isEmpty();
+    }
+
+    @Test
     void aLiveMigrationWhoseSourceDiesIsLeftToAPerson() throws Exception {
         String id = active("flying", HOST);
         tiercel.run();

@@ -217,7 +217,7 @@ public final class OpenStack implements Cloud, Hosts {
     }
 
     List<Migration> migrations(String filter) throws CloudException {
-        return all(new Pages("/os-migrations?" + filter, "migrations_links"), "migrations", NovaJson::migration);
+        return new Rest(config, session).thinned("/os-migrations?" + filter, "migrations", "uuid", NovaJson::migration);
     }
 
     private <T> List<T> all(Pages pages, String key, NovaJson.Row<T> reader) throws CloudException {

@@ -19,6 +19,8 @@ import org.tiercel.core.cloud.FloatingIp;
 
 /** Reads by id, paged lists and changes, at the microversions that an audit needs. */
 final class Rest {
+    private static final int HALF_A_PAGE = 500;
+
     private final CloudConfig config;
     private final Session session;
     private final Map<Service, Skew> skews = new ConcurrentHashMap<>();
@@ -131,6 +133,33 @@ final class Rest {
                         Outcome.UNKNOWN, service.title() + "'s pages of " + key + " go round in a circle");
             }
             next = path + (path.contains("?") ? "&" : "?") + "marker=" + Urls.escape(marker.get());
+        }
+    }
+
+    /**
+     * Nova takes hidden migrations, and hypervisors that have no service, out of a page that it has already cut. The
+     * page then seems to be the last, and has no link to the next.
+     */
+    <T> List<T> thinned(String path, String key, String idKey, NovaJson.Row<T> reader) throws CloudException {
+        var rows = new ArrayList<T>();
+        var markers = new HashSet<String>();
+        String next = path;
+        while (true) {
+            NovaJson page = get(Service.COMPUTE, next);
+            JsonNode listed = page.list(page.root(), key);
+            for (JsonNode row : listed) {
+                rows.add(reader.read(page, row));
+            }
+            Optional<String> link = page.next(key + "_links");
+            if (link.isEmpty() && listed.size() < HALF_A_PAGE) {
+                return List.copyOf(rows);
+            }
+            String marker = link.isPresent() ? link.get() : page.text(listed.get(listed.size() - 1), idKey);
+            if (!markers.add(marker)) {
+                throw new CloudException(
+                        CloudException.Outcome.UNKNOWN, "Nova's pages of " + key + " go round in a circle");
+            }
+            next = path + (path.contains("?") ? "&" : "?") + "marker=" + Urls.escape(marker);
         }
     }
 

@@ -1,10 +1,8 @@
 package org.tiercel.openstack;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -19,7 +17,6 @@ import org.tiercel.core.audit.Inventory;
 import org.tiercel.core.cloud.Allocation;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.cloud.ComputeService;
-import org.tiercel.core.cloud.Migration;
 import org.tiercel.core.cloud.Provider;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.VolumeService;
@@ -28,7 +25,6 @@ import org.tiercel.core.cloud.VolumeSnapshot;
 /** One listing of a cloud. A list that fails, even halfway, is left empty and becomes a gap. */
 final class Survey {
     private static final List<String> BUSY_SNAPSHOT = List.of("creating", "deleting");
-    private static final int HALF_A_PAGE = 500;
     private static final String VOLUMES = "/volumes/detail?all_tenants=1";
     private static final String SNAPSHOTS = "/snapshots/detail?all_tenants=1";
     /** Nova asks each cell in turn for this, and skips none. No project has the id, so the answer is empty. */
@@ -80,7 +76,7 @@ final class Survey {
                 "images",
                 Service.IMAGE,
                 () -> rest.list(Service.IMAGE, "/v2/images?status=in:queued,saving&limit=1000", "images", Rows::image));
-        var migrations = stage(Gap.MIGRATIONS, Service.COMPUTE, this::migrations);
+        var migrations = stage(Gap.MIGRATIONS, Service.COMPUTE, () -> nova.migrations("limit=1000"));
         var servers = stage(Gap.SERVERS, Service.COMPUTE, this::servers);
         var computes = stage("computes", Service.COMPUTE, this::computes);
         probeCells();
@@ -129,37 +125,6 @@ final class Survey {
                     .forEach(row -> rows.put(row.getKey(), row.getValue()));
         }
         return List.copyOf(rows.values());
-    }
-
-    private List<Migration> migrations() throws CloudException {
-        return thinned("/os-migrations?limit=1000", "migrations", "uuid", NovaJson::migration);
-    }
-
-    /**
-     * Nova takes hidden migrations, and hypervisors that have no service, out of a page that it has already cut. The
-     * page then seems to be the last, and has no link to the next.
-     */
-    private <T> List<T> thinned(String path, String key, String idKey, NovaJson.Row<T> reader) throws CloudException {
-        var rows = new ArrayList<T>();
-        var markers = new HashSet<String>();
-        String next = path;
-        while (true) {
-            NovaJson page = rest.get(Service.COMPUTE, next);
-            JsonNode listed = page.list(page.root(), key);
-            for (JsonNode row : listed) {
-                rows.add(reader.read(page, row));
-            }
-            Optional<String> link = page.next(key + "_links");
-            if (link.isEmpty() && listed.size() < HALF_A_PAGE) {
-                return List.copyOf(rows);
-            }
-            String marker = link.isPresent() ? link.get() : page.text(listed.get(listed.size() - 1), idKey);
-            if (!markers.add(marker)) {
-                throw new CloudException(
-                        CloudException.Outcome.UNKNOWN, "Nova's pages of " + key + " go round in a circle");
-            }
-            next = path + (path.contains("?") ? "&" : "?") + "marker=" + Urls.escape(marker);
-        }
     }
 
     private List<Server> servers() throws CloudException {
@@ -222,7 +187,7 @@ final class Survey {
 
     private List<Provider> providers() throws CloudException {
         var hosts = new HashMap<String, String>();
-        thinned(
+        rest.thinned(
                         "/os-hypervisors/detail",
                         "hypervisors",
                         "id",

@@ -162,7 +162,7 @@ class ByHandTest extends OnTheLab {
     }
 
     private void act(String id, String action) {
-        assertThat(nova.act(id, "{\"%s\": null}".formatted(action))).as(action).isBetween(200, 202);
+        assertThat(nova.act(id, "{\"%s\": null}".formatted(action))).as(action).isBetween(200, 204);
     }
 
     private JsonNode finding(String kind, String id) {

@@ -41,6 +41,11 @@ abstract class Scene {
         this.folder = folder;
         this.lab = lab;
         nova = lab.nova();
+        // A compute that the last test started again takes seconds to report, and gets no build until then.
+        await().atMost(Tiercel.PATIENCE)
+                .until(() -> Lab.COMPUTES.stream()
+                        .allMatch(host ->
+                                nova.compute(host).path("state").asText().equals("up")));
         Litter.clear(lab);
         hooks = new Hooks();
         door = new NovaDoor(nova.endpoint());

@@ -29,6 +29,7 @@
     <module>alerts</module>
     <module>simulator</module>
     <module>app</module>
+    <module>trials</module>
     <module>lab</module>
   </modules>
 

@@ -20,6 +20,9 @@ public interface Overview {
     /** One for each server of the request; empty for a request that is unknown or forgotten. */
     List<RequestTrace> request(String requestId);
 
+    /** Running and recently ended, in no order. */
+    Collection<RequestTrace> traces();
+
     Status status();
 
     /**

@@ -123,6 +123,11 @@ final class FakeService implements Overview, Steering, Silencing {
     }
 
     @Override
+    public Collection<RequestTrace> traces() {
+        return request("req-1");
+    }
+
+    @Override
     public Status status() {
         return new Status(
                 "1.2.3",

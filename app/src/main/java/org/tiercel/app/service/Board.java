@@ -90,6 +90,10 @@ final class Board implements AutoCloseable {
         return List.copyOf(layers.values());
     }
 
+    List<RequestTrace> traces() {
+        return List.copyOf(traces.values());
+    }
+
     List<RequestTrace> request(String requestId) {
         return traces.values().stream()
                 .filter(trace -> requestId.equals(trace.requestId()))

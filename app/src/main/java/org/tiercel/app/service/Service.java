@@ -276,6 +276,11 @@ public final class Service implements Overview, Situation {
     }
 
     @Override
+    public Collection<RequestTrace> traces() {
+        return board.traces();
+    }
+
+    @Override
     public Status status() {
         var waitingFor = waitingFor();
         return new Status(

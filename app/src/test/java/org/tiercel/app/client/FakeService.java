@@ -144,6 +144,11 @@ final class FakeService implements Overview, Steering, Silencing {
     }
 
     @Override
+    public Collection<RequestTrace> traces() {
+        return List.of();
+    }
+
+    @Override
     public Status status() {
         var modes = Map.of(
                 RepairKind.FINISH_STOP,

@@ -17,6 +17,7 @@ import org.tiercel.app.client.SilenceCommand;
 import org.tiercel.app.client.StatusCommand;
 import org.tiercel.app.demo.DemoCommand;
 import org.tiercel.app.preflight.PreflightCommand;
+import org.tiercel.app.preflight.RightsCommand;
 import org.tiercel.app.replay.ReplayCommand;
 import org.tiercel.app.service.RunCommand;
 import org.tiercel.app.settings.CheckConfigCommand;
@@ -39,6 +40,7 @@ import picocli.CommandLine.Command;
             DemoCommand.class,
             CheckCommand.class,
             CheckConfigCommand.class,
+            RightsCommand.class,
             PreflightCommand.class,
             RunCommand.class,
             EnrolCommand.class,

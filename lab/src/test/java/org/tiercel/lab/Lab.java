@@ -17,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.tiercel.core.Words;
 import org.yaml.snakeyaml.Yaml;
 
@@ -48,6 +49,17 @@ public final class Lab {
     /** Runs {@code lab/lab} and returns what it printed; a failure shows that, and its errors. */
     public String run(String... arguments) {
         return execute(DEADLINE, arguments);
+    }
+
+    /** Runs a line that Tiercel printed, such as {@code openstack …}, whose words may be in single quotes. */
+    public String type(String line) {
+        return run(Stream.of(line.strip().split(" (?=(?:[^']*'[^']*')*[^']*$)", -1))
+                .map(word -> word.replace("'", ""))
+                .toArray(String[]::new));
+    }
+
+    public String authUrl() {
+        return login("lab").get("OS_AUTH_URL");
     }
 
     /** What {@code lab env} exports: OS_CLOUD, OS_CLIENT_CONFIG_FILE, LAB_BUS_URL and LAB_HOME. */

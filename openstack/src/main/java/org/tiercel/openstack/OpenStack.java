@@ -74,6 +74,12 @@ public final class OpenStack implements Cloud, Hosts {
         return Catalog.has(Service.ofType(serviceType), config, session.token());
     }
 
+    /** Whether the login is an application credential whose access rules allow no change. */
+    public boolean onlyReads() throws CloudException {
+        List<String> methods = session.token().allowedMethods();
+        return !methods.isEmpty() && List.of("GET", "HEAD").containsAll(methods);
+    }
+
     public Examiner examiner() {
         return new RestExaminer(this, new Rest(config, session));
     }

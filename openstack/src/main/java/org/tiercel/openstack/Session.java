@@ -60,6 +60,14 @@ final class Session {
             return reply;
         }
         int status = reply.status();
+        if (status == 401
+                && !keystone.token().allowedMethods().isEmpty()
+                && keystone.trouble().isEmpty()) {
+            throw new CloudException(
+                    Outcome.REFUSED,
+                    "The application credential's access rules do not allow the call, or %s has no [keystone_authtoken] service_type to check them by: %s"
+                            .formatted(reply.call().service().title(), reply));
+        }
         Outcome outcome = status == 401 || status == 429
                 ? Outcome.NOT_SENT
                 : status / 100 == 4 ? Outcome.REFUSED : Outcome.UNKNOWN;

@@ -2,6 +2,7 @@ package org.tiercel.openstack;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
+import java.util.List;
 
 /**
  * A token and what Keystone told with it.
@@ -17,6 +18,11 @@ record Token(String secret, JsonNode body, Instant renewAt, Instant expiresAt) {
         return body.path("roles")
                 .valueStream()
                 .anyMatch(role -> role.path("name").asText().equalsIgnoreCase("admin"));
+    }
+
+    /** Of an application credential. With none, every call is let through to the service's policy. */
+    List<String> allowedMethods() {
+        return body.at("/application_credential/access_rules").findValuesAsText("method");
     }
 
     @Override

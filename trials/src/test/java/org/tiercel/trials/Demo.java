@@ -1,28 +1,31 @@
 package org.tiercel.trials;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.util.ArrayList;
-import java.time.Duration;
 import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.regex.Pattern;
+
 /** {@code tiercel demo} as a process, on a free port, known only by its output and its API. */
 public final class Demo implements AutoCloseable {
     public static final Duration PATIENCE = Duration.ofMinutes(3);
 
     private static final Pattern URL = Pattern.compile("https?://127\\.0\\.0\\.1:\\d+(?=\\D)");
-    private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private final Process process;
     private final Path log;
@@ -42,7 +45,10 @@ public final class Demo implements AutoCloseable {
         var command = new ArrayList<>(List.of(launcher.toString(), "demo", "--port", "0"));
         command.addAll(List.of(arguments));
         Path log = Files.createTempFile(folder, "demo", ".log");
-        var builder = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log.toFile());
+        var builder = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile());
         var demo = new Demo(Tools.withoutSettings(builder).start(), log);
         try {
             await().atMost(PATIENCE).until(demo::isReady);
@@ -74,14 +80,20 @@ public final class Demo implements AutoCloseable {
     }
 
     public HttpResponse<String> get(String path) throws IOException, InterruptedException {
-        return HTTP.send(HttpRequest.newBuilder(URI.create(url + path)).timeout(PATIENCE).build(), HttpResponse.BodyHandlers.ofString());
+        return HTTP.send(
+                HttpRequest.newBuilder(URI.create(url + path)).timeout(PATIENCE).build(),
+                HttpResponse.BodyHandlers.ofString());
     }
 
     /** @param path under {@code /api/v1/} */
     public List<JsonNode> list(String path) throws IOException, InterruptedException {
         var response = get("/api/v1/" + path);
         assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
-        return new ObjectMapper().readTree(response.body()).path("items").valueStream().toList();
+        return new ObjectMapper()
+                .readTree(response.body())
+                .path("items")
+                .valueStream()
+                .toList();
     }
 
     /** A plain kill first, so that it deletes its temporary data. */

@@ -1,15 +1,18 @@
 package org.tiercel.trials;
 
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
 /** Finds the programs of others, and runs commands. */
 public final class Tools {
-    public static final Path ROOT = Path.of(System.getProperty("tiercel.root")).toAbsolutePath().normalize();
+    public static final Path ROOT =
+            Path.of(System.getProperty("tiercel.root")).toAbsolutePath().normalize();
 
     private static final int CANNOT_BE_HAD = 3;
     private static final Duration PATIENCE = Duration.ofMinutes(15);
@@ -29,10 +32,15 @@ public final class Tools {
     public static Result run(ProcessBuilder command) throws IOException, InterruptedException {
         Path out = Files.createTempFile("trial", ".out");
         Path err = Files.createTempFile("trial", ".err");
-        Process process = withoutSettings(command).redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+        Process process = withoutSettings(command)
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile())
+                .start();
         try {
             process.getOutputStream().close();
-            assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)).as("%s ended", command.command()).isTrue();
+            assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS))
+                    .as("%s ended", command.command())
+                    .isTrue();
             return new Result(process.exitValue(), Files.readString(out), Files.readString(err));
         } finally {
             process.destroyForcibly();

@@ -81,11 +81,15 @@ final class Api {
                 Route.get("/api/v1/silences", request -> steer(() -> new Page<>(silencing.silences(), null))),
                 Route.post("/api/v1/silences", this::silence),
                 Route.delete("/api/v1/silences/{id}", request -> steer(() -> silencing.end(request.id()))),
-                Route.get("/api/v1/session", request -> json(Map.of("user", "local", "role", Role.OPERATOR, "methods", List.of()))).open(),
+                Route.get(
+                                "/api/v1/session",
+                                request -> json(Map.of("user", "local", "role", Role.OPERATOR, "methods", List.of())))
+                        .open(),
                 Route.get("/api/v1/spy-door", this::door),
                 Route.get("/api/v1/openapi.yaml", request -> openApi()),
                 Route.get("/metrics", request -> status().map(status -> metrics.scrape(status, overview.deadlines()))),
-                Route.get("/-/healthy", request -> json(Map.of("status", "healthy"))).open(),
+                Route.get("/-/healthy", request -> json(Map.of("status", "healthy")))
+                        .open(),
                 Route.get("/-/ready", request -> ready()).open());
     }
 

@@ -17,8 +17,9 @@ import org.tiercel.oslo.LoginRefusedException;
 import org.tiercel.oslo.Ping;
 
 /** Tries on one bus what Tiercel will do there, through a queue of its own, so that a running Tiercel is not disturbed. */
-record BusChecks(Broker broker, BusOptions options, Consumer<Check> report) {
-    private static final String QUEUE = "tiercel.preflight";
+record BusChecks(Broker broker, BusOptions options, BrokerRights rights, Consumer<Check> report) {
+    static final String QUEUE = "tiercel.preflight";
+    private static final String GRANT = "If a right is missing, on the broker:";
     private static final Duration PING_TIMEOUT = Duration.ofSeconds(5);
 
     /** @return those of the computes that have a queue here; empty where the bus could not be used */
@@ -26,11 +27,17 @@ record BusChecks(Broker broker, BusOptions options, Consumer<Check> report) {
         Broker.Session session;
         try {
             session = broker.open();
-        } catch (IOException e) {
+        } catch (LoginRefusedException e) {
             report(
-                    e instanceof LoginRefusedException ? Result.FAILED : Result.UNREACHABLE,
+                    Result.FAILED,
                     "bus",
-                    String.valueOf(e.getMessage()));
+                    String.valueOf(e.getMessage()),
+                    "To make the user " + rights.user() + " and give it its rights, on the broker:",
+                    "  " + rights.addUser(),
+                    "  " + rights.permissions());
+            return Optional.empty();
+        } catch (IOException e) {
+            report(Result.UNREACHABLE, "bus", String.valueOf(e.getMessage()));
             return Optional.empty();
         }
         try (session) {
@@ -63,7 +70,7 @@ record BusChecks(Broker broker, BusOptions options, Consumer<Check> report) {
             }
             return Optional.of(found);
         } catch (IOException e) {
-            report(Result.FAILED, "bus", String.valueOf(e.getMessage()));
+            report(Result.FAILED, "bus", String.valueOf(e.getMessage()), GRANT, "  " + rights.permissions());
             return Optional.empty();
         }
     }
@@ -74,8 +81,7 @@ record BusChecks(Broker broker, BusOptions options, Consumer<Check> report) {
             return;
         }
         String exchange = options.cinderExchange();
-        String advice =
-                "Lost casts to Cinder will show only as slow. Check bus.cinder-exchange, and the rights in docs/connecting.md.";
+        String advice = "Lost casts to Cinder will show only as slow. Check bus.cinder-exchange.";
         try {
             session.bind(QUEUE, exchange, QUEUE);
             if (!options.listenOnly()) {
@@ -84,7 +90,13 @@ record BusChecks(Broker broker, BusOptions options, Consumer<Check> report) {
             }
             report(Result.OK, "cinder", broker.name() + ": may use the exchange " + exchange);
         } catch (IOException e) {
-            report(Result.WARNING, "cinder", String.valueOf(e.getMessage()), advice);
+            report(
+                    Result.WARNING,
+                    "cinder",
+                    String.valueOf(e.getMessage()),
+                    advice,
+                    GRANT,
+                    "  " + rights.permissions());
         }
     }
 
@@ -103,17 +115,10 @@ record BusChecks(Broker broker, BusOptions options, Consumer<Check> report) {
             report(Result.OK, "notifications", "they are sent to " + queue);
             return;
         }
-        report(
-                Result.WARNING,
-                "notifications",
-                "none has been sent to " + queue + " yet",
-                "Tiercel works without them, but cannot name the step of a build. In nova.conf, beside any topics already there:",
-                "  [oslo_messaging_notifications]",
-                "  driver = messagingv2",
-                "  topics = " + options.topic(),
-                "  [notifications]",
-                "  notify_on_state_change = vm_and_task_state",
-                "  versioned_notifications_topics = " + options.topic());
+        report.accept(Check.of(Result.WARNING, "notifications", "none has been sent to " + queue + " yet")
+                .mendedBy(
+                        "Tiercel works without them, but cannot name the step of a build. In nova.conf, beside any topics already there:",
+                        CloudRights.notifications(options.topic())));
     }
 
     private static boolean hasReader(Broker.Session session, String queue) throws IOException {

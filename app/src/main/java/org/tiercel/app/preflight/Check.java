@@ -2,6 +2,7 @@ package org.tiercel.app.preflight;
 
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.tiercel.app.Exit;
 
 /**
@@ -30,6 +31,15 @@ record Check(Result result, String name, String detail, List<String> remedy) {
     static String some(List<String> names) {
         return names.stream().limit(NAMES_SHOWN).collect(Collectors.joining(", "))
                 + (names.size() > NAMES_SHOWN ? " and " + (names.size() - NAMES_SHOWN) + " more" : "");
+    }
+
+    Check mendedBy(String advice, List<String> lines) {
+        return new Check(
+                result,
+                name,
+                detail,
+                Stream.concat(Stream.of(advice), lines.stream().map("  "::concat))
+                        .toList());
     }
 
     static Check of(Result result, String name, String detail, String... remedy) {

@@ -2,6 +2,7 @@ package org.tiercel.app.preflight;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -12,9 +13,15 @@ import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.cloud.ComputeService;
 import org.tiercel.openstack.OpenStack;
 
-/** Reads from the APIs whatever Tiercel will need to. */
-record CloudChecks(OpenStack cloud, Consumer<Check> report) {
+/**
+ * Reads from the APIs whatever Tiercel will need to.
+ *
+ * @param repairsUnasked whether any repair is on {@code auto}
+ */
+record CloudChecks(OpenStack cloud, boolean repairsUnasked, Consumer<Check> report) {
     private static final String NOBODY = "00000000-0000-0000-0000-000000000000";
+
+    private static final Set<String> NEED_A_LOGIN = Set.of("identity", "services");
 
     private interface Question {
         String ask() throws CloudException;
@@ -26,6 +33,7 @@ record CloudChecks(OpenStack cloud, Consumer<Check> report) {
         if (!check("identity", () -> cloud.describe("identity"))) {
             return computes;
         }
+        rights();
         if (check("compute", () -> cloud.describe("compute")) && check("services", () -> computes(computes))) {
             check("servers", this::servers);
         }
@@ -37,6 +45,27 @@ record CloudChecks(OpenStack cloud, Consumer<Check> report) {
         optional("block-storage", Subject.Type.VOLUME, "volumes");
         optional("image", Subject.Type.IMAGE, "images");
         return computes;
+    }
+
+    /** Says nothing of a login that may change things: which changes, only a try could tell. */
+    private void rights() {
+        try {
+            if (cloud.onlyReads()) {
+                report.accept(
+                        repairsUnasked
+                                ? Check.of(
+                                        Result.FAILED,
+                                        "rights",
+                                        "repairs are on auto, and the credential's access rules let it only read",
+                                        "Use a login that can repair, or set those repairs to propose or off.")
+                                : Check.of(
+                                        Result.OK,
+                                        "rights",
+                                        "the credential can only read, so the cloud would refuse a repair"));
+            }
+        } catch (CloudException e) {
+            report.accept(Check.of(Result.UNREACHABLE, "rights", e.getMessage()));
+        }
     }
 
     /** Servers' requests are followed and repaired without these services, so a failure is only a warning. */
@@ -83,7 +112,14 @@ record CloudChecks(OpenStack cloud, Consumer<Check> report) {
             return true;
         } catch (CloudException e) {
             boolean refused = e.outcome() == CloudException.Outcome.REFUSED || e.isLoginRefused();
-            report.accept(Check.of(refused ? Result.FAILED : Result.UNREACHABLE, name, e.getMessage()));
+            Check failure = Check.of(refused ? Result.FAILED : Result.UNREACHABLE, name, e.getMessage());
+            // Every later refusal has the same cure.
+            report.accept(
+                    refused && NEED_A_LOGIN.contains(name)
+                            ? failure.mendedBy(
+                                    "To make a login with the admin role, as an administrator:",
+                                    CloudRights.ADMINISTRATOR)
+                            : failure);
             return false;
         }
     }

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -22,6 +21,7 @@ import org.tiercel.core.BadInput;
 import org.tiercel.core.Meters;
 import org.tiercel.core.Words;
 import org.tiercel.core.cloud.ComputeService;
+import org.tiercel.core.repair.RepairMode;
 import org.tiercel.openstack.CloudConfig;
 import org.tiercel.oslo.Broker;
 import org.tiercel.oslo.TransportUrl;
@@ -83,21 +83,27 @@ public final class PreflightCommand implements Callable<Integer> {
                 out.flush();
             }
         };
-        List<ComputeService> computes = new CloudChecks(wiring.cloud(login, Meters.NONE), report).run();
+        List<ComputeService> computes = new CloudChecks(
+                        wiring.cloud(login, Meters.NONE),
+                        settings.repairs().modes().containsValue(RepairMode.AUTO),
+                        report)
+                .run();
+        var rights = new ArrayList<BrokerRights>();
+        for (String url : settings.bus().urls()) {
+            rights.add(new BrokerRights(TransportUrl.parse(url), wiring.busOptions()));
+        }
         checkBuses(
                 wiring,
+                rights,
                 computes.stream()
                         .filter(ComputeService::up)
                         .map(ComputeService::host)
                         .toList(),
                 report);
         new RecoveryChecks(settings.repairs().recovery(), computes, report).run();
-        var policies = new LinkedHashSet<String>();
-        for (String url : settings.bus().urls()) {
-            policies.add(BrokerPolicy.command(TransportUrl.parse(url).virtualHost(), wiring.busOptions()));
-        }
+        var policies = rights.stream().map(BrokerRights::policy).distinct().toList();
         if (json) {
-            out.println(JsonText.of(new Report(checks, List.copyOf(policies))));
+            out.println(JsonText.of(new Report(checks, policies)));
         } else {
             out.println();
             out.println("So that a Tiercel that is down cannot fill the broker, run this once on each broker:");
@@ -108,12 +114,13 @@ public final class PreflightCommand implements Callable<Integer> {
         return checks.stream().map(Check::result).max(Comparator.naturalOrder()).orElseThrow().exitStatus;
     }
 
-    private void checkBuses(Wiring wiring, List<String> computes, Consumer<Check> report)
+    private void checkBuses(Wiring wiring, List<BrokerRights> rights, List<String> computes, Consumer<Check> report)
             throws BadInput, InterruptedException {
         var unseen = new ArrayList<>(computes);
         boolean allUsable = true;
-        for (Broker broker : buses.of(wiring)) {
-            var found = new BusChecks(broker, wiring.busOptions(), report).run(unseen);
+        List<Broker> brokers = buses.of(wiring);
+        for (int i = 0; i < brokers.size(); i++) {
+            var found = new BusChecks(brokers.get(i), wiring.busOptions(), rights.get(i), report).run(unseen);
             found.ifPresent(unseen::removeAll);
             allUsable &= found.isPresent();
         }

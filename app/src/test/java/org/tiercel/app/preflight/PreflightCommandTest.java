@@ -93,7 +93,7 @@ class PreflightCommandTest {
                         "ping",
                         "ping",
                         "computes");
-        assertThat(report.at("/policies/0").asText()).startsWith("rabbitmqctl set_policy -p '/' ");
+        assertThat(report.at("/policies/0").asText()).startsWith("rabbitmqctl set_policy -p / ");
         assertThat(cloud.mutations()).isEmpty();
     }
 
@@ -136,6 +136,7 @@ class PreflightCommandTest {
 
         assertThat(run("")).isEqualTo(1);
         assertThat(lines("failed")).anyMatch(line -> line.contains("services") && line.contains("403"));
+        assertThat(out.toString()).containsOnlyOnce("openstack role add");
     }
 
     @Test
@@ -163,6 +164,7 @@ class PreflightCommandTest {
 
         assertThat(run("")).isEqualTo(1);
         assertThat(lines("failed")).singleElement().asString().contains("in any words");
+        assertThat(out.toString()).contains("rabbitmqctl add_user tiercel", "rabbitmqctl set_permissions -p / tiercel");
     }
 
     @Test

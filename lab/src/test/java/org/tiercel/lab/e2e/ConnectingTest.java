@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What an operator meets when pointing Tiercel at a cloud. */
@@ -23,9 +22,7 @@ class ConnectingTest extends OnTheLab {
                 .findFirst()
                 .orElseThrow();
         afterwards(() -> lab.run("rabbitmqctl", "clear_policy", "tiercel"));
-        lab.run(Stream.of(policy.strip().split(" (?=(?:[^']*'[^']*')*[^']*$)", -1))
-                .map(word -> word.replace("'", ""))
-                .toArray(String[]::new));
+        lab.type(policy);
 
         assertThat(lab.run("rabbitmqctl", "list_queues", "name", "policy")
                         .lines()

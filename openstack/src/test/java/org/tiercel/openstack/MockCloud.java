@@ -94,12 +94,22 @@ final class MockCloud implements AutoCloseable {
     }
 
     Answer token(String role, String... novaEndpoints) {
+        return token(role, "", novaEndpoints);
+    }
+
+    /** Of an application credential with one access rule. */
+    Answer tokenAllowing(String method) {
+        String rules = "'application_credential': {'access_rules': [{'method': '%s'}]},".formatted(method);
+        return token("admin", rules, new String[] {endpoint("public", "One", url() + NOVA)});
+    }
+
+    private Answer token(String role, String moreFields, String[] novaEndpoints) {
         String body =
                 """
                 {'token': {'issued_at': '2001-01-01T00:00:00.000000Z', 'expires_at': '2001-01-01T01:00:00.000000Z',
-                 'project': {'id': 'p1'}, 'roles': [{'name': '%s'}],
+                 'project': {'id': 'p1'}, 'roles': [{'name': '%s'}], %s
                  'catalog': [{'type': 'compute', 'endpoints': [%s]}, {'type': 'placement', 'endpoints': [%s]}]}}
-                """.formatted(role, String.join(",", novaEndpoints), endpoint("public", "One", url() + "/placement"));
+                """.formatted(role, moreFields, String.join(",", novaEndpoints), endpoint("public", "One", url() + "/placement"));
         return exchange -> json(201, body, "X-Subject-Token", "secret-token-" + tokens.incrementAndGet())
                 .give(exchange);
     }

@@ -101,6 +101,24 @@ class SessionTest extends CloudFixture {
                 .hasMessageNotContaining("invalid");
     }
 
+    @ParameterizedTest
+    @CsvSource({"GET, true", "POST, false"})
+    void namesTheAccessRulesOfACredentialThatIsRefused(String method, boolean onlyReads) throws Exception {
+        mock.on(LOGIN, mock.tokenAllowing(method));
+        mock.on(COMPUTES, text(401, ""));
+
+        assertThat(failure(cloud::computes)).hasMessageContaining("access rules");
+        assertThat(cloud.onlyReads()).isEqualTo(onlyReads);
+    }
+
+    @Test
+    void blamesNoAccessRulesWhereThereAreNone() throws Exception {
+        mock.on(COMPUTES, text(401, ""));
+
+        assertThat(failure(cloud::computes)).hasMessageNotContaining("access rules");
+        assertThat(cloud.onlyReads()).isFalse();
+    }
+
     @Test
     void saysWhenOnlyNovaCannotReachKeystone() {
         mock.on(COMPUTES, json(503, "{'message': 'The Keystone service is temporarily unavailable.'}"));

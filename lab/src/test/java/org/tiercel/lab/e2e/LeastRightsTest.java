@@ -39,6 +39,7 @@ class LeastRightsTest extends OnTheLab {
 
         assertThat(approval.status()).isEqualTo(1);
         assertThat(approval.output()).contains("access rules");
+        tiercel.awaitOne("repairs", id, "state", "failed");
         assertThat(nova.state(id)).contains("ACTIVE/powering-off");
         assertThat(tiercel.list("findings?kind=blind-spot")).isEmpty();
         settings("repairs: {default: auto}");

@@ -17,18 +17,9 @@ class QuietTest extends OnTheLab {
     private static final Duration FROZEN = Duration.ofSeconds(20);
 
     @Test
-    void twelveBuildsHeldOnOneCompute() throws Exception {
-        holdTwelveBuilds(AFTERMATH, AFTERMATH);
-    }
-
-    @Test
     @Tag("long")
     @Tag("quiet")
     void twelveBuildsHeldForThreeMinutes() throws Exception {
-        holdTwelveBuilds(Duration.ofMinutes(1), Duration.ofMinutes(2));
-    }
-
-    private void holdTwelveBuilds(Duration beforeRestart, Duration afterRestart) throws Exception {
         String bystander = active("bystander", "compute-3");
         tiercel.run();
         inject("hold", "release", "spawn");
@@ -41,10 +32,10 @@ class QuietTest extends OnTheLab {
         nova.stop(bystander);
         awaitState(bystander, "SHUTOFF");
 
-        assertQuietFor(beforeRestart);
+        assertQuietFor(Duration.ofMinutes(1));
         tiercel.kill();
         tiercel.run();
-        assertQuietFor(afterRestart);
+        assertQuietFor(Duration.ofMinutes(2));
 
         assertThat(builds)
                 .filteredOn(id -> nova.state(id).orElseThrow().equals("BUILD/scheduling"))
@@ -89,6 +80,8 @@ class QuietTest extends OnTheLab {
     }
 
     @Test
+    @Tag("long")
+    @Tag("quiet")
     void aStopThatWaitsInTheQueueOfAComputeThatReturns() throws Exception {
         String id = active("web-1", "compute-1");
         tiercel.run();
@@ -108,6 +101,8 @@ class QuietTest extends OnTheLab {
     }
 
     @Test
+    @Tag("long")
+    @Tag("quiet")
     void aRestartOfRabbitMqDuringABuild() throws Exception {
         String id = active("web-1", "compute-1");
         tiercel.run();

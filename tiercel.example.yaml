@@ -27,7 +27,11 @@ audit:
 data-dir: ./data
 
 http:
-  listen: 127.0.0.1:9474
+  listen: 127.0.0.1:9474        # beyond loopback it needs a login and TLS: see docs/access.md
+  # public-url: https://tiercel.example.org:9474
+  # tls: {cert: tiercel.crt, key: tiercel.key}
+  # keystone: {project: admin}
+  # tokens: [{name: prometheus, role: viewer, token-file: prometheus.token}]
 
 detection:
   # slow-after: {stop: 10m}     # an operation named here keeps this deadline; the others are learned
@@ -58,7 +62,8 @@ shared-storage: false           # or true, or the hosts whose disks outlive them
 
 # webhooks:
 #   - url: https://alerts.example.org/tiercel
-#     format: standard
+#     format: standard          # or alertmanager, or slack
+#     severities: [critical, warning]
 
 # Without these, Tiercel runs Kafka and ZooKeeper inside its own process.
 # kafka: {bootstrap-servers: "kafka-1:9092,kafka-2:9092"}

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>web</artifactId>
-  <description>The HTTP API and the metrics.</description>
+  <description>The HTTP API, the console and the metrics.</description>
 
   <dependencies>
     <dependency>

@@ -30,6 +30,8 @@ import org.tiercel.bus.Wire;
  *
  * <p>What the topic held when the target first appeared is its history, of which it is told only what was still
  * open. The end of the history is stored beside the offset, so a restart never turns undelivered news into history.
+ *
+ * <p>It always reads from the topic's start, since what a record means depends on those before it.
  */
 final class Feed<T> {
     private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
@@ -45,6 +47,8 @@ final class Feed<T> {
     private final Map<String, Entry> openInHistory = new HashMap<>();
     private final Deque<Entry> due = new ArrayDeque<>();
     private long historyEnd;
+    private long deliveredAtStart;
+    private long removedUpTo;
     private long committed;
     private Instant committedAt = Instant.EPOCH;
 
@@ -66,9 +70,15 @@ final class Feed<T> {
         } else {
             // Kafka's own tools leave no metadata when they move an offset.
             historyEnd = stored.metadata().matches("[0-9]{1,18}") ? Long.parseLong(stored.metadata()) : 0;
-            committed = stored.offset();
+            // A topic that was made anew is shorter than the place that is stored for it.
+            committed = stored.offset()
+                            > requireNonNull(
+                                    consumer.endOffsets(Set.of(partition)).get(partition))
+                    ? 0
+                    : stored.offset();
         }
-        consumer.seek(partition, committed);
+        deliveredAtStart = committed;
+        consumer.seekToBeginning(Set.of(partition));
     }
 
     TopicPartition partition() {
@@ -79,11 +89,17 @@ final class Feed<T> {
     void take(Consumer<String, byte[]> consumer, List<ConsumerRecord<String, byte[]>> records) {
         var fresh = new ArrayList<Entry>();
         for (var record : records) {
+            Optional<T> value = read(record);
+            Optional<Message> message = value.flatMap(news);
+            if (record.offset() < deliveredAtStart) {
+                continue;
+            }
             if (record.offset() < historyEnd) {
                 openInHistory.remove(record.key());
-                read(record, stillOpen).ifPresent(entry -> openInHistory.put(record.key(), entry));
+                value.flatMap(stillOpen)
+                        .ifPresent(open -> openInHistory.put(record.key(), new Entry(record.offset(), open)));
             } else {
-                read(record, news).ifPresent(fresh::add);
+                message.ifPresent(one -> fresh.add(new Entry(record.offset(), one)));
             }
         }
         if (consumer.position(partition) >= historyEnd) {
@@ -95,12 +111,9 @@ final class Feed<T> {
         due.addAll(fresh);
     }
 
-    private Optional<Entry> read(ConsumerRecord<String, byte[]> record, Function<T, Optional<Message>> meaning) {
+    private Optional<T> read(ConsumerRecord<String, byte[]> record) {
         try {
-            return Optional.ofNullable(record.value())
-                    .map(wire::read)
-                    .flatMap(meaning)
-                    .map(message -> new Entry(record.offset(), message));
+            return Optional.ofNullable(record.value()).map(wire::read);
         } catch (SerializationException e) {
             LOG.warn("No webhook is sent for record {} of {}: {}", record.offset(), partition.topic(), e.getMessage());
             return Optional.empty();
@@ -115,9 +128,17 @@ final class Feed<T> {
         return due.element().message();
     }
 
-    /** The next message needs no more attempts. */
+    Message remove() {
+        Entry entry = due.remove();
+        removedUpTo = entry.offset() + 1;
+        return entry.message();
+    }
+
+    /** The messages that were removed need no more attempts. */
     void settle(Consumer<String, byte[]> consumer) {
-        commit(consumer, due.remove().offset() + 1);
+        if (removedUpTo > committed) {
+            commit(consumer, removedUpTo);
+        }
     }
 
     /** With nothing due, moves the stored offset past the records that gave no message. */

@@ -1,59 +1,80 @@
 package org.tiercel.alerts;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.util.Optional;
-import org.tiercel.bus.Json;
+import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Finding;
-import org.tiercel.core.FindingChange;
 import org.tiercel.core.Ids;
+import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairRecord;
 
 /**
- * What one webhook says.
+ * One event, before it is worded for a receiver.
  *
- * @param id follows from the event, so that a receiver can tell a repeat, whatever caused it
+ * @param finding that of the repair, if it is about one; null where that is no longer known
+ * @param before the finding as the receiver last heard of it
+ * @param cause the finding at the root of its causes; null where it follows from none
  */
-record Message(String id, String type, Instant timestamp, Object data) {
-    private record Body(String type, Instant timestamp, Object data) {}
+record Message(
+        Type type,
+        Instant timestamp,
+        @Nullable Finding finding,
+        @Nullable RepairRecord repair,
+        @Nullable Finding before,
+        @Nullable Finding cause) {
+    enum Type {
+        FINDING_OPENED,
+        FINDING_UPDATED,
+        FINDING_RESOLVED,
+        REPAIR_PROPOSED,
+        REPAIR_VERIFIED,
+        REPAIR_FAILED
+    }
 
-    static Optional<Message> news(FindingChange change) {
-        return switch (change.change()) {
-            case OPENED -> Optional.of(opened(change.finding()));
-            case UPDATED -> Optional.empty();
-            case RESOLVED -> Optional.of(of("finding.resolved", change.finding().id(), change.at(), change.finding()));
-        };
+    static Message opened(Finding finding) {
+        return new Message(Type.FINDING_OPENED, finding.openedAt(), finding, null, null, null);
     }
 
     static Optional<Message> news(RepairRecord repair) {
         return switch (repair.state()) {
             case PROPOSED -> stillOpen(repair);
-            case VERIFIED -> Optional.of(of("repair.verified", repair.id(), repair.updatedAt(), repair));
-            case FAILED -> Optional.of(of("repair.failed", repair.id(), repair.updatedAt(), repair));
+            case VERIFIED -> Optional.of(of(Type.REPAIR_VERIFIED, repair));
+            case FAILED -> Optional.of(of(Type.REPAIR_FAILED, repair));
             case RUNNING, SKIPPED, REJECTED -> Optional.empty();
         };
     }
 
-    /** What a new receiver is told of a finding whose last change was this. */
-    static Optional<Message> stillOpen(FindingChange change) {
-        return Optional.of(change.finding()).filter(Finding::isOpen).map(Message::opened);
-    }
-
     /** A proposal that has been approved asks nothing more of anyone. */
     static Optional<Message> stillOpen(RepairRecord repair) {
-        return repair.state() == RepairRecord.State.PROPOSED && repair.approvedAt() == null
-                ? Optional.of(of("repair.proposed", repair.id(), repair.updatedAt(), repair))
-                : Optional.empty();
+        return repair.awaitsApproval() ? Optional.of(of(Type.REPAIR_PROPOSED, repair)) : Optional.empty();
     }
 
-    private static Message opened(Finding finding) {
-        return of("finding.opened", finding.id(), finding.openedAt(), finding);
+    private static Message of(Type type, RepairRecord repair) {
+        return new Message(type, repair.updatedAt(), null, repair, null, null);
     }
 
-    private static Message of(String type, String about, Instant at, Object data) {
-        return new Message(Ids.of("msg", type, about, at.toEpochMilli()), type, at, data);
+    /** Such as {@code finding.opened}. */
+    String name() {
+        return Words.of(type).replace('-', '.');
     }
 
-    byte[] body() {
-        return Json.bytes(new Body(type, timestamp, data));
+    /** Follows from the event, so that a receiver can tell a repeat, whatever caused it. */
+    String id() {
+        return Ids.of("msg", name(), repair != null ? repair.id() : findingId(), timestamp.toEpochMilli());
+    }
+
+    String findingId() {
+        return repair != null ? repair.findingId() : requireNonNull(finding).id();
+    }
+
+    /** The same for a cause, its effects and their repairs. */
+    String group() {
+        if (cause != null) {
+            return cause.id();
+        }
+        return finding == null ? findingId() : requireNonNullElse(finding.causedBy(), finding.id());
     }
 }

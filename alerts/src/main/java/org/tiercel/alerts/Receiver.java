@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.IOException;
 import java.net.ConnectException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -22,6 +24,8 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.bus.Json;
+import org.tiercel.core.Authorities;
 import org.tiercel.core.Words;
 
 /** One webhook's endpoint: signs a message, posts it once, and says how that went. */
@@ -47,22 +51,27 @@ final class Receiver {
         }
     }
 
-    private final Webhooks.Target target;
+    private final Target target;
+    private final URI address;
     private final Duration deadline;
-    private final HttpClient client = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .followRedirects(HttpClient.Redirect.NEVER)
-            .build();
+    private final HttpClient client;
 
-    Receiver(Webhooks.Target target, Duration deadline) {
+    Receiver(Target target, URI address, Duration deadline) throws IOException {
         this.target = target;
+        this.address = address;
         this.deadline = deadline;
+        var builder =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).followRedirects(HttpClient.Redirect.NEVER);
+        if (target.caFile() != null) {
+            builder.sslContext(Authorities.trusting(target.caFile()));
+        }
+        client = builder.build();
     }
 
-    Answer post(Message message) throws InterruptedException {
+    Answer post(Post post) throws InterruptedException {
         // The status is the answer. A body that breaks off, or never ends, does not take it back.
         var head = new AtomicReference<Answer>();
-        var exchange = client.sendAsync(request(message), info -> {
+        var exchange = client.sendAsync(request(post), info -> {
             Duration wait = info.headers()
                     .firstValue("Retry-After")
                     .map(Receiver::retryAfter)
@@ -82,15 +91,18 @@ final class Receiver {
         }
     }
 
-    private HttpRequest request(Message message) {
-        byte[] body = message.body();
+    private HttpRequest request(Post post) {
+        byte[] body = Json.bytes(post.body().get());
         String now = String.valueOf(Instant.now().getEpochSecond());
-        return HttpRequest.newBuilder(target.url())
-                .header("Content-Type", "application/json")
+        var request = HttpRequest.newBuilder(address);
+        if (target.authorization() != null) {
+            request.header("Authorization", target.authorization());
+        }
+        return request.header("Content-Type", "application/json")
                 .header("User-Agent", "tiercel")
-                .header("webhook-id", message.id())
+                .header("webhook-id", post.id())
                 .header("webhook-timestamp", now)
-                .header("webhook-signature", "v1," + sign(message.id() + "." + now + ".", body))
+                .header("webhook-signature", "v1," + sign(post.id() + "." + now + ".", body))
                 .POST(HttpRequest.BodyPublishers.ofByteArray(body))
                 .build();
     }

@@ -9,11 +9,22 @@ import java.util.List;
  *
  * @param exchange the deadline of one attempt, from connecting to the last byte
  * @param rejections how often a receiver may reject a message before it is dropped
+ * @param remindEvery how often a receiver that forgets is told again what is open
  */
 record RetryPolicy(
-        Duration exchange, Duration firstPause, Duration longestPause, int rejections, Duration giveUpAfter) {
+        Duration exchange,
+        Duration firstPause,
+        Duration longestPause,
+        int rejections,
+        Duration giveUpAfter,
+        Duration remindEvery) {
     static final RetryPolicy STANDARD = new RetryPolicy(
-            Duration.ofSeconds(15), Duration.ofSeconds(1), Duration.ofMinutes(1), 4, Duration.ofDays(1));
+            Duration.ofSeconds(15),
+            Duration.ofSeconds(1),
+            Duration.ofMinutes(1),
+            4,
+            Duration.ofDays(1),
+            Duration.ofMinutes(1));
 
     private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
 

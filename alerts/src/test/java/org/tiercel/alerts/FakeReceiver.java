@@ -71,9 +71,8 @@ final class FakeReceiver implements AutoCloseable {
         requireNonNullElse(script.poll(), answer(status)).handle(exchange);
     }
 
-    Webhooks.Target target() {
-        return new Webhooks.Target(
-                URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/hook?token=t0"), SECRET);
+    Target target() {
+        return new Target(URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/hook?token=t0"), SECRET);
     }
 
     List<String> gists() {

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -47,7 +49,7 @@ final class FakeTopics {
         notifyAll();
     }
 
-    synchronized boolean isCommittedToTheEnd(Webhooks.Target target) {
+    synchronized boolean isCommittedToTheEnd(Target target) {
         var offsets = offsets(target.group());
         return offsets.size() == logs.size()
                 && logs.entrySet().stream()
@@ -68,6 +70,11 @@ final class FakeTopics {
             }
 
             @Override
+            public Map<TopicPartition, Long> endOffsets(Collection<TopicPartition> partitions) {
+                return ends();
+            }
+
+            @Override
             public synchronized void commitSync(Map<TopicPartition, OffsetAndMetadata> offsets) {
                 offsets(group).putAll(offsets);
             }
@@ -85,10 +92,16 @@ final class FakeTopics {
         return consumer;
     }
 
+    private synchronized Map<TopicPartition, Long> ends() {
+        return logs.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, log ->
+                (long) log.getValue().size()));
+    }
+
+    @SuppressWarnings("WaitNotInLoop") // A poll may return nothing.
     private synchronized List<ConsumerRecord<String, byte[]>> unread(
             Consumer<String, byte[]> consumer, Duration timeout) {
         try {
-            while (logs.entrySet().stream()
+            if (logs.entrySet().stream()
                     .allMatch(log ->
                             consumer.position(log.getKey()) == log.getValue().size())) {
                 wait(timeout.toMillis());

@@ -8,21 +8,21 @@ import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ReceiverTest {
-    private static final Message MESSAGE =
-            Message.news(Samples.proposal("r-1", 0)).orElseThrow();
+    private static final Post MESSAGE = new Post("msg-1", "a test", Map::of);
 
     @Test
     void stopsWaitingForAnAnswer() throws Exception {
         try (var fake = new FakeReceiver()) {
             fake.script.add(exchange -> {});
 
-            assertThat(new Receiver(fake.target(), Duration.ofMillis(200)).post(MESSAGE))
+            assertThat(new Receiver(fake.target(), fake.target().url(), Duration.ofMillis(200)).post(MESSAGE))
                     .isEqualTo(Receiver.Answer.none("it did not answer within 200 ms"));
         }
     }
@@ -35,7 +35,7 @@ class ReceiverTest {
                 exchange.getResponseBody().flush();
             });
 
-            assertThat(new Receiver(fake.target(), Duration.ofSeconds(3))
+            assertThat(new Receiver(fake.target(), fake.target().url(), Duration.ofSeconds(3))
                             .post(MESSAGE)
                             .accepted())
                     .isTrue();
@@ -49,7 +49,7 @@ class ReceiverTest {
         try (var fake = new FakeReceiver()) {
             Stream.of("120", inAnHour, "soon")
                     .forEach(value -> fake.script.add(FakeReceiver.answer(429, "Retry-After", value)));
-            var receiver = new Receiver(fake.target(), Duration.ofSeconds(20));
+            var receiver = new Receiver(fake.target(), fake.target().url(), Duration.ofSeconds(20));
 
             assertThat(receiver.post(MESSAGE).retryAfter()).isEqualTo(Duration.ofMinutes(2));
             assertThat(receiver.post(MESSAGE).retryAfter()).isBetween(Duration.ofMinutes(50), Duration.ofHours(1));
@@ -77,11 +77,11 @@ class ReceiverTest {
     void describesATargetWithoutItsSecrets() {
         var url = URI.create("https://ann:hush@hooks.example:8443/services/hush?token=hush");
 
-        assertThat(new Webhooks.Target(url, FakeReceiver.SECRET)).hasToString("https://hooks.example:8443");
-        assertThatThrownBy(() -> new Webhooks.Target(url, "hush"))
+        assertThat(new Target(url, FakeReceiver.SECRET)).hasToString("https://hooks.example:8443");
+        assertThatThrownBy(() -> new Target(url, "hush"))
                 .hasMessageContaining("whsec_")
                 .hasMessageNotContaining("hush");
-        assertThatThrownBy(() -> new Webhooks.Target(URI.create("ftp://hooks.example/hush"), FakeReceiver.SECRET))
+        assertThatThrownBy(() -> new Target(URI.create("ftp://hooks.example/hush"), FakeReceiver.SECRET))
                 .hasMessageContaining("http or https")
                 .hasMessageNotContaining("hush");
     }

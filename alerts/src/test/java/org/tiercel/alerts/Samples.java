@@ -20,13 +20,17 @@ final class Samples {
     }
 
     static Finding finding(String id, int second) {
+        return finding(id, second, Finding.Kind.LOST_CAST, Finding.Severity.CRITICAL, "summary");
+    }
+
+    static Finding finding(String id, int second, Finding.Kind kind, Finding.Severity severity, String summary) {
         return new Finding(
                 id,
-                Finding.Kind.LOST_CAST,
+                kind,
                 Finding.State.OPEN,
-                Finding.Severity.CRITICAL,
+                severity,
                 SERVER,
-                "summary",
+                summary,
                 "cause",
                 Finding.Reason.NEVER_RECEIVED,
                 "advice",

@@ -15,10 +15,6 @@ import com.standardwebhooks.Webhook;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -28,43 +24,7 @@ import org.tiercel.bus.Topic;
 import org.tiercel.core.Finding;
 import org.tiercel.core.repair.RepairRecord.State;
 
-class WebhooksTest {
-    private static final RetryPolicy QUICK =
-            new RetryPolicy(Duration.ofMinutes(1), Duration.ofMillis(1), Duration.ofMillis(20), 3, Duration.ofDays(1));
-
-    private final FakeTopics topics = new FakeTopics();
-    private final List<String> outcomes = new CopyOnWriteArrayList<>();
-    private FakeReceiver receiver;
-    private Webhooks webhooks;
-
-    @BeforeEach
-    void listen() throws IOException {
-        receiver = new FakeReceiver();
-    }
-
-    @AfterEach
-    void stop() {
-        webhooks.close();
-        receiver.close();
-    }
-
-    private void start(RetryPolicy policy, Webhooks.Target... targets) {
-        webhooks = Webhooks.start(
-                FakeTopics.KAFKA,
-                List.of(targets),
-                (counter, labels) -> outcomes.add(labels[0]),
-                policy,
-                topics::consumer);
-    }
-
-    private void start() {
-        start(QUICK, receiver.target());
-    }
-
-    private void awaitTheEnd() {
-        await().until(() -> topics.isCommittedToTheEnd(receiver.target()));
-    }
-
+class WebhooksTest extends Delivering {
     @Test
     void signsWhatItSends() throws Exception {
         start();
@@ -82,7 +42,7 @@ class WebhooksTest {
     }
 
     @Test
-    void sendsEachEventOnceAndNothingElse() {
+    void sendsEachEventOnceAndNothingElse() throws IOException {
         start();
         var repair = proposal("r-1", 2);
         topics.publish(OPENED, finding("f-1", 1));
@@ -115,7 +75,7 @@ class WebhooksTest {
     }
 
     @Test
-    void tellsOfARepairThatComesBackForApproval() {
+    void tellsOfARepairThatComesBackForApproval() throws IOException {
         start();
         topics.publish(proposal("r-1", 1));
         topics.publish(proposal("r-1", 1).with(State.RUNNING, "", at(2)));
@@ -126,7 +86,7 @@ class WebhooksTest {
     }
 
     @Test
-    void putsAFindingBeforeItsRepair() {
+    void putsAFindingBeforeItsRepair() throws IOException {
         topics.publish(proposal("r-1", 2));
         topics.publish(OPENED, finding("f-1", 1));
         topics.publish(OPENED, finding("f-2", 3));
@@ -137,7 +97,7 @@ class WebhooksTest {
     }
 
     @Test
-    void aNewTargetGetsWhatIsOpenAndThenEverything() {
+    void aNewTargetGetsWhatIsOpenAndThenEverything() throws IOException {
         topics.publish(OPENED, finding("f-old", 1));
         topics.publish(OPENED, finding("f-open", 2));
         topics.publish(UPDATED, finding("f-open", 2));
@@ -159,7 +119,7 @@ class WebhooksTest {
     }
 
     @Test
-    void aRestartBeforeTheFirstDeliveryLosesNothing() {
+    void aRestartBeforeTheFirstDeliveryLosesNothing() throws IOException {
         topics.publish(OPENED, finding("f-open", 1));
         topics.publish(RESOLVED, finding("f-old", 0).resolved(at(2), "gone"));
         receiver.status = 503;
@@ -179,7 +139,7 @@ class WebhooksTest {
     }
 
     @Test
-    void goesOnAfterARestartFromWhereItWas() {
+    void goesOnAfterARestartFromWhereItWas() throws IOException {
         start();
         topics.publish(OPENED, finding("f-1", 1));
         awaitTheEnd();
@@ -193,7 +153,7 @@ class WebhooksTest {
 
     @ParameterizedTest
     @ValueSource(ints = {307, 408, 429, 500, 503})
-    void retriesInOrderAndFollowsNoRedirect(int status) {
+    void retriesInOrderAndFollowsNoRedirect(int status) throws IOException {
         receiver.script.addAll(Collections.nCopies(5, FakeReceiver.answer(status, "Location", "/elsewhere")));
         start();
         topics.publish(OPENED, finding("f-1", 1));
@@ -209,7 +169,7 @@ class WebhooksTest {
     }
 
     @Test
-    void dropsAMessageThatIsRejectedAgainAndAgain() {
+    void dropsAMessageThatIsRejectedAgainAndAgain() throws IOException {
         receiver.script.addAll(Collections.nCopies(3, FakeReceiver.answer(422)));
         start();
         topics.publish(OPENED, finding("f-1", 1));
@@ -221,10 +181,16 @@ class WebhooksTest {
     }
 
     @Test
-    void givesUpInTheEnd() {
+    void givesUpInTheEnd() throws IOException {
         receiver.status = 500;
         start(
-                new RetryPolicy(QUICK.exchange(), QUICK.firstPause(), QUICK.longestPause(), 3, Duration.ofMillis(100)),
+                new RetryPolicy(
+                        QUICK.exchange(),
+                        QUICK.firstPause(),
+                        QUICK.longestPause(),
+                        3,
+                        Duration.ofMillis(100),
+                        QUICK.remindEvery()),
                 receiver.target());
         topics.publish(OPENED, finding("f-1", 1));
         awaitTheEnd();

@@ -15,12 +15,15 @@ import org.tiercel.app.client.RepairsCommand;
 import org.tiercel.app.client.ResumeCommand;
 import org.tiercel.app.client.SilenceCommand;
 import org.tiercel.app.client.StatusCommand;
+import org.tiercel.app.client.TrailCommand;
 import org.tiercel.app.demo.DemoCommand;
 import org.tiercel.app.preflight.PreflightCommand;
 import org.tiercel.app.preflight.RightsCommand;
 import org.tiercel.app.replay.ReplayCommand;
 import org.tiercel.app.service.RunCommand;
+import org.tiercel.app.service.TestWebhooksCommand;
 import org.tiercel.app.settings.CheckConfigCommand;
+import org.tiercel.app.settings.TokenCommand;
 import org.tiercel.app.spy.SpyCommand;
 import org.tiercel.app.timeouts.TimeoutsCommand;
 import org.tiercel.app.trust.EnrolCommand;
@@ -57,7 +60,11 @@ import picocli.CommandLine.Command;
             RejectCommand.class,
             SilenceCommand.class,
             PauseCommand.class,
-            ResumeCommand.class
+            ResumeCommand.class,
+            TrailCommand.class,
+            TokenCommand.class,
+            TestWebhooksCommand.class,
+            CompletionCommand.class
         })
 public final class Main {
     private Main() {}

@@ -17,7 +17,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.tiercel.alerts.Sender;
 import org.tiercel.alerts.SigningSecret;
+import org.tiercel.alerts.Target;
 import org.tiercel.alerts.Webhooks;
 import org.tiercel.app.embedded.EmbeddedKafka;
 import org.tiercel.bus.Json;
@@ -42,7 +44,7 @@ class WebhooksOnKafkaTest {
     void aTargetThatWasDownAcrossARestartMissesNothing(@TempDir Path folder) throws Exception {
         HttpServer receiver = receiver();
         var url = URI.create("http://127.0.0.1:" + receiver.getAddress().getPort());
-        var targets = List.of(new Webhooks.Target(url, SigningSecret.loadOrCreate(folder.resolve("secret"))));
+        var targets = List.of(new Target(url, SigningSecret.loadOrCreate(folder.resolve("secret"))));
         try (var broker = EmbeddedKafka.start(folder.resolve("kafka"))) {
             var kafka = new Kafka(broker.bootstrapServers(), "test");
             kafka.createTopics();
@@ -52,12 +54,12 @@ class WebhooksOnKafkaTest {
                         repair("r-old", State.PROPOSED),
                         repair("r-open", State.PROPOSED),
                         repair("r-old", State.VERIFIED)));
-                try (var unused = Webhooks.start(kafka, targets, Meters.NONE)) {
+                try (var unused = Webhooks.start(kafka, targets, new Sender("lab", url), Meters.NONE)) {
                     repairs.publish(List.of(repair("r-new", State.PROPOSED), repair("r-new", State.FAILED)));
                     await().atMost(PATIENCE).until(() -> refused.get() > 0);
                 }
                 accepting = true;
-                try (var unused = Webhooks.start(kafka, targets, Meters.NONE)) {
+                try (var unused = Webhooks.start(kafka, targets, new Sender("lab", url), Meters.NONE)) {
                     await().atMost(PATIENCE).until(() -> delivered.size() >= 3);
                 }
             }

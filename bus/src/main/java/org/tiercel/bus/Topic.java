@@ -10,6 +10,7 @@ import org.tiercel.core.Event;
 import org.tiercel.core.FindingChange;
 import org.tiercel.core.Layer;
 import org.tiercel.core.RequestTrace;
+import org.tiercel.core.Trail;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.spy.Order;
 import org.tiercel.core.spy.Report;
@@ -58,8 +59,12 @@ public record Topic<T>(String suffix, Wire<T> wire, String cleanup, Duration ret
     public static final Topic<Order> ORDERS =
             new Topic<>("orders", new Wire<>(Order.class), DELETE, Duration.ofHours(1));
 
+    /** Keyed by the entry's id. */
+    public static final Topic<Trail.Entry> TRAIL =
+            new Topic<>("trail", new Wire<>(Trail.Entry.class), DELETE, Duration.ofDays(400));
+
     public static final List<Topic<?>> ALL =
-            List.of(EVENTS, COMMANDS, FINDINGS, REPAIRS, LAYERS, DEADLINES, REQUESTS, REPORTS, ORDERS);
+            List.of(EVENTS, COMMANDS, FINDINGS, REPAIRS, LAYERS, DEADLINES, REQUESTS, REPORTS, ORDERS, TRAIL);
 
     Map<String, String> config() {
         // Kafka deletes and compacts only segments that are closed.

@@ -12,6 +12,7 @@ public enum Counter {
     SPY_REPORTS("Reports of spies: live, late or forged.", "outcome"),
     SPY_ORDERS("Commands to spies that have ended, by result.", "result"),
     API_CALLS("Calls to OpenStack's APIs: ok or failed.", "service", "outcome"),
+    REQUESTS_ENDED("Requests that were followed to their end.", "operation"),
     FINDINGS_OPENED("Findings opened.", "kind"),
     REPAIRS_ENDED("Repairs that reached an end.", "kind", "state"),
     WEBHOOK_ATTEMPTS("Attempts to deliver a webhook: delivered, retried or dropped.", "outcome");

@@ -4,6 +4,8 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 
@@ -23,7 +25,15 @@ public interface Overview {
     /** Running and recently ended, in no order. */
     Collection<RequestTrace> traces();
 
+    Revisions revisions();
+
+    /** Empty where Keystone will not say. Each call gives a future of its own, which never fails. */
+    CompletableFuture<Optional<String>> projectName(String projectId);
+
     Status status();
+
+    /** Each differs once its things have changed. */
+    record Revisions(long findings, long layers, long traces) {}
 
     /**
      * @param ready whether a fault that happened now would be seen

@@ -58,6 +58,11 @@ public record ServiceId(String binary, String place) {
         return binary + ":" + place;
     }
 
+    /** Its id, less the place where that is only a bus. */
+    public String label() {
+        return isCompute() || binary.equals(VOLUME) ? id() : binary;
+    }
+
     public boolean isCompute() {
         return binary.equals(COMPUTE);
     }

@@ -21,4 +21,9 @@ public record Subject(Type type, String id, String name) {
         BUS,
         CLOUD
     }
+
+    /** Its name, and its id where that is another. */
+    public String label() {
+        return name.equals(id) ? id : name + " (" + id + ")";
+    }
 }

@@ -80,8 +80,20 @@ public final class OpenStack implements Cloud, Hosts {
         return !methods.isEmpty() && List.of("GET", "HEAD").containsAll(methods);
     }
 
+    /** The login's own token, to show to a service that checks it with Keystone. */
+    public String token() throws CloudException {
+        return session.token().secret();
+    }
+
     public Examiner examiner() {
         return new RestExaminer(this, new Rest(config, session));
+    }
+
+    /** Empty where Keystone does not know the project, or will not show it. */
+    public Optional<String> projectName(String projectId) throws CloudException {
+        Reply reply =
+                session.exchange(Call.get(Service.IDENTITY, config.identityUrl() + "/projects/" + segment(projectId)));
+        return reply.ok() ? Optional.ofNullable(reply.json().at("/project/name").textValue()) : Optional.empty();
     }
 
     public Tokens tokens() {

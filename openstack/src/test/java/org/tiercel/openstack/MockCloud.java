@@ -104,12 +104,12 @@ final class MockCloud implements AutoCloseable {
     }
 
     private Answer token(String role, String moreFields, String[] novaEndpoints) {
-        String body =
-                """
+        String body = """
                 {'token': {'issued_at': '2001-01-01T00:00:00.000000Z', 'expires_at': '2001-01-01T01:00:00.000000Z',
                  'project': {'id': 'p1'}, 'roles': [{'name': '%s'}], %s
                  'catalog': [{'type': 'compute', 'endpoints': [%s]}, {'type': 'placement', 'endpoints': [%s]}]}}
-                """.formatted(role, moreFields, String.join(",", novaEndpoints), endpoint("public", "One", url() + "/placement"));
+                """.formatted(
+                role, moreFields, String.join(",", novaEndpoints), endpoint("public", "One", url() + "/placement"));
         return exchange -> json(201, body, "X-Subject-Token", "secret-token-" + tokens.incrementAndGet())
                 .give(exchange);
     }

@@ -98,7 +98,10 @@ final class Tracks {
                                 owner == null ? null : owner.id(),
                                 request.startedAt(),
                                 ending.map(Track.Ending::at).orElse(null),
-                                request.timeline()));
+                                request.timeline(),
+                                track.server().projectId(),
+                                Spans.of(request, ending.map(Track.Ending::at).orElse(null)),
+                                null));
             }
         }
         return traces;

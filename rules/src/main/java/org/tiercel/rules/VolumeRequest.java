@@ -143,7 +143,10 @@ record VolumeRequest(List<VolumeStep> steps) {
                 owner == null ? null : owner.id(),
                 first().at(),
                 last(Kind.ENDED).map(VolumeStep::at).orElse(null),
-                timeline());
+                timeline(),
+                details().get("project_id"),
+                Spans.of(this, last(Kind.ENDED).map(VolumeStep::at).orElse(null)),
+                null);
     }
 
     /** Puts what lies ahead of a clock that went back before the gap that this makes. */

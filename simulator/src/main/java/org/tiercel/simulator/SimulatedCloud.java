@@ -1,7 +1,11 @@
 package org.tiercel.simulator;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +23,7 @@ import org.tiercel.simulator.nova.Deployment;
 import org.tiercel.simulator.nova.Instance;
 import org.tiercel.simulator.nova.Placement;
 import org.tiercel.simulator.nova.Tuning;
+import org.tiercel.simulator.nova.User;
 
 /**
  * A Nova cloud in this process, with a bus and HTTP APIs that Tiercel cannot tell from real ones. It builds, stops,
@@ -75,7 +80,7 @@ public final class SimulatedCloud implements AutoCloseable {
         return http.keystone().environment(http.keystone().demo());
     }
 
-    // What a user asks. These act as demo, pass by HTTP and its log, and throw a Refusal where Nova would refuse.
+    // What a user asks. These act as the owner, pass by HTTP and its log, and throw a Refusal where Nova would refuse.
 
     /**
      * Returns the new server's id at once.
@@ -86,30 +91,59 @@ public final class SimulatedCloud implements AutoCloseable {
         return loop.call(() -> nova.api().boot(asDemo(), name, host).id());
     }
 
+    /** @param project one of {@link #projects} */
+    public String boot(String name, @Nullable String host, String project) {
+        User owner = requireNonNull(http.keystone().members().get(project), project);
+        return loop.call(() -> nova.api().boot(as(owner), name, host).id());
+    }
+
+    /** The names of the projects other than admin and demo. */
+    public List<String> projects() {
+        return List.copyOf(http.keystone().members().keySet());
+    }
+
+    /** As an operator would: deletes the server if it is still there, after a reset if a delete of it is stuck. */
+    public void discard(String serverId) {
+        loop.run(() -> nova.database().instances().find(serverId).ifPresent(instance -> {
+            User admin = http.keystone().admin();
+            if ("deleting".equals(instance.taskState())) {
+                nova.api().resetState(as(admin), serverId, "error");
+            }
+            nova.api().delete(as(admin), serverId);
+        }));
+    }
+
+    /** Forgets the deleted servers whose last action is older than this. */
+    public void purgeHistory(Duration age) {
+        loop.run(() -> nova.database()
+                .actions()
+                .purge(Instant.now().minus(age), nova.database().instances()));
+    }
+
     public void stop(String serverId) {
-        loop.run(() -> nova.api().stop(asDemo(), serverId));
+        loop.run(() -> nova.api().stop(asOwner(serverId), serverId));
     }
 
     /** Starts a server; {@link #startService} starts a process. */
     public void start(String serverId) {
-        loop.run(() -> nova.api().start(asDemo(), serverId));
+        loop.run(() -> nova.api().start(asOwner(serverId), serverId));
     }
 
     /** Softly. */
     public void reboot(String serverId) {
-        loop.run(() -> nova.api().reboot(asDemo(), serverId, false));
+        loop.run(() -> nova.api().reboot(asOwner(serverId), serverId, false));
     }
 
     public void hardReboot(String serverId) {
-        loop.run(() -> nova.api().reboot(asDemo(), serverId, true));
+        loop.run(() -> nova.api().reboot(asOwner(serverId), serverId, true));
     }
 
     public void lock(String serverId) {
-        loop.run(() -> nova.api().lock(asDemo(), serverId));
+        loop.run(() -> nova.api().lock(asOwner(serverId), serverId));
     }
 
     public void delete(String serverId) {
-        loop.run(() -> nova.api().delete(asDemo(), serverId));
+        loop.run(() -> nova.api().delete(asOwner(serverId), serverId));
     }
 
     // Faults. A service is nova-conductor, nova-scheduler or a compute's host.
@@ -207,7 +241,19 @@ public final class SimulatedCloud implements AutoCloseable {
     }
 
     private Context asDemo() {
-        return new Context(requests.requestId(), http.keystone().demo(), requests.token());
+        return as(http.keystone().demo());
+    }
+
+    private Context asOwner(String serverId) {
+        return as(nova.database()
+                .instances()
+                .find(serverId)
+                .flatMap(instance -> http.keystone().ofProject(instance.projectId()))
+                .orElse(http.keystone().demo()));
+    }
+
+    private Context as(User user) {
+        return new Context(requests.requestId(), user, requests.token());
     }
 
     @Override

@@ -71,8 +71,9 @@ public final class Demo implements AutoCloseable {
         return url;
     }
 
-    public long pid() {
-        return process.pid();
+    /** Such as STOP or CONT. */
+    public void signal(String name) throws IOException, InterruptedException {
+        Tools.succeed(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()));
     }
 
     public String log() throws IOException {
@@ -82,6 +83,15 @@ public final class Demo implements AutoCloseable {
     public HttpResponse<String> get(String path) throws IOException, InterruptedException {
         return HTTP.send(
                 HttpRequest.newBuilder(URI.create(url + path)).timeout(PATIENCE).build(),
+                HttpResponse.BodyHandlers.ofString());
+    }
+
+    public HttpResponse<String> post(String path) throws IOException, InterruptedException {
+        return HTTP.send(
+                HttpRequest.newBuilder(URI.create(url + path))
+                        .timeout(PATIENCE)
+                        .POST(HttpRequest.BodyPublishers.noBody())
+                        .build(),
                 HttpResponse.BodyHandlers.ofString());
     }
 

@@ -49,6 +49,15 @@ public final class Tools {
         }
     }
 
+    /** Returns its standard output. */
+    public static String succeed(ProcessBuilder command) throws IOException, InterruptedException {
+        Result result = run(command);
+        assertThat(result.status())
+                .as("%s%n%s%s", command.command(), result.out(), result.err())
+                .isZero();
+        return result.out();
+    }
+
     /** A developer's own cloud and Tiercel must not be reached. What the test itself has set stays. */
     static ProcessBuilder withoutSettings(ProcessBuilder command) {
         System.getenv().forEach((name, value) -> {

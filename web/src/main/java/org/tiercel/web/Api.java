@@ -8,23 +8,25 @@ import io.vertx.core.Future;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.tiercel.core.Deadline;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
 import org.tiercel.core.Overview;
-import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
+import org.tiercel.core.repair.Choices;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.repair.Silencing;
 import org.tiercel.core.repair.Steering;
 import org.tiercel.core.spy.LocalDoor;
 
-/** The routes, and what each answers. {@code openapi.yaml} describes them. */
+/** All the routes, and those that give plain records. {@code openapi.yaml} describes them. */
 final class Api {
     /** Well inside Prometheus's default of 10 s for a scrape. */
     private static final Duration GLANCE = Duration.ofSeconds(2);
@@ -38,37 +40,53 @@ final class Api {
     private final Steering steering;
     private final Silencing silencing;
     private final Supplier<Optional<LocalDoor>> door;
-    private final SteeringCalls calls;
+    private final BlockingCalls calls;
     private final Metrics metrics;
+    private final Gate gate;
+    private final List<Route> routes;
 
-    Api(
-            Overview overview,
-            Steering steering,
-            Silencing silencing,
-            Supplier<Optional<LocalDoor>> door,
-            SteeringCalls calls,
-            Metrics metrics) {
-        this.overview = overview;
-        this.steering = steering;
-        this.silencing = silencing;
-        this.door = door;
+    Api(Backend backend, Gate gate, BlockingCalls calls, Metrics metrics) {
+        overview = backend.overview();
+        steering = backend.steering();
+        silencing = backend.silencing();
+        door = backend.door();
+        this.gate = gate;
         this.calls = calls;
         this.metrics = metrics;
+        routes = Stream.of(
+                        records(),
+                        new Views(overview, steering, silencing, calls).routes(),
+                        new Actions(backend, calls).routes(),
+                        gate.routes(),
+                        new Console().routes())
+                .flatMap(List::stream)
+                .toList();
     }
 
     List<Route> routes() {
+        return routes;
+    }
+
+    private List<Route> records() {
         return List.of(
-                Route.get("/", request -> index()).open(),
+                Route.get("/api/v1", request -> index()),
                 Route.get("/api/v1/status", request -> status().map(Reply::json)),
                 Route.get(
-                        "/api/v1/findings", this::findings, "state", "kind", "subject", "caused_by", "limit", "cursor"),
+                        "/api/v1/findings",
+                        this::findings,
+                        "state",
+                        "kind",
+                        "subject",
+                        "caused_by",
+                        "severity",
+                        "host",
+                        "request",
+                        "limit",
+                        "cursor"),
                 Route.get("/api/v1/findings/{id}", this::finding),
-                Route.get("/api/v1/repairs", this::repairs, "state", "finding", "limit", "cursor"),
-                Route.get("/api/v1/repairs/{id}", this::repair),
-                Route.post("/api/v1/repairs/{id}/approve", request -> steer(() -> steering.approve(request.id()))),
-                Route.post("/api/v1/repairs/{id}/reject", request -> steer(() -> steering.reject(request.id()))),
-                Route.post("/api/v1/pause", request -> steer(steering::pause)),
-                Route.post("/api/v1/resume", request -> steer(steering::resume)),
+                Route.get("/api/v1/repairs", this::repairs, "state", "finding", "subject", "limit", "cursor"),
+                Route.get("/api/v1/repairs/{id}", request -> steer(() -> repair(request))),
+                Route.get("/api/v1/repairs/{id}/choices", request -> steer(() -> Choices.of(repair(request)))),
                 Route.get("/api/v1/requests/{id}", this::traces),
                 Route.get("/api/v1/layers", this::layers, "host", "name", "state", "limit", "cursor"),
                 Route.get(
@@ -79,27 +97,25 @@ final class Api {
                                         .toList(),
                                 null))),
                 Route.get("/api/v1/silences", request -> steer(() -> new Page<>(silencing.silences(), null))),
-                Route.post("/api/v1/silences", this::silence),
-                Route.delete("/api/v1/silences/{id}", request -> steer(() -> silencing.end(request.id()))),
-                Route.get(
-                                "/api/v1/session",
-                                request -> json(Map.of("user", "local", "role", Role.OPERATOR, "methods", List.of())))
-                        .open(),
-                Route.get("/api/v1/spy-door", this::door),
+                Route.get("/api/v1/spy-door", this::door).open(),
                 Route.get("/api/v1/openapi.yaml", request -> openApi()),
-                Route.get("/metrics", request -> status().map(status -> metrics.scrape(status, overview.deadlines()))),
+                Route.get("/metrics", request -> scrape()),
                 Route.get("/-/healthy", request -> json(Map.of("status", "healthy")))
                         .open(),
-                Route.get("/-/ready", request -> ready()).open());
+                Route.get("/-/ready", this::ready).open());
     }
 
     private Future<Reply> index() {
-        String lines = routes().stream()
-                .skip(1)
+        String lines = routes.stream()
+                .sorted(Comparator.comparing(Route::path))
                 .map(route -> "%-6s %s\n".formatted(route.method(), route.path()))
                 .collect(Collectors.joining());
         return succeededFuture(Reply.text(
                 "text/plain; charset=utf-8", "Tiercel " + overview.status().version() + "\n\n" + lines));
+    }
+
+    private Future<Reply> scrape() {
+        return status().compose(status -> Views.aside(() -> metrics.scrape(status, overview)));
     }
 
     private Future<StatusReport> status() {
@@ -114,15 +130,16 @@ final class Api {
         var kinds = request.choice("kind", Finding.Kind.class);
         var subject = request.text("subject");
         var cause = request.text("caused_by");
-        return json(FINDINGS.select(request)
-                .apply(overview.findings().stream()
-                        .filter(finding -> states.contains(finding.state()) && kinds.contains(finding.kind()))
-                        .filter(finding -> cause.isEmpty() || cause.get().equals(finding.causedBy()))
-                        .filter(finding -> subject.isEmpty() || names(subject.get(), finding.subject()))));
-    }
-
-    private static boolean names(String text, Subject subject) {
-        return text.equalsIgnoreCase(subject.id()) || text.equals(subject.name());
+        var severities = request.choice("severity", Finding.Severity.class);
+        var host = request.text("host");
+        var requestId = request.text("request");
+        var page = FINDINGS.select(request);
+        return Views.aside(() -> Reply.json(page.apply(overview.findings().stream()
+                .filter(finding -> states.contains(finding.state()) && kinds.contains(finding.kind()))
+                .filter(finding -> severities.contains(finding.severity()) && Filters.isOn(host, finding))
+                .filter(finding -> cause.isEmpty() || cause.get().equals(finding.causedBy()))
+                .filter(finding -> requestId.isEmpty() || requestId.get().equals(finding.requestId()))
+                .filter(finding -> Filters.names(subject, finding.subject())))));
     }
 
     private Future<Reply> finding(Request request) {
@@ -135,21 +152,22 @@ final class Api {
     private Future<Reply> repairs(Request request) {
         var states = request.choice("state", RepairRecord.State.class);
         var finding = request.text("finding");
+        var subject = request.text("subject");
         var page = REPAIRS.select(request);
         return steer(() -> page.apply(steering.repairs().stream()
-                .filter(repair -> states.contains(repair.state()))
+                .filter(repair -> states.contains(repair.state()) && Filters.names(subject, repair.subject()))
                 .filter(repair -> finding.isEmpty() || finding.get().equals(repair.findingId()))));
     }
 
-    private Future<Reply> repair(Request request) {
-        return steer(() -> steering.repairs().stream()
+    private RepairRecord repair(Request request) throws Steering.Refusal {
+        return steering.repairs().stream()
                 .filter(repair -> repair.id().equals(request.id()))
                 .findAny()
-                .orElseThrow(() -> unknown("repair", request)));
+                .orElseThrow(() -> unknown("repair", request));
     }
 
     private Future<Reply> traces(Request request) {
-        var traces = overview.request(request.id());
+        var traces = Traces.of(overview, request.id());
         if (traces.isEmpty()) {
             throw unknown("request", request);
         }
@@ -167,12 +185,6 @@ final class Api {
                         .filter(layer -> name.isEmpty() || name.get().equals(layer.name()))));
     }
 
-    private Future<Reply> silence(Request request) {
-        var asked = SilenceBody.read(request.body());
-        return calls.call(() -> silencing.silence(asked.host(), asked.layer(), asked.length(), asked.reason()))
-                .map(silence -> Reply.json(201, silence));
-    }
-
     private Future<Reply> door(Request request) {
         if (!request.isFromThisMachine()) {
             throw new ApiError(
@@ -181,13 +193,15 @@ final class Api {
         return json(door.get().orElseThrow(() -> new ApiError(503, "Tiercel cannot take reports from spies yet")));
     }
 
-    private Future<Reply> ready() {
+    private Future<Reply> ready(Request request) {
         var status = overview.status();
         if (status.ready()) {
             return json(Map.of("status", "ready"));
         }
-        String error = "not ready: " + String.join("; ", status.waitingFor());
-        return succeededFuture(Reply.json(503, Map.of("error", error, "waiting_for", status.waitingFor())));
+        // The reasons name hosts and users.
+        List<String> reasons = gate.knowsAtOnce(request.http()) ? status.waitingFor() : List.of();
+        String error = "not ready: " + (reasons.isEmpty() ? "ask with a token to see why" : String.join("; ", reasons));
+        return succeededFuture(Reply.json(503, Map.of("error", error, "waiting_for", reasons)));
     }
 
     private static Future<Reply> openApi() {
@@ -198,7 +212,7 @@ final class Api {
         }
     }
 
-    private Future<Reply> steer(SteeringCalls.Call<Object> call) {
+    private Future<Reply> steer(BlockingCalls.Call<Object> call) {
         return calls.call(call).map(Reply::json);
     }
 

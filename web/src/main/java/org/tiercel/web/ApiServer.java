@@ -1,94 +1,118 @@
 package org.tiercel.web;
 
+import static java.util.Objects.requireNonNull;
+
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.net.ServerSSLOptions;
 import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.core.HostPort;
-import org.tiercel.core.Overview;
 import org.tiercel.core.Words;
-import org.tiercel.core.repair.Silencing;
-import org.tiercel.core.repair.Steering;
-import org.tiercel.core.spy.LocalDoor;
+import org.tiercel.core.Worker;
 
-/** Serves the HTTP API and the metrics, on loopback. */
+/** Serves the HTTP API, the console and the metrics. */
 public final class ApiServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ApiServer.class);
     private static final Duration IDLE = Duration.ofSeconds(30);
     private static final Duration START_OR_STOP = Duration.ofSeconds(30);
 
+    private static final Duration RENEW_EVERY = Duration.ofMinutes(1);
+
     private final Vertx vertx;
-    private final SteeringCalls calls;
+    private final BlockingCalls calls;
     private final List<Route> routes;
     private final HttpServer server;
+    private final Gate gate;
+    private final Access access;
+    private @Nullable ServerIdentity identity;
+    private @Nullable Worker renewer;
 
-    private ApiServer(
-            Overview overview,
-            Steering steering,
-            Silencing silencing,
-            Supplier<Optional<LocalDoor>> door,
-            Metrics metrics) {
-        vertx = Vertx.vertx(new VertxOptions()
-                .setEventLoopPoolSize(1)
-                .setWorkerPoolSize(1)
-                .setInternalBlockingPoolSize(1)
-                .setUseDaemonThread(true)
-                .setFileSystemOptions(
-                        new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false)));
-        calls = new SteeringCalls(vertx);
-        routes = new Api(overview, steering, silencing, door, calls, metrics).routes();
-        server = vertx.createHttpServer(new HttpServerOptions()
-                        .setHttp2ClearTextEnabled(false) // HTTP/2 has no Host header for SiteGuard to check.
-                        .setMaxInitialLineLength(Dispatcher.SIZE_LIMIT)
-                        .setMaxHeaderSize(Dispatcher.SIZE_LIMIT)
-                        .setIdleTimeout((int) IDLE.toSeconds()))
-                .requestHandler(Dispatcher.router(vertx, routes))
+    private ApiServer(Vertx vertx, Access access, Backend backend, Metrics metrics, InstantSource clock)
+            throws IOException {
+        this.vertx = vertx;
+        this.access = access;
+        var options = new HttpServerOptions()
+                .setHttp2ClearTextEnabled(false) // HTTP/2 has no Host header for SiteGuard to check.
+                .setMaxInitialLineLength(Dispatcher.SIZE_LIMIT)
+                .setMaxHeaderSize(Dispatcher.SIZE_LIMIT)
+                .setIdleTimeout((int) IDLE.toSeconds());
+        var tls = access.tls();
+        if (tls != null) {
+            identity = ServerIdentity.read(tls);
+            options.setSsl(true).setUseAlpn(false).setKeyCertOptions(identity.options(vertx));
+        }
+        calls = new BlockingCalls(vertx, "the reconciler");
+        gate = new Gate(vertx, access, backend.directory(), clock);
+        routes = new Api(backend, gate, calls, metrics).routes();
+        server = vertx.createHttpServer(options)
+                .requestHandler(Dispatcher.router(vertx, routes, access, gate))
                 .invalidRequestHandler(Dispatcher::refuse)
                 .exceptionHandler(failure -> LOG.debug("A connection to the API broke", failure));
     }
 
-    /**
-     * Returns once it listens. Port 0 takes any that is free.
-     *
-     * @param door must not block; empty while spies cannot report yet
-     */
-    public static ApiServer start(
-            InetSocketAddress address,
-            Overview overview,
-            Steering steering,
-            Silencing silencing,
-            Supplier<Optional<LocalDoor>> door,
-            Metrics metrics)
+    /** Returns once it listens. Port 0 takes any that is free. */
+    public static ApiServer start(InetSocketAddress address, Access access, Backend backend, Metrics metrics)
+            throws IOException {
+        return start(address, access, backend, metrics, InstantSource.system());
+    }
+
+    static ApiServer start(
+            InetSocketAddress address, Access access, Backend backend, Metrics metrics, InstantSource clock)
             throws IOException {
         String refusal = "cannot listen on " + HostPort.of(address.getHostString(), address.getPort()) + ": ";
-        if (address.isUnresolved() || !address.getAddress().isLoopbackAddress()) {
-            throw new IOException(refusal + "the API has no authentication, so it listens only on loopback");
+        Optional<String> objection =
+                address.isUnresolved() ? Optional.of("is not an address.") : access.objectionTo(address.getAddress());
+        if (objection.isPresent()) {
+            throw new IOException(refusal + "it " + objection.get());
         }
-        var api = new ApiServer(overview, steering, silencing, door, metrics);
+        var vertx = Vertx.vertx(new VertxOptions()
+                .setEventLoopPoolSize(1)
+                .setWorkerPoolSize(2)
+                .setInternalBlockingPoolSize(1)
+                .setUseDaemonThread(true)
+                .setFileSystemOptions(
+                        new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false)));
         try {
+            var api = new ApiServer(vertx, access, backend, metrics, clock);
             finish(api.server.listen(SocketAddress.inetSocketAddress(address)));
+            if (access.tls() != null) {
+                api.renewer = Worker.start("reading http.tls again", RENEW_EVERY, api::renewCertificate);
+            }
             return api;
         } catch (IOException e) {
-            api.close();
+            finish(vertx.close());
             String cause = Words.cause(e);
             throw new IOException(refusal
                     + (cause.contains("in use")
                             ? "the port is in use. Stop what has it, perhaps another Tiercel, or choose another port."
                             : cause));
+        }
+    }
+
+    /** Files that cannot be used leave the old certificate in place. */
+    synchronized void renewCertificate() throws IOException {
+        var now = ServerIdentity.read(requireNonNull(access.tls()));
+        if (!now.equals(identity)) {
+            finish(server.updateSSLOptions(
+                    new ServerSSLOptions().setUseAlpn(false).setKeyCertOptions(now.options(vertx))));
+            identity = now;
+            LOG.info("The API now shows the new certificate in http.tls");
         }
     }
 
@@ -102,12 +126,16 @@ public final class ApiServer implements AutoCloseable {
 
     @Override
     public void close() {
+        if (renewer != null) {
+            renewer.close();
+        }
         try {
             finish(vertx.close());
         } catch (IOException e) {
             LOG.warn("The API did not stop cleanly: {}", Words.cause(e));
         } finally {
             calls.close();
+            gate.close();
         }
     }
 

@@ -1,13 +1,17 @@
 package org.tiercel.web;
 
+import static io.vertx.core.Future.succeededFuture;
+
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,7 +26,7 @@ final class Dispatcher {
 
     private Dispatcher() {}
 
-    static Router router(Vertx vertx, List<Route> routes) {
+    static Router router(Vertx vertx, List<Route> routes, Access access, Gate gate) {
         var router = Router.router(vertx);
         router.route().handler(context -> {
             // A body is JSON, whatever it is called. curl calls it a form, whose decoder would trip over a %.
@@ -31,13 +35,13 @@ final class Dispatcher {
         });
         router.route().handler(BodyHandler.create(false).setBodyLimit(SIZE_LIMIT));
         router.route().handler(context -> {
-            SiteGuard.check(context.request());
+            SiteGuard.check(context.request(), access);
             context.next();
         });
         routes.stream()
                 .collect(Collectors.groupingBy(Route::path))
                 .forEach((path, ofPath) -> router.route(path.replace("{id}", ":id"))
-                        .handler(context -> serve(choose(ofPath, context), context)));
+                        .handler(context -> serve(choose(ofPath, context), context, gate)));
         router.route().failureHandler(Dispatcher::explain);
         router.errorHandler(400, context -> malformed().sendTo(context.response()));
         router.errorHandler(404, context -> noRoute().sendTo(context.response()));
@@ -56,9 +60,12 @@ final class Dispatcher {
         throw new ApiError(405, ofPath.get(0).path() + " takes only " + String.join(" and ", methods));
     }
 
-    private static void serve(Route route, RoutingContext context) {
-        route.handler()
-                .apply(new Request(context, route.parameters()))
+    private static void serve(Route route, RoutingContext context, Gate gate) {
+        Role needed = route.needs();
+        Future<Optional<Caller>> admitted = needed == null
+                ? succeededFuture(Optional.empty())
+                : gate.admit(context.request(), needed).map(Optional::of);
+        admitted.compose(caller -> route.handler().apply(new Request(context, route.parameters(), caller.orElse(null))))
                 .onSuccess(reply -> reply.sendTo(context.response()))
                 .onFailure(context::fail);
     }
@@ -105,6 +112,6 @@ final class Dispatcher {
     }
 
     private static Reply noRoute() {
-        return Reply.error(404, "there is no such route; GET / lists them");
+        return Reply.error(404, "there is no such route; GET /api/v1 lists them");
     }
 }

@@ -1,16 +1,27 @@
 package org.tiercel.web;
 
 import io.prometheus.client.GaugeMetricFamily;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.tiercel.core.Deadline;
+import org.tiercel.core.Finding;
+import org.tiercel.core.Incident;
+import org.tiercel.core.Layer;
+import org.tiercel.core.Overview;
+import org.tiercel.core.RequestTrace;
 import org.tiercel.core.Words;
 
 /** The status, as metrics. What the reconciler could not be asked is left out: a zero would be a claim. */
 final class Gauges {
+    private static final int MOST_LAYER_NAMES = 50;
+
     private Gauges() {}
 
     static List<GaugeMetricFamily> of(StatusReport status) {
@@ -25,6 +36,15 @@ final class Gauges {
                 "tiercel_steering_available",
                 "Whether the reconciler answered this scrape.",
                 status.steeringProblem() == null));
+        var modes = new GaugeMetricFamily(
+                "tiercel_repair_mode", "1 for each kind of repair and its mode.", List.of("kind", "mode"));
+        status.modes().forEach((kind, mode) -> modes.addMetric(List.of(Words.of(kind), Words.of(mode)), 1));
+        gauges.add(modes);
+        var waiting = status.awaitingApproval();
+        if (waiting != null) {
+            gauges.add(new GaugeMetricFamily(
+                    "tiercel_repairs_awaiting_approval", "Proposals that wait for a person.", waiting));
+        }
         var repairs = status.repairs();
         if (repairs != null) {
             gauges.add(counts("tiercel_repairs", "Repairs in the journal.", "state", repairs));
@@ -58,6 +78,77 @@ final class Gauges {
             }
         }
         return List.of(limit, usual);
+    }
+
+    static List<GaugeMetricFamily> of(Overview overview, Instant now) {
+        var gauges = new ArrayList<>(severities(overview.findings(), now));
+        gauges.addAll(requests(overview.traces(), now));
+        gauges.add(layersByName(overview.layers()));
+        return gauges;
+    }
+
+    private static List<GaugeMetricFamily> severities(Collection<Finding> findings, Instant now) {
+        var label = List.of("severity");
+        var count = new GaugeMetricFamily(
+                "tiercel_incidents", "Open findings, with a cause and its effects as one.", label);
+        var age = new GaugeMetricFamily(
+                "tiercel_incident_oldest_age_seconds", "How long the oldest has been open.", label);
+        var incidents = Incident.group(findings);
+        for (var severity : Finding.Severity.values()) {
+            var ages = incidents.stream()
+                    .filter(incident -> incident.severity() == severity)
+                    .mapToDouble(incident -> seconds(incident.cause().openedAt(), now))
+                    .summaryStatistics();
+            count.addMetric(List.of(Words.of(severity)), (double) ages.getCount());
+            age.addMetric(List.of(Words.of(severity)), Math.max(0, ages.getMax()));
+        }
+        return List.of(count, age);
+    }
+
+    private static List<GaugeMetricFamily> requests(Collection<RequestTrace> traces, Instant now) {
+        var labels = List.of("operation", "step");
+        var count = new GaugeMetricFamily("tiercel_requests_running", "Requests that are at a step now.", labels);
+        var age = new GaugeMetricFamily("tiercel_request_oldest_age_seconds", "The age of the oldest of them.", labels);
+        traces.stream()
+                .filter(trace -> trace.state() == RequestTrace.State.RUNNING)
+                .collect(Collectors.groupingBy(
+                        trace -> List.of(Words.of(trace.operation()), trace.step()),
+                        Collectors.summarizingDouble(trace -> seconds(trace.startedAt(), now))))
+                .forEach((step, ages) -> {
+                    count.addMetric(step, (double) ages.getCount());
+                    age.addMetric(step, ages.getMax());
+                });
+        return List.of(count, age);
+    }
+
+    /** Spies choose layers' names, so only the commonest get series of their own. */
+    private static GaugeMetricFamily layersByName(Collection<Layer> layers) {
+        var commonest = layers.stream()
+                .collect(Collectors.groupingBy(Layer::name, TreeMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .limit(MOST_LAYER_NAMES)
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+        var gauge =
+                new GaugeMetricFamily("tiercel_layers_by_name", "Layers that are watched.", List.of("name", "state"));
+        layers.stream()
+                .collect(Collectors.groupingBy(
+                        layer -> commonest.contains(layer.name()) ? layer.name() : "other",
+                        Collectors.groupingBy(Layer::state, Collectors.counting())))
+                .forEach((name, counts) -> {
+                    for (var state : Layer.State.values()) {
+                        gauge.addMetric(
+                                List.of(name, Words.of(state)),
+                                counts.getOrDefault(state, 0L).doubleValue());
+                    }
+                });
+        return gauge;
+    }
+
+    static double seconds(Instant from, Instant to) {
+        return Math.max(0, Duration.between(from, to).toMillis() / 1000.0);
     }
 
     private static GaugeMetricFamily flag(String name, String help, boolean value) {

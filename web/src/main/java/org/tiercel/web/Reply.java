@@ -5,8 +5,16 @@ import io.vertx.core.http.HttpServerResponse;
 import java.util.Map;
 import org.tiercel.bus.Json;
 
-/** A whole answer. */
-record Reply(int status, String contentType, Buffer body) {
+/**
+ * A whole answer.
+ *
+ * @param policy what a browser may do with it
+ */
+record Reply(int status, String contentType, Buffer body, String policy) {
+    Reply(int status, String contentType, Buffer body) {
+        this(status, contentType, body, "default-src 'none'; frame-ancestors 'none'");
+    }
+
     static Reply json(Object value) {
         return json(200, value);
     }
@@ -33,7 +41,7 @@ record Reply(int status, String contentType, Buffer body) {
                 .putHeader("Cache-Control", "no-store")
                 .putHeader("X-Content-Type-Options", "nosniff")
                 .putHeader("Cross-Origin-Resource-Policy", "same-origin")
-                .putHeader("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'")
+                .putHeader("Content-Security-Policy", policy)
                 .end(body);
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.netty.handler.codec.http.QueryStringDecoder;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Words;
 
 /** The parameters of a request. A misspelt filter is refused, since ignoring it would give a wrong list. */
@@ -19,7 +21,11 @@ final class Request {
     private final RoutingContext context;
     private final Map<String, String> query = new HashMap<>();
 
-    Request(RoutingContext context, List<String> known) {
+    private final @Nullable Caller caller;
+
+    /** @param caller null on a route that is open to all */
+    Request(RoutingContext context, List<String> known, @Nullable Caller caller) {
+        this.caller = caller;
         this.context = context;
         decode(requireNonNullElse(context.request().query(), "")).forEach((name, values) -> {
             if (!known.contains(name)) {
@@ -57,6 +63,22 @@ final class Request {
 
     byte[] body() {
         return context.body().isEmpty() ? new byte[0] : context.body().buffer().getBytes();
+    }
+
+    Caller caller() {
+        return requireNonNull(caller);
+    }
+
+    HttpServerRequest http() {
+        return context.request();
+    }
+
+    String address() {
+        return address(http());
+    }
+
+    static String address(HttpServerRequest request) {
+        return request.remoteAddress().hostAddress();
     }
 
     boolean isFromThisMachine() {

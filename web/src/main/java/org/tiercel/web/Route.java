@@ -36,10 +36,6 @@ record Route(
         return new Route(method, path, parameters, null, handler);
     }
 
-    Route needing(Role role) {
-        return new Route(method, path, parameters, role, handler);
-    }
-
     boolean takes(HttpMethod asked) {
         return asked.equals(method) || (asked.equals(HttpMethod.HEAD) && method.equals(HttpMethod.GET));
     }

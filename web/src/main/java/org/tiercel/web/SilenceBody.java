@@ -1,16 +1,10 @@
 package org.tiercel.web;
 
-import com.fasterxml.jackson.core.JacksonException;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.tiercel.bus.Json;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Durations;
 import org.tiercel.core.Layer;
@@ -28,14 +22,8 @@ record SilenceBody(String host, @Nullable String layer, Duration length, String 
     private static final Duration LONGEST = Duration.ofDays(30);
 
     static SilenceBody read(byte[] bytes) {
-        JsonNode body = object(bytes);
-        body.fieldNames().forEachRemaining(field -> {
-            if (!FIELDS.contains(field)) {
-                throw bad(
-                        ApiError.quote(field) + " is not a field of a silence, which has " + String.join(", ", FIELDS));
-            }
-        });
-        String reason = text(body, "reason").orElse("");
+        var body = JsonBody.read(bytes, "a silence", FIELDS, EXAMPLE);
+        String reason = body.text("reason").orElse("");
         if (reason.length() > LONGEST_REASON) {
             throw bad("reason is longer than " + LONGEST_REASON + " characters");
         }
@@ -47,36 +35,14 @@ record SilenceBody(String host, @Nullable String layer, Duration length, String 
                 reason);
     }
 
-    private static JsonNode object(byte[] bytes) {
-        String rule = "the body must be one JSON object, as in " + EXAMPLE;
-        try {
-            JsonNode body = Json.MAPPER
-                    .reader()
-                    .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                    .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                    .readTree(bytes);
-            if (!body.isObject()) {
-                throw bad(rule);
-            }
-            return body;
-        } catch (IOException e) {
-            var place = e instanceof JacksonException json ? json.getLocation() : null;
-            throw bad(
-                    place == null
-                            ? rule
-                            : "%s, with each field once; see line %d, column %d"
-                                    .formatted(rule, place.getLineNr(), place.getColumnNr()));
-        }
-    }
-
-    private static Duration length(JsonNode body) {
-        if (body.hasNonNull("for") && body.hasNonNull("duration")) {
+    private static Duration length(JsonBody body) {
+        if (body.fields().hasNonNull("for") && body.fields().hasNonNull("duration")) {
             throw bad("for and duration mean the same; give one");
         }
-        String field = body.hasNonNull("duration") ? "duration" : "for";
-        String text = body.path(field).isNumber()
-                ? body.path(field).asText()
-                : text(body, field).orElseThrow(() -> bad("for is missing, as in " + EXAMPLE));
+        String field = body.fields().hasNonNull("duration") ? "duration" : "for";
+        String text = body.fields().path(field).isNumber()
+                ? body.fields().path(field).asText()
+                : body.text(field).orElseThrow(() -> bad("for is missing, as in " + EXAMPLE));
         try {
             return Durations.parse(text, LONGEST);
         } catch (BadInput e) {
@@ -84,23 +50,13 @@ record SilenceBody(String host, @Nullable String layer, Duration length, String 
         }
     }
 
-    private static Optional<String> name(JsonNode body, String field) {
-        Optional<String> name = text(body, field);
+    private static Optional<String> name(JsonBody body, String field) {
+        Optional<String> name = body.text(field);
         if (name.isPresent() && !NAME.matcher(name.get()).matches()) {
             throw bad("%s is %s, and must be one name of up to 255 characters, with no space, comma, colon or wildcard"
                     .formatted(field, ApiError.quote(name.get())));
         }
         return name;
-    }
-
-    private static Optional<String> text(JsonNode body, String field) {
-        if (!body.hasNonNull(field)) {
-            return Optional.empty();
-        }
-        if (!body.get(field).isTextual()) {
-            throw bad(field + " must be a string");
-        }
-        return Optional.of(body.get(field).asText().strip());
     }
 
     private static ApiError bad(String message) {

@@ -40,15 +40,11 @@ public record StatusReport(
         Map<Layer.State, Integer> hosts,
         Map<Layer.State, Integer> spies,
         @Nullable Map<RepairRecord.State, Integer> repairs,
-        @Nullable Integer silences) {
+        @Nullable Integer silences,
+        @Nullable Integer awaitingApproval) {
 
     static StatusReport of(Overview overview, Control control, List<RepairRecord> repairs, List<Silence> silences) {
-        return of(
-                overview,
-                control,
-                tally(RepairRecord.State.class, repairs.stream().map(RepairRecord::state)),
-                silences.size(),
-                null);
+        return of(overview, control, repairs, silences.size(), null);
     }
 
     static StatusReport withoutSteering(Overview overview, String problem) {
@@ -58,7 +54,7 @@ public record StatusReport(
     private static StatusReport of(
             Overview overview,
             @Nullable Control control,
-            @Nullable Map<RepairRecord.State, Integer> repairs,
+            @Nullable List<RepairRecord> repairs,
             @Nullable Integer silences,
             @Nullable String problem) {
         var status = overview.status();
@@ -80,8 +76,15 @@ public record StatusReport(
                 tally(Layer.State.class, layers.stream().map(Layer::state)),
                 tally(layers, Layer.HOST),
                 tally(layers, Layer.SPY),
-                repairs,
-                silences);
+                repairs == null
+                        ? null
+                        : tally(RepairRecord.State.class, repairs.stream().map(RepairRecord::state)),
+                silences,
+                repairs == null
+                        ? null
+                        : (int) repairs.stream()
+                                .filter(RepairRecord::awaitsApproval)
+                                .count());
     }
 
     private static Map<Layer.State, Integer> tally(Collection<Layer> layers, String name) {

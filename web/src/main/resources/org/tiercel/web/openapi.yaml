@@ -3,15 +3,84 @@ info:
   title: Tiercel
   version: "1"
   description: >-
-    Findings, repairs and the state of one Tiercel. The API has no authentication and listens on loopback only.
+    Findings, repairs and the state of one Tiercel. Without http.tokens and http.keystone, no login is asked for.
+    Otherwise a viewer may read, and an operator may also steer.
     Later releases add fields and constants, so a client should skip those that it does not know.
   license: {name: Apache-2.0}
 servers:
   - url: http://127.0.0.1:9474
-security: []
+security: [{token: []}, {keystone: []}, {}]
 
 paths:
   /:
+    get:
+      operationId: getConsole
+      summary: The console
+      responses:
+        "200": {description: Its page., content: {text/html: {schema: {type: string}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /console/{id}:
+    get:
+      operationId: getConsoleFile
+      summary: One of the console's files, which may change in any release
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200": {description: The file., content: {text/javascript: {}, text/css: {}, image/svg+xml: {}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/session:
+    get:
+      operationId: getSession
+      summary: Who is calling, and the ways to sign in
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: signIn
+      summary: Sign in, and get a cookie
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Login"}}}
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      operationId: signOut
+      summary: End the session
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/trail:
+    get:
+      operationId: listTrail
+      summary: Who steered Tiercel, newest first
+      parameters:
+        - {name: target, in: query, description: "A repair's or a silence's id, or a host.", schema: {type: string}}
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "#/components/schemas/TrailList"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/repairs/{id}/choices:
+    get:
+      operationId: getChoices
+      summary: What an operator can do with the repair now
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Choices"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1:
     get:
       operationId: index
       summary: A list of the routes
@@ -36,6 +105,9 @@ paths:
         - {name: kind, in: query, schema: {$ref: "#/components/schemas/FindingKind"}}
         - {name: subject, in: query, description: The subject's id or whole name., schema: {type: string}}
         - {name: caused_by, in: query, description: The id of the finding whose effects to list., schema: {type: string}}
+        - {name: severity, in: query, schema: {type: string}}
+        - {name: host, in: query, schema: {type: string}}
+        - {name: request, in: query, schema: {type: string}}
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
       responses:
@@ -61,6 +133,7 @@ paths:
       parameters:
         - {name: state, in: query, schema: {$ref: "#/components/schemas/RepairState"}}
         - {name: finding, in: query, description: A finding's id., schema: {type: string}}
+        - {name: subject, in: query, schema: {type: string}}
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
       responses:
@@ -109,6 +182,70 @@ paths:
       summary: End a pause, and release the mass-failure brake
       responses:
         "200": {$ref: "#/components/responses/Control"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/changes:
+    get:
+      operationId: getChanges
+      summary: A mark for each kind of thing, which differs once that has changed
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Changes"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/incidents:
+    get:
+      operationId: listIncidents
+      summary: Open findings grouped by cause, worst first, with their projects and repairs
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "#/components/schemas/IncidentList"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/hosts:
+    get:
+      operationId: getHostMap
+      summary: Every host with a letter for each layer (u, s, d, or - for none), and the shared layers
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "#/components/schemas/HostMap"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/requests:
+    get:
+      operationId: listRequests
+      summary: Traces, newest first, with their spans and where they stopped
+      parameters:
+        - {name: subject, in: query, schema: {type: string}}
+        - {name: host, in: query, schema: {type: string}}
+        - {name: state, in: query, schema: {type: string}}
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "#/components/schemas/TraceList"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/search:
+    get:
+      operationId: search
+      summary: Up to 50 things with the text in their name or id
+      parameters:
+        - {name: q, in: query, schema: {type: string}}
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "#/components/schemas/HitList"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/projects/{id}:
+    get:
+      operationId: getProject
+      summary: A project's name, or null where Keystone does not give it
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Project"}}}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/requests/{id}:
     get:
@@ -223,6 +360,10 @@ paths:
         default: {$ref: "#/components/responses/Error"}
 
 components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+    keystone: {type: apiKey, in: header, name: X-Auth-Token}
+
   parameters:
     id: {name: id, in: path, required: true, schema: {type: string}}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 500}}
@@ -243,9 +384,10 @@ components:
       content: {application/json: {schema: {type: object, required: [status], properties: {status: {type: string}}}}}
     Error:
       description: >-
-        400: a bad query parameter or body. 403: a foreign Host or Origin. 404: no such route or id.
+        400: a bad query parameter or body. 401: no login. 403: a viewer, or a foreign Host or Origin.
+        404: no such route or id. 429: too many failed logins.
         405: another method. 409: the repair's state does not allow it. 413, 414, 431: the request is too large.
-        503: the reconciler cannot be asked.
+        503: the reconciler, Keystone or the trail cannot be reached.
       content: {application/json: {schema: {type: object, required: [error], properties: {error: {type: string}}}}}
 
   schemas:
@@ -389,7 +531,8 @@ components:
 
     Trace:
       type: object
-      required: [request_id, operation, subject, state, step, owner, started_at, ended_at, timeline]
+      required: [request_id, operation, subject, state, step, owner, started_at, ended_at, timeline,
+                 project_id, spans, stopped]
       properties:
         request_id: {type: string, nullable: true}
         operation:
@@ -406,6 +549,154 @@ components:
         started_at: {$ref: "#/components/schemas/Time"}
         ended_at: {type: string, format: date-time, nullable: true}
         timeline: {type: array, items: {$ref: "#/components/schemas/Evidence"}}
+        project_id: {type: string, nullable: true}
+        spans: {type: array, items: {$ref: "#/components/schemas/Span"}}
+        stopped: {$ref: "#/components/schemas/Stop"}
+
+    Span:
+      type: object
+      required: [service, step, started_at, ended_at]
+      properties:
+        service: {type: string}
+        step: {type: string}
+        started_at: {$ref: "#/components/schemas/Time"}
+        ended_at: {type: string, format: date-time, nullable: true}
+
+    Stop:
+      type: object
+      nullable: true
+      required: [service, step, at, finding_id]
+      properties:
+        service: {type: string}
+        step: {type: string}
+        at: {$ref: "#/components/schemas/Time"}
+        finding_id: {type: string}
+
+    Session:
+      type: object
+      required: [user, role, methods]
+      properties:
+        user: {type: string, nullable: true}
+        role: {type: string, nullable: true, enum: [viewer, operator, null]}
+        methods: {type: array, items: {type: string, enum: [token, keystone]}}
+
+    Login:
+      description: Either a token of Tiercel's, or a Keystone user and password.
+      type: object
+      properties:
+        token: {type: string}
+        user: {type: string}
+        domain: {type: string}
+        password: {type: string}
+
+    Choices:
+      type: object
+      required: [approve, reject, warning]
+      properties:
+        approve: {type: boolean}
+        reject: {type: boolean}
+        warning: {type: string, nullable: true, description: What cannot be undone.}
+
+    TrailEntry:
+      type: object
+      required: [id, at, user, method, address, action, target, summary, outcome]
+      properties:
+        id: {type: string}
+        at: {$ref: "#/components/schemas/Time"}
+        user: {type: string}
+        method: {type: string, enum: [none, token, keystone]}
+        address: {type: string}
+        action: {type: string, enum: [approve, reject, pause, resume, silence, end-silence]}
+        target: {type: string, nullable: true}
+        summary: {type: string}
+        outcome: {type: string, enum: [asked, done, refused], description: It stays asked where its end is not known.}
+
+    TrailList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/TrailEntry"}}
+        next: {$ref: "#/components/schemas/Cursor"}
+
+    Changes:
+      type: object
+      required: [now, findings, repairs, layers, requests, control]
+      properties:
+        now: {$ref: "#/components/schemas/Time"}
+        findings: {type: string}
+        repairs: {type: string}
+        layers: {type: string}
+        requests: {type: string}
+        control: {type: string}
+
+    Project:
+      type: object
+      required: [id, name]
+      properties:
+        id: {type: string}
+        name: {type: string, nullable: true}
+
+    AffectedProject:
+      type: object
+      required: [id, name, resources]
+      properties:
+        id: {type: string}
+        name: {type: string, nullable: true}
+        resources: {type: integer}
+
+    Incident:
+      type: object
+      required: [id, severity, cause, effects, effect_count, projects, repairs]
+      properties:
+        id: {type: string}
+        severity: {type: string}
+        cause: {$ref: "#/components/schemas/Finding"}
+        effects: {type: array, items: {$ref: "#/components/schemas/Finding"}}
+        effect_count: {type: integer}
+        projects: {type: array, items: {$ref: "#/components/schemas/AffectedProject"}}
+        repairs: {type: array, items: {$ref: "#/components/schemas/Repair"}}
+
+    IncidentList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Incident"}}
+        next: {$ref: "#/components/schemas/Cursor"}
+
+    Host:
+      type: object
+      required: [host, state, layers, silenced]
+      properties:
+        host: {type: string}
+        state: {$ref: "#/components/schemas/LayerState"}
+        layers: {type: string}
+        silenced: {type: boolean}
+
+    HostMap:
+      type: object
+      required: [layers, items, shared, next]
+      properties:
+        layers: {type: array, items: {type: string}}
+        items: {type: array, items: {$ref: "#/components/schemas/Host"}}
+        shared: {type: array, items: {$ref: "#/components/schemas/Layer"}}
+        next: {$ref: "#/components/schemas/Cursor"}
+
+    Hit:
+      type: object
+      required: [type, id, name, summary, at]
+      properties:
+        type: {type: string}
+        id: {type: string}
+        name: {type: string}
+        summary: {type: string}
+        at: {$ref: "#/components/schemas/Time"}
+
+    HitList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Hit"}}
+        next: {$ref: "#/components/schemas/Cursor"}
 
     Layer:
       type: object
@@ -463,7 +754,7 @@ components:
     Status:
       type: object
       required: [version, cloud, started_at, ready, waiting_for, leader, modes, paused, braked_by, steering_problem,
-                 open_findings, layers, hosts, spies, repairs, silences]
+                 open_findings, layers, hosts, spies, repairs, silences, awaiting_approval]
       properties:
         version: {type: string}
         cloud: {type: string}
@@ -487,6 +778,7 @@ components:
         spies: {type: object, additionalProperties: {type: integer}, description: The layers named `spy` by state.}
         repairs: {type: object, nullable: true, additionalProperties: {type: integer}, description: Counts by state.}
         silences: {type: integer, nullable: true, description: How many stand.}
+        awaiting_approval: {type: integer, nullable: true, description: Proposals that nobody has approved.}
 
     Cursor: {type: string, nullable: true, description: The `cursor` of the next page; null on the last.}
     FindingList:

@@ -128,7 +128,8 @@ class ApiTest extends ServedApi {
                "state-mismatch": 0, "risky-setting": 0, "blind-spot": 0,
                                "refused-message": 0},
              "layers": {"up": 1, "suspect": 1, "down": 0},
-             "hosts": {"up": 0, "suspect": 0, "down": 0}, "spies": {"up": 0, "suspect": 0, "down": 0}, "silences": 0,
+             "hosts": {"up": 0, "suspect": 0, "down": 0}, "spies": {"up": 0, "suspect": 0, "down": 0},
+             "awaiting_approval": 1, "silences": 0,
              "repairs": {"proposed": 1, "running": 0, "verified": 1, "skipped": 0, "failed": 0, "rejected": 0}}
             """));
     }

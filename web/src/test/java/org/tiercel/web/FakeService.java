@@ -1,13 +1,16 @@
 package org.tiercel.web;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Deadline;
 import org.tiercel.core.Evidence;
@@ -18,6 +21,7 @@ import org.tiercel.core.Overview;
 import org.tiercel.core.RequestTrace;
 import org.tiercel.core.Silence;
 import org.tiercel.core.Subject;
+import org.tiercel.core.Trail;
 import org.tiercel.core.cloud.Act;
 import org.tiercel.core.repair.Control;
 import org.tiercel.core.repair.RepairKind;
@@ -28,7 +32,7 @@ import org.tiercel.core.repair.Steering;
 import org.tiercel.core.spy.LocalDoor;
 
 /** An overview and a reconciler whose contents a test sets. */
-final class FakeService implements Overview, Steering, Silencing {
+final class FakeService implements Overview, Steering, Silencing, Trail {
     static final Instant START = Instant.parse("2026-12-25T10:15:00Z");
     static final Subject WEB = new Subject(Subject.Type.SERVER, "9f0c", "web 3; a&b");
     static final List<Evidence> EVIDENCE = List.of(new Evidence(START, Evidence.Source.CAST, "stop_instance"));
@@ -37,6 +41,8 @@ final class FakeService implements Overview, Steering, Silencing {
     final List<RepairRecord> repairs = new CopyOnWriteArrayList<>();
     final List<Layer> layers = new CopyOnWriteArrayList<>();
     final List<Silence> silences = new CopyOnWriteArrayList<>();
+    final List<Trail.Entry> trail = new CopyOnWriteArrayList<>();
+    volatile boolean trailIsDown;
     volatile Optional<LocalDoor> door = Optional.empty();
     volatile List<String> waitingFor = List.of();
     volatile Control control = new Control(false, null);
@@ -128,6 +134,16 @@ final class FakeService implements Overview, Steering, Silencing {
     }
 
     @Override
+    public Revisions revisions() {
+        return new Revisions(findings().hashCode(), layers().hashCode(), traces().hashCode());
+    }
+
+    @Override
+    public CompletableFuture<Optional<String>> projectName(String projectId) {
+        return CompletableFuture.completedFuture(Optional.empty());
+    }
+
+    @Override
     public Status status() {
         return new Status(
                 "1.2.3",
@@ -208,5 +224,20 @@ final class FakeService implements Overview, Steering, Silencing {
                 .orElseThrow(() -> new Refusal(Refusal.Why.NOT_FOUND, "no silence " + silenceId));
         silences.remove(silence);
         return silence;
+    }
+
+    @Override
+    public void write(Trail.Entry entry) throws IOException {
+        if (trailIsDown) {
+            throw new IOException("Kafka is away");
+        }
+        trail.add(entry);
+    }
+
+    @Override
+    public Collection<Trail.Entry> entries() {
+        return trail.stream()
+                .collect(Collectors.toMap(Trail.Entry::id, entry -> entry, (first, last) -> last))
+                .values();
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -83,11 +84,35 @@ class GuardsTest extends ServedApi {
                 .hasMessageStartingWith("cannot listen on localhost:" + server.port() + ": the port is in use.");
         server.close();
         server = start(address);
-        assertThat(get("/").body()).contains("Tiercel 1.2.3", "POST   /api/v1/pause");
+        assertThat(get("/api/v1").body()).contains("Tiercel 1.2.3", "POST   /api/v1/pause");
     }
 
     @Test
-    void listensOnlyOnLoopback() {
-        assertThatThrownBy(() -> start(new InetSocketAddress(0))).hasMessageContaining("only on loopback");
+    void listensBeyondLoopbackOnlyWithAuthenticationAndTls() {
+        var token = new Access.Token("ops", Role.OPERATOR, Access.sha256("a secret"));
+        var anywhere = new InetSocketAddress(0);
+        assertThatThrownBy(() -> start(anywhere)).hasMessageContaining("anyone who reached it");
+        assertThatThrownBy(() -> start(anywhere, new Access(List.of(), null, null, true, null), null))
+                .hasMessageContaining("anyone who reached it");
+        assertThatThrownBy(() -> start(anywhere, new Access(List.of(token), null, null, false, null), null))
+                .hasMessageContaining("in the clear");
+        assertThat(new Access(List.of(token), null, null, true, null).objectionTo(anywhere.getAddress()))
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "/, 200",
+        "/console/main.js, 200",
+        "/console/none.js, 404",
+        "/console/..%2Fopenapi.yaml, 404",
+        "/console/..%2FApi.class, 404"
+    })
+    void servesOnlyTheConsolesOwnFiles(String path, int status) throws IOException {
+        Answer answer = get(path);
+        assertThat(answer.status()).isEqualTo(status);
+        assertThat(answer.headers())
+                .contains("default-src 'none'", "frame-ancestors 'none'")
+                .doesNotContain("unsafe");
     }
 }

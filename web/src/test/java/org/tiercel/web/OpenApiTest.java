@@ -26,6 +26,7 @@ import org.tiercel.core.Operation;
 import org.tiercel.core.RequestTrace;
 import org.tiercel.core.Silence;
 import org.tiercel.core.Subject;
+import org.tiercel.core.Trail;
 import org.tiercel.core.Words;
 import org.tiercel.core.cloud.Act;
 import org.tiercel.core.repair.RepairKind;
@@ -91,6 +92,8 @@ class OpenApiTest extends ServedApi {
                 Arguments.of("FindingState", Finding.State.class),
                 Arguments.of("LayerState", Layer.State.class),
                 Arguments.of("RepairState", RepairRecord.State.class),
+                Arguments.of("TrailEntry/properties/action", Trail.Action.class),
+                Arguments.of("TrailEntry/properties/outcome", Trail.Outcome.class),
                 Arguments.of("RepairMode", RepairMode.class),
                 Arguments.of("Subject/properties/type", Subject.Type.class),
                 Arguments.of("Evidence/properties/source", Evidence.Source.class),
@@ -115,7 +118,9 @@ class OpenApiTest extends ServedApi {
 
     @Test
     void theManualNamesEveryRouteAndMetric() throws IOException {
-        String manual = Files.readString(Path.of(System.getProperty("tiercel.root"), "docs/api.md"));
+        String manual = Files.readString(Path.of(System.getProperty("tiercel.root"), "docs/api.md"))
+                + Files.readString(Path.of(System.getProperty("tiercel.root"), "docs/metrics.md"));
+
         var metricNames = get("/metrics")
                 .body()
                 .lines()
@@ -136,6 +141,7 @@ class OpenApiTest extends ServedApi {
                     .replace("findings/{id}", "findings/f-1")
                     .replace("repairs/{id}", "repairs/r-1")
                     .replace("silences/{id}", "silences/s-0")
+                    .replace("console/{id}", "console/main.js")
                     .replace("{id}", "req-1");
             Answer answer = route.method().name().equals("POST")
                     ? post(target, "{\"host\": \"c1\", \"for\": \"1h\"}")

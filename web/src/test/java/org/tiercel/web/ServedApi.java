@@ -8,18 +8,21 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.tiercel.bus.Json;
+import org.tiercel.core.Directory;
 
 /** A real server over a fake service. It is spoken to through a socket, which allows any header and any URL. */
 abstract class ServedApi {
     final FakeService service = new FakeService();
     final Metrics metrics = new Metrics();
     ApiServer server;
+    volatile Instant now = FakeService.START;
 
     record Answer(int status, String headers, String body) {
         JsonNode json() throws IOException {
@@ -45,7 +48,21 @@ abstract class ServedApi {
     }
 
     ApiServer start(InetSocketAddress address) throws IOException {
-        return ApiServer.start(address, service, service, service, () -> service.door, metrics);
+        return start(address, Access.OPEN, null);
+    }
+
+    ApiServer start(InetSocketAddress address, Access access, Directory directory) throws IOException {
+        return ApiServer.start(
+                address,
+                access,
+                new Backend(service, service, service, service, () -> service.door, directory),
+                metrics,
+                () -> now);
+    }
+
+    void restart(Access access, Directory directory) throws IOException {
+        server.close();
+        server = start(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), access, directory);
     }
 
     @AfterEach

@@ -11,12 +11,14 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.tiercel.app.client.ClientError.Why;
 import org.tiercel.core.Deadline;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
 import org.tiercel.core.RequestTrace;
 import org.tiercel.core.Silence;
+import org.tiercel.core.Trail;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.Control;
 import org.tiercel.core.repair.RepairRecord;
@@ -102,6 +104,15 @@ final class ApiClient {
 
     Silence end(Silence silence) throws ClientError, InterruptedException {
         return connection.exchange("DELETE", "/silences/" + encode(silence.id()), new TypeReference<>() {});
+    }
+
+    /** The latest so many. */
+    List<Trail.Entry> trail(int limit, @Nullable String target) throws ClientError, InterruptedException {
+        Page<Trail.Entry> page = connection.exchange(
+                "GET",
+                "/trail?limit=" + limit + (target == null ? "" : "&target=" + encode(target)),
+                new TypeReference<>() {});
+        return page.items();
     }
 
     Control pause() throws ClientError, InterruptedException {

@@ -12,6 +12,7 @@ import java.util.Optional;
 import org.tiercel.app.Exit;
 import org.tiercel.app.client.ClientError.Why;
 import org.tiercel.core.Words;
+import org.tiercel.core.repair.Choices;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.repair.RepairRecord.State;
 import picocli.CommandLine.Command;
@@ -60,7 +61,7 @@ public final class ApproveCommand extends ClientCommand {
             throw new ClientError(Why.WRONG_USE, "--timeout must be 1 or more; --no-wait does not wait at all");
         }
         RepairRecord repair = api.existingRepair(id);
-        if (repair.state() != State.PROPOSED && !RepairText.canGoOn(repair)) {
+        if (repair.state() != State.PROPOSED && !repair.canGoOn()) {
             throw new ClientError(
                     Why.WRONG_USE,
                     "repair %s is %s; only a proposed one, or a failed one with calls left, can be approved"
@@ -69,7 +70,7 @@ public final class ApproveCommand extends ClientCommand {
         RepairText.print(commentary(), repair, Instant.now());
         commentary().println();
         commentary().flush();
-        Optional<String> harm = RepairText.harm(repair);
+        Optional<String> harm = Optional.ofNullable(Choices.of(repair).warning());
         if (!yes && harm.isPresent()) {
             confirm(harm.get());
         }

@@ -1,7 +1,6 @@
 package org.tiercel.app.client;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.io.PrintWriter;
 import java.util.List;
@@ -11,6 +10,7 @@ import org.tiercel.app.JsonText;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.web.Page;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -30,6 +30,9 @@ abstract class ClientCommand implements Callable<Integer> {
 
     @Option(names = "--json", description = "Print JSON, in the HTTP API's shapes.")
     boolean json;
+
+    @Mixin
+    private Login login = new Login();
 
     private final Table suggestions = Table.indented();
 
@@ -56,10 +59,10 @@ abstract class ClientCommand implements Callable<Integer> {
 
     private Connection connect() throws ClientError {
         if (url != null) {
-            return new Connection(url, "--url");
+            return new Connection(url, "--url", login);
         }
-        String variable = requireNonNullElse(System.getenv("TIERCEL_URL"), "").strip();
-        return new Connection(variable.isEmpty() ? DEFAULT_URL : variable, "TIERCEL_URL");
+        String variable = Login.variable("TIERCEL_URL");
+        return new Connection(variable.isEmpty() ? DEFAULT_URL : variable, "TIERCEL_URL", login);
     }
 
     final PrintWriter out() {
@@ -88,16 +91,17 @@ abstract class ClientCommand implements Callable<Integer> {
 
     /** Adds a command, ready to be pasted, to those that end the output. */
     final void suggest(String arguments, String purpose) {
-        suggestions.row("tiercel " + arguments + (url == null ? "" : " --url " + url), "# " + purpose);
+        suggestions.row(
+                "tiercel " + arguments + (url == null ? "" : " --url " + url) + login.arguments(), "# " + purpose);
     }
 
     final void suggestDecision(RepairRecord repair) {
-        if (RepairText.awaitsApproval(repair)) {
+        if (repair.awaitsApproval()) {
             suggest("approve " + repair.id(), "carry out this repair");
             suggest(
                     "reject " + repair.id(),
                     "leave the " + Words.of(repair.subject().type()) + " as it is");
-        } else if (RepairText.canGoOn(repair)) {
+        } else if (repair.canGoOn()) {
             suggest("approve " + repair.id(), "read the cloud again, and let the repair go on");
         }
     }

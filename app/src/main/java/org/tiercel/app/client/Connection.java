@@ -11,9 +11,12 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
 import org.tiercel.app.client.ClientError.Why;
 import org.tiercel.bus.Json;
 import org.tiercel.core.Words;
@@ -24,13 +27,11 @@ final class Connection {
     private static final Duration DEADLINE = Duration.ofSeconds(20);
 
     private final String base;
-    private final HttpClient client = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .proxy(HttpClient.Builder.NO_PROXY)
-            .build();
+    private final HttpClient client;
+    private final Map<String, String> credentials;
 
     /** @param source the option or variable that gave the URL */
-    Connection(String url, String source) throws ClientError {
+    Connection(String url, String source, Login login) throws ClientError {
         base = (url.contains("://") ? url : "http://" + url).replaceFirst("/+$", "");
         if (!isPlainHttp(base)) {
             // Not repeated, since it may hold a password.
@@ -38,6 +39,11 @@ final class Connection {
                     Why.WRONG_USE,
                     source + " must be a URL like " + ClientCommand.DEFAULT_URL + ", with no user or query");
         }
+        var builder =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(HttpClient.Builder.NO_PROXY);
+        login.trust().ifPresent(builder::sslContext);
+        client = builder.build();
+        credentials = login.headers();
     }
 
     private static boolean isPlainHttp(String url) {
@@ -62,7 +68,9 @@ final class Connection {
     }
 
     private HttpRequest.Builder request(String path) {
-        return HttpRequest.newBuilder(URI.create(base + "/api/v1" + path));
+        var request = HttpRequest.newBuilder(URI.create(base + "/api/v1" + path));
+        credentials.forEach(request::header);
+        return request;
     }
 
     private <T> T read(HttpResponse<byte[]> response, TypeReference<T> type) throws ClientError {
@@ -77,7 +85,10 @@ final class Connection {
             }
             if (body.path("error").isTextual()) {
                 Why why = status == 404 ? Why.NOT_FOUND : status >= 500 ? Why.UNREACHABLE : Why.WRONG_USE;
-                throw new ClientError(why, body.path("error").asText());
+                throw new ClientError(
+                        why,
+                        body.path("error").asText()
+                                + (status == 401 ? ". Set TIERCEL_TOKEN, or give --token-file or --os-cloud." : ""));
             }
             throw stranger(status);
         } catch (IOException e) {
@@ -104,9 +115,17 @@ final class Connection {
                     e.getCause() instanceof ConnectException
                             ? "nothing answers at " + base
                                     + ". Start the service with 'tiercel run', or name it with --url or TIERCEL_URL."
-                            : "the connection to " + base + " failed: " + Words.shorten(Words.cause(e), 120));
+                            : "the connection to " + base + " failed: " + Words.shorten(Words.cause(e), 120)
+                                    + advice(e.getCause()));
         } finally {
             exchange.cancel(true);
         }
+    }
+
+    private String advice(@Nullable Throwable failure) {
+        if (failure instanceof SSLHandshakeException) {
+            return ". Use the name in its certificate, and give its authority with --ca-file.";
+        }
+        return base.startsWith("http:") ? ". If it has TLS, its URL begins with https://." : "";
     }
 }

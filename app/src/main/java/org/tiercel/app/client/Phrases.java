@@ -59,6 +59,6 @@ final class Phrases {
     }
 
     static String named(Subject subject) {
-        return subject.name().equals(subject.id()) ? subject.id() : subject.name() + " (" + subject.id() + ")";
+        return subject.label();
     }
 }

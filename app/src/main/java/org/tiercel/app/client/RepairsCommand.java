@@ -26,7 +26,7 @@ public final class RepairsCommand extends ClientCommand {
             say(state == null ? "No repairs." : "No " + state + " repairs.");
         } else {
             print(repairs);
-            var proposal = repairs.stream().filter(RepairText::awaitsApproval).findFirst();
+            var proposal = repairs.stream().filter(RepairRecord::awaitsApproval).findFirst();
             suggest("explain " + proposal.orElse(repairs.get(0)).id(), "its exact calls, and its finding");
             proposal.ifPresent(this::suggestDecision);
         }

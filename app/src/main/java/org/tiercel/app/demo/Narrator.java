@@ -19,6 +19,8 @@ final class Narrator implements Observer {
     private final Instant began = Instant.now();
     private final Map<String, RepairRecord> repairs = new ConcurrentHashMap<>();
 
+    private volatile boolean quiet;
+
     Narrator(PrintWriter out) {
         this.out = out;
     }
@@ -32,6 +34,12 @@ final class Narrator implements Observer {
         double seconds = Duration.between(began, Instant.now()).toMillis() / 1000.0;
         out.printf(Locale.ROOT, "%6.1f s  %-8s %s%n", seconds, who, Words.printable(text));
         out.flush();
+    }
+
+    /** From now on, prints only the findings that open. */
+    void quieten() {
+        quiet = true;
+        repairs.clear();
     }
 
     /** The server's repair, once it is no longer running. */
@@ -50,6 +58,9 @@ final class Narrator implements Observer {
 
     @Override
     public void repair(RepairRecord repair) {
+        if (quiet) {
+            return;
+        }
         String state = Words.of(repair.state());
         say(
                 "repair",

@@ -3,28 +3,46 @@ package org.tiercel.app.demo;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.simulator.SimulatedCloud;
 
 /** The demo's faults. It only breaks things and waits: every finding and repair is Tiercel's own. */
-record Script(SimulatedCloud cloud, Narrator narrator, URI url) {
+final class Script {
+    static final String CRASHED = "compute-4";
+
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-    void play() throws InterruptedException {
-        String web = boot("web-1", "compute-1");
-        String database = boot("db-1", "compute-2");
+    private final SimulatedCloud cloud;
+    private final Fleet fleet;
+    private final Narrator narrator;
+    private String unscheduled = "";
 
-        narrator.heading("1. A user stops web-1, and the broker loses the message. Nova would wait for ever.");
-        lose("compute.compute-1", web, () -> cloud.stop(web));
+    Script(SimulatedCloud cloud, Fleet fleet, Narrator narrator) {
+        this.cloud = cloud;
+        this.fleet = fleet;
+        this.narrator = narrator;
+    }
+
+    /** @param name of the first fault's server */
+    void play(String name, URI url) throws InterruptedException {
+        String web = boot(name, "compute-1", "web-shop");
+        String database = boot("db-1", "compute-2", "payments");
+
+        narrator.heading("1. A user stops " + Words.printable(name)
+                + ", and the broker loses the message. Nova would wait for ever.");
+        lose("compute.compute-1", () -> cloud.stop(web));
+        show(web);
         report(web);
 
         narrator.heading("2. The message that should build web-2 is lost. The server holds capacity, and never boots.");
         cloud.unbind("compute.compute-3");
-        String unbuilt = cloud.boot("web-2", "compute-3");
+        String unbuilt = cloud.boot("web-2", "compute-3", "web-shop");
         until(() -> cloud.hasAllocation(unbuilt));
-        lose("compute.compute-3", unbuilt, () -> {});
+        lose("compute.compute-3", () -> {});
+        show(unbuilt);
         report(unbuilt);
 
         narrator.heading(
@@ -39,17 +57,16 @@ record Script(SimulatedCloud cloud, Narrator narrator, URI url) {
 
         narrator.heading(
                 "4. The request for web-3 never reaches the conductor. Only a delete can end it, so Tiercel asks first.");
-        cloud.unbind("conductor");
-        String request = cloud.boot("web-3", null);
-        cloud.bind("conductor");
-        show(request);
-        var proposal = outcome(request);
+        keepAProposal();
+        show(unscheduled);
+        var proposal = outcome(unscheduled);
 
-        narrator.heading("5. compute-4 crashes while it builds batch-1. Tiercel waits until it is certain.");
+        narrator.heading("5. compute-4 crashes while it builds batch-1 and batch-2. Its spy sees that at once.");
         cloud.hold("spawn");
-        String crashed = cloud.boot("batch-1", "compute-4");
-        until(() -> cloud.held("spawn").contains(crashed));
-        cloud.kill("compute-4");
+        String crashed = cloud.boot("batch-1", CRASHED, "analytics");
+        String other = cloud.boot("batch-2", CRASHED, "build-farm");
+        until(() -> cloud.held("spawn").containsAll(List.of(crashed, other)));
+        fleet.crash(CRASHED);
         cloud.release("spawn");
         show(crashed);
         narrator.heading("""
@@ -60,22 +77,49 @@ record Script(SimulatedCloud cloud, Narrator narrator, URI url) {
                   ./tiercel approve %s
                 """.formatted(url, proposal.findingId(), proposal.id()));
         report(crashed);
-        narrator.heading("That was the last fault. Tiercel goes on serving " + url);
+        narrator.heading(
+                "That was the last fault of the story. Users carry on, and something breaks twice a minute: " + url);
     }
 
-    private String boot(String name, String host) throws InterruptedException {
-        String id = cloud.boot(name, host);
+    interface Scene {
+        void play() throws InterruptedException;
+    }
+
+    /** A visitor may silence or disable a host, after which a scene does not go as written. The demo goes on. */
+    void attempt(Scene scene) throws InterruptedException {
+        try {
+            scene.play();
+        } catch (Stalled e) {
+            cloud.release("spawn");
+            narrator.say("demo", "Something did not happen within " + Words.of(PATIENCE) + ". Moving on.");
+        }
+    }
+
+    private static final class Stalled extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    /** Loses a request that only a person may end, unless the last such one is still there. */
+    void keepAProposal() {
+        if (cloud.describe(unscheduled).equals("DELETED")) {
+            cloud.unbind("conductor");
+            unscheduled = cloud.boot("web-3", null, "web-shop");
+            cloud.bind("conductor");
+        }
+    }
+
+    private String boot(String name, String host, String project) throws InterruptedException {
+        String id = cloud.boot(name, host, project);
         until(() -> cloud.describe(id).equals("ACTIVE"));
         return id;
     }
 
     /** The queue stays unbound for long enough that Nova has sent the cast. */
-    private void lose(String queue, String serverId, Runnable request) throws InterruptedException {
+    void lose(String queue, Runnable request) throws InterruptedException {
         cloud.unbind(queue);
         request.run();
         Thread.sleep(700);
         cloud.bind(queue);
-        show(serverId);
     }
 
     private void report(String serverId) throws InterruptedException {
@@ -98,12 +142,11 @@ record Script(SimulatedCloud cloud, Narrator narrator, URI url) {
                                 cloud.hasAllocation(serverId) ? "an" : "no"));
     }
 
-    private static void until(BooleanSupplier condition) throws InterruptedException {
+    static void until(BooleanSupplier condition) throws InterruptedException {
         Instant deadline = Instant.now().plus(PATIENCE);
         while (!condition.getAsBoolean()) {
             if (Instant.now().isAfter(deadline)) {
-                throw new IllegalStateException(
-                        "the demo waited " + Words.of(PATIENCE) + " for something that did not happen");
+                throw new Stalled();
             }
             Thread.sleep(50);
         }

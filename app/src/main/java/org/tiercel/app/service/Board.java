@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.tiercel.bus.Follower;
@@ -17,6 +18,7 @@ import org.tiercel.core.Deadline;
 import org.tiercel.core.Finding;
 import org.tiercel.core.FindingChange;
 import org.tiercel.core.Layer;
+import org.tiercel.core.Overview;
 import org.tiercel.core.RequestTrace;
 
 /** The findings, layers, deadlines and traces, as the topics have them. */
@@ -28,34 +30,42 @@ final class Board implements AutoCloseable {
     private final Map<String, Layer> layers = new ConcurrentHashMap<>();
     private final Map<String, Deadline> deadlines = new ConcurrentHashMap<>();
     private final Map<String, RequestTrace> traces = new ConcurrentHashMap<>();
+    private final AtomicLong findingChanges = new AtomicLong();
+    private final AtomicLong layerChanges = new AtomicLong();
+    private final AtomicLong traceChanges = new AtomicLong();
     private final List<Follower> followers = new CopyOnWriteArrayList<>();
 
-    /** @param news is told of each change after {@code since} */
-    void follow(Kafka kafka, Instant since, Consumer<FindingChange> news) {
+    /** Tells of each change to a finding, and each request's end, after {@code since}. */
+    void follow(Kafka kafka, Instant since, Consumer<FindingChange> news, Consumer<RequestTrace> ends) {
         followers.addAll(List.of(
                 new Follower(kafka, Topic.FINDINGS, Follower.From.BEGINNING, (id, change) -> {
                     if (change != null) {
                         accept(change.finding());
+                        findingChanges.incrementAndGet();
                         if (change.at().isAfter(since)) {
                             news.accept(change);
                         }
                     }
                 }),
-                new Follower(
-                        kafka,
-                        Topic.LAYERS,
-                        Follower.From.BEGINNING,
-                        (id, layer) -> layers.compute(id, (key, old) -> layer)),
+                new Follower(kafka, Topic.LAYERS, Follower.From.BEGINNING, (id, layer) -> {
+                    layers.compute(id, (key, old) -> layer);
+                    layerChanges.incrementAndGet();
+                }),
                 new Follower(
                         kafka,
                         Topic.DEADLINES,
                         Follower.From.BEGINNING,
                         (id, deadline) -> deadlines.compute(id, (key, old) -> deadline)),
-                new Follower(
-                        kafka,
-                        Topic.REQUESTS,
-                        Follower.From.BEGINNING,
-                        (id, trace) -> traces.compute(id, (key, old) -> trace))));
+                new Follower(kafka, Topic.REQUESTS, Follower.From.BEGINNING, (id, trace) -> {
+                    RequestTrace before = trace == null ? traces.remove(id) : traces.put(id, trace);
+                    traceChanges.incrementAndGet();
+                    if (trace != null
+                            && trace.endedAt() != null
+                            && trace.endedAt().isAfter(since)
+                            && (before == null || before.endedAt() == null)) {
+                        ends.accept(trace);
+                    }
+                })));
     }
 
     private synchronized void accept(Finding finding) {
@@ -64,6 +74,10 @@ final class Board implements AutoCloseable {
         if (resolved.size() > MOST_RESOLVED) {
             resolved.remove(resolved.keySet().iterator().next());
         }
+    }
+
+    Overview.Revisions revisions() {
+        return new Overview.Revisions(findingChanges.get(), layerChanges.get(), traceChanges.get());
     }
 
     boolean caughtUp() {

@@ -35,7 +35,7 @@ public final class RunCommand implements Callable<Integer>, Observer {
         RepairWarnings.of(settings.repairs(), System.getenv()).forEach(fences ? LOG::warn : LOG::info);
         try (var parts = Parts.untilExit()) {
             var service = Service.start(settings, login, new Wiring(settings).brokers(), this, parts);
-            LOG.info("Tiercel {} serves its API at {}", Service.version(), service.url());
+            LOG.info("Tiercel {} serves its console and API at {}", Service.version(), service.url());
             service.awaitReady();
             LOG.info("Ready: watching the cloud {}", Words.printable(login.name()));
             Thread.currentThread().join();

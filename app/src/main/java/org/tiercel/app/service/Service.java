@@ -5,42 +5,34 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.alerts.Webhooks;
-import org.tiercel.app.embedded.DataFolder;
-import org.tiercel.app.embedded.EmbeddedKafka;
-import org.tiercel.app.embedded.EmbeddedZooKeeper;
 import org.tiercel.app.settings.Settings;
 import org.tiercel.bus.Follower;
 import org.tiercel.bus.Kafka;
-import org.tiercel.bus.Publisher;
 import org.tiercel.bus.Topic;
 import org.tiercel.bus.spy.ReportsTopic;
-import org.tiercel.bus.spy.TrustFolder;
 import org.tiercel.core.BadInput;
-import org.tiercel.core.Counter;
 import org.tiercel.core.Deadline;
 import org.tiercel.core.Finding;
 import org.tiercel.core.FindingChange;
-import org.tiercel.core.HostPort;
-import org.tiercel.core.Ids;
 import org.tiercel.core.Layer;
+import org.tiercel.core.Meters;
 import org.tiercel.core.Overview;
 import org.tiercel.core.RequestTrace;
-import org.tiercel.core.Words;
 import org.tiercel.core.repair.Casts;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.spy.LocalDoor;
@@ -49,11 +41,13 @@ import org.tiercel.ingest.Ingest;
 import org.tiercel.ingest.SpyRelay;
 import org.tiercel.ingest.Sweep;
 import org.tiercel.openstack.CloudConfig;
+import org.tiercel.openstack.OpenStack;
 import org.tiercel.oslo.Broker;
 import org.tiercel.reconciler.Reconciler;
 import org.tiercel.reconciler.Situation;
 import org.tiercel.streams.StreamsApp;
 import org.tiercel.web.ApiServer;
+import org.tiercel.web.Backend;
 import org.tiercel.web.Metrics;
 
 /** The whole of Tiercel, in one process. */
@@ -61,6 +55,8 @@ public final class Service implements Overview, Situation {
     private static final Logger LOG = LoggerFactory.getLogger(Service.class);
 
     private final Settings settings;
+    private final Wiring wiring;
+    private final Metrics metrics = new Metrics();
     private final String cloudName;
     private final Instant startedAt = Instant.now();
     private final Board board = new Board();
@@ -68,10 +64,14 @@ public final class Service implements Overview, Situation {
     private volatile BooleanSupplier leads = () -> false;
     private volatile LongSupplier epoch = () -> 0;
     private volatile Casts casts = Casts.NONE;
+    private volatile Function<String, CompletableFuture<Optional<String>>> projectNames =
+            id -> CompletableFuture.completedFuture(Optional.empty());
     private volatile int port;
+    private volatile Optional<LocalDoor> spyDoor = Optional.empty();
 
     private Service(Settings settings, String cloudName) {
         this.settings = settings;
+        this.wiring = new Wiring(settings);
         this.cloudName = cloudName;
     }
 
@@ -90,89 +90,52 @@ public final class Service implements Overview, Situation {
 
     private void assemble(CloudConfig config, List<Broker> brokers, Observer observer, Parts parts)
             throws BadInput, IOException, InterruptedException {
-        var wiring = new Wiring(settings);
-        var data = parts.add(DataFolder.open(settings.dataDir()));
-        var metrics = new Metrics();
+        var stores = Stores.open(settings, cloudName, parts);
+        Kafka kafka = stores.kafka();
+        var events = stores.publisher().to(Topic.EVENTS);
         var cloud = wiring.cloud(config, metrics);
-        String zookeeper = settings.zookeeper() != null
-                ? settings.zookeeper()
-                : parts.add(EmbeddedZooKeeper.start(data.resolve("zookeeper"))).connectString();
-        var trust = TrustFolder.open(data.resolve(TrustFolder.NAME));
-        String prefix = Wiring.namespace(settings.kafka(), cloudName);
-        var kafka = new Kafka(
-                settings.kafka() != null
-                        ? settings.kafka()
-                        : parts.add(EmbeddedKafka.start(data.resolve("kafka"), trust, prefix))
-                                .bootstrapServers(),
-                prefix);
-        var publisher = parts.add(new Publisher(kafka));
-        String node = node(data);
+        // A client of its own, so that names use up none of the budget for repairs.
+        projectNames = parts.add(new ProjectNames(wiring.cloud(config, Meters.NONE)))::of;
         var guests = new GuestLists();
-        var relay = parts.add(new SpyRelay(
-                kafka, trust, guests.overhearing(publisher.to(Topic.EVENTS)), () -> epoch.getAsLong(), metrics));
+        var relay = parts.add(
+                new SpyRelay(kafka, stores.trust(), guests.overhearing(events), () -> epoch.getAsLong(), metrics));
         var kept = wiring.keptCasts(cloud);
         casts = kept.isPresent() ? kept.get() : Casts.NONE;
-        var reconciler = parts.add(new Reconciler(
-                new Reconciler.Address(zookeeper, Wiring.namespace(settings.zookeeper(), cloudName), node),
-                cloud,
-                cloud,
-                cloud.examiner(),
-                relay,
-                this,
-                wiring.policy(),
-                publisher.to(Topic.REPAIRS, RepairRecord::id),
-                publisher.to(Topic.EVENTS),
-                metrics));
-        leads = reconciler::isLeader;
-        epoch = reconciler::epoch;
-        var door = new LocalDoor(kafka.bootstrapServers(), prefix, trust.path().toString());
-        port = parts.add(ApiServer.start(
-                        settings.listen(),
-                        this,
-                        reconciler.steering(),
-                        reconciler.silencing(),
-                        () -> Optional.of(door),
-                        metrics))
+        var reconciler = parts.add(reconciler(stores, cloud, relay));
+        var trail = parts.add(new KafkaTrail(stores.publisher()));
+        spyDoor = Optional.of(stores.spyDoor());
+        var backend = new Backend(
+                this, reconciler.steering(), reconciler.silencing(), trail, () -> spyDoor, wiring.directory(config));
+        port = parts.add(ApiServer.start(settings.listen(), settings.access(), backend, metrics))
                 .port();
 
         createTopics(kafka);
         ReportsTopic.harden(kafka);
+        trail.follow(kafka);
         // First, so that whatever is found from here on is news to a new webhook.
-        parts.add(Webhooks.start(kafka, wiring.webhooks(data), metrics));
-        var streams = parts.add(new StreamsApp(kafka, wiring.limits(), data.resolve("streams"), node));
-        parts.add(board).follow(kafka, startedAt, change -> {
-            if (change.change() == FindingChange.Change.OPENED) {
-                metrics.count(Counter.FINDINGS_OPENED, Words.of(change.finding().kind()));
-            }
-            observer.finding(change);
-        });
+        parts.add(Webhooks.start(
+                kafka, wiring.webhooks(wiring.webhookSecret()), wiring.sender(cloudName, port), metrics));
+        var streams =
+                parts.add(new StreamsApp(kafka, wiring.limits(), stores.data().resolve("streams"), stores.node()));
+        Consumer<FindingChange> counting = metrics::changed;
+        parts.add(board).follow(kafka, startedAt, counting.andThen(observer::finding), metrics::ended);
         var ingest = parts.add(new Ingest(
                 brokers,
                 wiring.busOptions(),
                 kept.orElse(null),
                 cloud,
                 settings.api().listEvery(),
-                publisher.to(Topic.EVENTS),
+                events,
                 metrics));
-        var volumes = parts.add(ingest.watchVolumes(cloud.examiner(), publisher.to(Topic.EVENTS)));
+        var volumes = parts.add(ingest.watchVolumes(cloud.examiner(), events));
         var sweep = parts.add(new Sweep(
                 volumes.sharedExaminer(),
                 settings.audit().every(),
                 settings.api().callsPerSecond(),
                 guests,
                 this::isWatching,
-                publisher.to(Topic.EVENTS)));
-        var repairs = parts.add(new Follower(kafka, Topic.REPAIRS, Follower.From.BEGINNING, (id, repair) -> {
-            if (repair != null && repair.updatedAt().isAfter(startedAt)) {
-                observer.repair(repair);
-                if (repair.state() == RepairRecord.State.VERIFIED || repair.state() == RepairRecord.State.SKIPPED) {
-                    board.open().stream()
-                            .filter(open -> open.id().equals(repair.findingId()))
-                            .forEach(sweep::repaired);
-                }
-            }
-        }));
-
+                events));
+        var repairs = parts.add(followRepairs(kafka, observer, sweep));
         var commands = parts.add(new Follower(kafka, Topic.COMMANDS, Follower.From.NOW, (none, command) -> {
             if (command != null) {
                 ingest.obey(command);
@@ -189,9 +152,40 @@ public final class Service implements Overview, Situation {
                 reasons.add("Kafka: its topics have not been read up to the present yet");
             }
             if (!reconciler.isConnected()) {
-                reasons.add("ZooKeeper: not connected to " + zookeeper);
+                reasons.add("ZooKeeper: not connected to " + stores.zookeeper());
             }
             return reasons;
+        });
+    }
+
+    private Reconciler reconciler(Stores stores, OpenStack cloud, SpyRelay relay) {
+        var reconciler = new Reconciler(
+                new Reconciler.Address(
+                        stores.zookeeper(), Wiring.namespace(settings.zookeeper(), cloudName), stores.node()),
+                cloud,
+                cloud,
+                cloud.examiner(),
+                relay,
+                this,
+                wiring.policy(),
+                stores.publisher().to(Topic.REPAIRS, RepairRecord::id),
+                stores.publisher().to(Topic.EVENTS),
+                metrics);
+        leads = reconciler::isLeader;
+        epoch = reconciler::epoch;
+        return reconciler;
+    }
+
+    private Follower followRepairs(Kafka kafka, Observer observer, Sweep sweep) {
+        return new Follower(kafka, Topic.REPAIRS, Follower.From.BEGINNING, (id, repair) -> {
+            if (repair != null && repair.updatedAt().isAfter(startedAt)) {
+                observer.repair(repair);
+                if (repair.state() == RepairRecord.State.VERIFIED || repair.state() == RepairRecord.State.SKIPPED) {
+                    board.open().stream()
+                            .filter(open -> open.id().equals(repair.findingId()))
+                            .forEach(sweep::repaired);
+                }
+            }
         });
     }
 
@@ -211,17 +205,12 @@ public final class Service implements Overview, Situation {
         }
     }
 
-    /** This process's name in Kafka's group and in the lease. */
-    private static String node(DataFolder data) throws IOException {
-        Path file = data.resolve("node");
-        if (!Files.exists(file) || Files.size(file) == 0) {
-            Files.writeString(file, Ids.of("node", UUID.randomUUID()) + "\n");
-        }
-        return Files.readString(file).strip();
+    public LocalDoor spyDoor() {
+        return spyDoor.orElseThrow();
     }
 
     public URI url() {
-        return URI.create("http://" + HostPort.of(settings.listen().getHostString(), port));
+        return wiring.url(port);
     }
 
     /** Waits for as long as it takes: the parts say what holds them up, and keep trying. */
@@ -278,6 +267,16 @@ public final class Service implements Overview, Situation {
     @Override
     public Collection<RequestTrace> traces() {
         return board.traces();
+    }
+
+    @Override
+    public Revisions revisions() {
+        return board.revisions();
+    }
+
+    @Override
+    public CompletableFuture<Optional<String>> projectName(String projectId) {
+        return projectNames.apply(projectId);
     }
 
     @Override

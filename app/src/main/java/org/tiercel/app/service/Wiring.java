@@ -1,23 +1,30 @@
 package org.tiercel.app.service;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.alerts.Sender;
 import org.tiercel.alerts.SigningSecret;
-import org.tiercel.alerts.Webhooks;
-import org.tiercel.app.embedded.DataFolder;
+import org.tiercel.alerts.Target;
 import org.tiercel.app.settings.Settings;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Budget;
+import org.tiercel.core.Directory;
+import org.tiercel.core.HostPort;
 import org.tiercel.core.Meters;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 import org.tiercel.ingest.BusOptions;
 import org.tiercel.ingest.KeptCasts;
 import org.tiercel.openstack.CloudConfig;
+import org.tiercel.openstack.KeystoneDirectory;
 import org.tiercel.openstack.OpenStack;
 import org.tiercel.oslo.Broker;
 import org.tiercel.oslo.RabbitBroker;
@@ -86,15 +93,45 @@ public record Wiring(Settings settings) {
                 repairs.recovery());
     }
 
-    List<Webhooks.Target> webhooks(DataFolder data) throws IOException {
-        var targets = new ArrayList<Webhooks.Target>();
+    Path webhookSecret() {
+        return settings.dataDir().resolve("webhook-secret");
+    }
+
+    /** @param secretFile for those that have no secret of their own */
+    List<Target> webhooks(Path secretFile) throws IOException {
+        var targets = new ArrayList<Target>();
         for (var webhook : settings.webhooks()) {
             String secret = webhook.secret();
-            targets.add(new Webhooks.Target(
+            targets.add(new Target(
                     webhook.url(),
-                    secret != null ? secret : SigningSecret.loadOrCreate(data.resolve("webhook-secret"))));
+                    secret != null ? secret : SigningSecret.loadOrCreate(secretFile),
+                    webhook.format(),
+                    webhook.route(),
+                    webhook.authorization(),
+                    webhook.caFile()));
         }
         return targets;
+    }
+
+    /** With a budget of its own, so that logins use up none of that for repairs. */
+    @Nullable
+    Directory directory(CloudConfig config) {
+        var keystone = settings.access().keystone();
+        return keystone == null
+                ? null
+                : new KeystoneDirectory(
+                        config, keystone.scope(), Duration.ofSeconds(5), new Budget(10, Duration.ofSeconds(1)));
+    }
+
+    /** Where this machine reaches the API. */
+    URI url(int port) {
+        var address = settings.listen();
+        String host = address.getAddress().isAnyLocalAddress() ? "127.0.0.1" : address.getHostString();
+        return URI.create((settings.access().tls() == null ? "http://" : "https://") + HostPort.of(host, port));
+    }
+
+    Sender sender(String cloud, int port) {
+        return new Sender(cloud, requireNonNullElse(settings.access().publicUrl(), url(port)));
     }
 
     /** A Kafka or ZooKeeper that is not Tiercel's own may serve several clouds. */

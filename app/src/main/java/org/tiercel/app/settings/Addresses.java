@@ -20,7 +20,7 @@ final class Addresses {
     private static final int LAST_PORT = 65_535;
     private static final Pattern ADDRESS =
             Pattern.compile("(?<host>\\[[\\p{XDigit}.]*:[\\p{XDigit}:.]*]|[\\w.-]+)(?::(?<port>\\d{1,5}))?");
-    private static final Pattern LOOPBACK_V4 = Pattern.compile("127(\\.(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)){3}");
+    private static final Pattern IPV4 = Pattern.compile("((25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)(\\.(?!$)|$)){4}");
 
     private Addresses() {}
 
@@ -31,10 +31,9 @@ final class Addresses {
                 || Integer.parseInt(address.group("port")) > LAST_PORT) {
             throw new BadInput("must be an address and a port from 0 to 65535, as in 127.0.0.1:9474.");
         }
-        InetAddress host = loopback(address.group("host"))
-                .orElseThrow(() -> new BadInput("is not a loopback address, and the API has no authentication: anyone"
-                        + " who reached it could approve repairs. Listen on 127.0.0.1, behind a reverse proxy that"
-                        + " checks who calls."));
+        InetAddress host = literal(address.group("host"))
+                .orElseThrow(() ->
+                        new BadInput("must have an IP address, not a name, as in 127.0.0.1:9474 or 0.0.0.0:9474."));
         return new InetSocketAddress(host, Integer.parseInt(address.group("port")));
     }
 
@@ -62,7 +61,8 @@ final class Addresses {
             throw new BadInput("is not a URL. Escape any space or other special character, as in %20.");
         }
         if (url.getRawAuthority() != null && url.getRawAuthority().contains("@")) {
-            throw new BadInput("must not hold a user or password. The receiver can check the signature instead.");
+            throw new BadInput(
+                    "must not hold a user or password. The receiver can check the signature, or an authorization.");
         }
         String scheme = requireNonNullElse(url.getScheme(), "").toLowerCase(Locale.ROOT);
         if (!scheme.matches("https?") || url.getHost() == null || url.getPort() == 0 || url.getPort() > LAST_PORT) {
@@ -70,6 +70,16 @@ final class Addresses {
                     "must be an http or https URL with a valid host and port, as in https://example.org/hook.");
         }
         return URI.create(scheme + text.substring(scheme.length()));
+    }
+
+    /** As a browser writes an origin. */
+    static URI origin(String text) throws BadInput {
+        Matcher url = Pattern.compile("(https?)://([^/]+)/?").matcher(text.toLowerCase(Locale.ROOT));
+        if (!url.matches() || !ADDRESS.matcher(url.group(2)).matches()) {
+            throw new BadInput("must be an http or https URL with no path, as in https://tiercel.example.org.");
+        }
+        String usualPort = url.group(1).equals("https") ? ":443$" : ":80$";
+        return webhook(url.group(1) + "://" + url.group(2).replaceFirst(usualPort, ""));
     }
 
     private static String servers(String text, boolean needsPort, String example) throws BadInput {
@@ -88,15 +98,14 @@ final class Addresses {
         return port >= 1 && port <= LAST_PORT;
     }
 
-    private static Optional<InetAddress> loopback(String host) {
+    private static Optional<InetAddress> literal(String host) {
         String literal = host.equalsIgnoreCase("localhost") ? "127.0.0.1" : host;
-        if (!literal.startsWith("[") && !LOOPBACK_V4.matcher(literal).matches()) {
+        if (!literal.startsWith("[") && !IPV4.matcher(literal).matches()) {
             return Optional.empty();
         }
         try {
-            return Stream.of(InetAddress.getAllByName(literal))
-                    .filter(InetAddress::isLoopbackAddress)
-                    .findFirst();
+            return Stream.of(InetAddress.getAllByName(literal)).findFirst();
+
         } catch (UnknownHostException e) {
             return Optional.empty();
         }

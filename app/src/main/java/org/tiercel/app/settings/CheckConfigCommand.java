@@ -21,6 +21,7 @@ import org.tiercel.core.repair.Recovery;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 import org.tiercel.oslo.TransportUrl;
+import org.tiercel.web.Access;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -99,10 +100,21 @@ public final class CheckConfigCommand implements Callable<Integer> {
                 "  http       "
                         + HostPort.of(
                                 settings.listen().getHostString(),
-                                settings.listen().getPort()),
+                                settings.listen().getPort()) + access(settings.access()),
                 "  data       " + settings.dataDir(),
                 "  kafka      " + requireNonNullElse(settings.kafka(), "embedded"),
                 "  zookeeper  " + requireNonNullElse(settings.zookeeper(), "embedded"));
+    }
+
+    private static String access(Access access) {
+        var keystone = access.keystone();
+        return (access.tls() == null ? "" : ", TLS")
+                + (access.tokens().isEmpty()
+                        ? ""
+                        : ", " + Words.count(access.tokens().size(), "token"))
+                + (keystone == null
+                        ? ""
+                        : ", Keystone logins in the project " + keystone.scope().project());
     }
 
     private static String restarts(Recovery recovery) {

@@ -7,12 +7,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.alerts.Target;
 import org.tiercel.core.Operation;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.Recovery;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 import org.tiercel.rules.Learning;
+import org.tiercel.web.Access;
 
 /**
  * Everything in {@code tiercel.yaml}, checked, with the defaults filled in. docs/settings.md describes each.
@@ -27,6 +29,7 @@ public record Settings(
         Api api,
         Path dataDir,
         InetSocketAddress listen,
+        Access access,
         @Nullable String kafka,
         @Nullable String zookeeper,
         Detection detection,
@@ -83,7 +86,13 @@ public record Settings(
     public record Repairs(Map<RepairKind, RepairMode> modes, int perMinute, Duration maxIntentAge, Recovery recovery) {}
 
     /** @param secret {@code whsec_…}; null signs with the secret in the data folder */
-    public record Webhook(URI url, @Nullable String secret) {
+    public record Webhook(
+            URI url,
+            @Nullable String secret,
+            Target.Format format,
+            Target.Route route,
+            @Nullable String authorization,
+            @Nullable Path caFile) {
         /** Leaves out the path too, where many receivers keep a token. */
         @Override
         public String toString() {

@@ -4,15 +4,11 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNullElse;
 
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -31,12 +27,11 @@ import org.tiercel.openstack.yaml.YamlTree;
 import org.tiercel.oslo.TransportUrl;
 import org.tiercel.rules.Learning;
 import org.tiercel.rules.Limits;
+import org.yaml.snakeyaml.nodes.Node;
 
 /** Reads {@code tiercel.yaml} strictly, and reports all that is wrong with it at once. */
 public final class SettingsReader {
     private static final Set<String> OPENSTACKS_TOPICS = Set.of("notifications", "versioned_notifications");
-    private static final Set<String> LATER_FORMATS = Set.of("alertmanager", "slack");
-    private static final String SECRET_PREFIX = "whsec_";
 
     /** Settings, and the cloud that they name. */
     public record WithCloud(Settings settings, CloudConfig cloud) {}
@@ -46,9 +41,12 @@ public final class SettingsReader {
     private final Path baseDir;
 
     private SettingsReader(String name, String yaml, Path baseDir) throws BadInput {
-        String shown = Words.printable(name);
+        this(Words.printable(name), YamlTree.parse(Words.printable(name), yaml).orElse(null), baseDir);
+    }
+
+    private SettingsReader(String shown, @Nullable Node tree, Path baseDir) {
         this.problems = new Problems(shown);
-        this.root = new Section("", YamlTree.parse(shown, yaml).orElse(null), problems);
+        this.root = new Section("", tree, problems);
         this.baseDir = baseDir;
     }
 
@@ -62,6 +60,13 @@ public final class SettingsReader {
      */
     public static Settings parse(String name, String yaml, Path baseDir) throws BadInput {
         var reader = new SettingsReader(name, yaml, baseDir);
+        Settings settings = reader.settings();
+        reader.problems.throwIfAny();
+        return settings;
+    }
+
+    static Settings parse(String shown, Node tree, Path baseDir) throws BadInput {
+        var reader = new SettingsReader(shown, tree, baseDir);
         Settings settings = reader.settings();
         reader.problems.throwIfAny();
         return settings;
@@ -95,19 +100,21 @@ public final class SettingsReader {
 
     private Settings settings() throws BadInput {
         Section repairs = root.section("repairs");
+        var http = HttpSettings.read(root.section("http"), baseDir);
         var settings = new Settings(
                 root.value("cloud", SettingsReader::cloudName).orElse(null),
                 bus(root.section("bus")),
                 api(root.section("api")),
                 root.value("data-dir", this::dataDir)
                         .orElse(baseDir.resolve("data").toAbsolutePath().normalize()),
-                root.section("http").value("listen", Addresses::listen).orElse(Addresses.listen("127.0.0.1:9474")),
+                http.listen(),
+                http.access(),
                 kafka(root.section("kafka")),
                 root.section("zookeeper").value("connect", Addresses::zookeeper).orElse(null),
                 detection(root.section("detection"), repairs.section("brake")),
                 audit(root.section("audit")),
                 RepairSettings.read(root, repairs, baseDir),
-                webhooks(root.sections("webhooks")));
+                WebhookSettings.read(root.sections("webhooks"), baseDir));
         root.refuseUnknownKeys();
         return settings;
     }
@@ -132,7 +139,7 @@ public final class SettingsReader {
                 bus.value("exchange", Values::busName).orElse("nova"),
                 bus.value("cinder-exchange", Values::busName).orElse("openstack"),
                 bus.value("quorum-queues", Values::flag).orElse(false),
-                bus.value("ca-file", this::readableFile).orElse(null),
+                bus.value("ca-file", text -> Values.readableFile(text, baseDir)).orElse(null),
                 bus.value("listen-only", Values::flag).orElse(false),
                 bus.value("ping-every", Values::duration).orElse(ofSeconds(5)),
                 bus.value("pings-per-second", Values::count).orElse(30));
@@ -212,47 +219,6 @@ public final class SettingsReader {
         return new Learning(fixed, least, most);
     }
 
-    private static List<Settings.Webhook> webhooks(List<Section> sections) {
-        var webhooks = new ArrayList<Settings.Webhook>();
-        var lines = new HashMap<URI, Integer>();
-        for (Section webhook : sections) {
-            webhook.require("url", "Give the address to post findings to.");
-            Optional<URI> url = webhook.value("url", Addresses::webhook);
-            webhook.value("format", SettingsReader::format);
-            String secret = webhook.value("secret", SettingsReader::secret).orElse(null);
-            if (url.isPresent()) {
-                Integer earlier = lines.putIfAbsent(url.get(), webhook.line("url"));
-                if (earlier != null) {
-                    webhook.problem("url", "is the same as on line " + earlier + ". List each URL once.");
-                }
-                webhooks.add(new Settings.Webhook(url.get(), secret));
-            }
-        }
-        return List.copyOf(webhooks);
-    }
-
-    private static String format(String text) throws BadInput {
-        if (LATER_FORMATS.contains(text.toLowerCase(Locale.ROOT))) {
-            throw new BadInput("is " + text + ", which is not supported in this release. Use standard.");
-        }
-        return Values.choice(text, List.of("standard"));
-    }
-
-    private static String secret(String text) throws BadInput {
-        if (!text.startsWith(SECRET_PREFIX) || !isBase64(text.substring(SECRET_PREFIX.length()))) {
-            throw new BadInput("must be whsec_ and then base64. Make one with: echo whsec_$(openssl rand -base64 32)");
-        }
-        return text;
-    }
-
-    private static boolean isBase64(String text) {
-        try {
-            return Base64.getDecoder().decode(text).length > 0;
-        } catch (IllegalArgumentException e) {
-            return false;
-        }
-    }
-
     private static String cloudName(String text) throws BadInput {
         if (text.contains("://")) {
             throw new BadInput("must be a name from clouds.yaml, not a URL.");
@@ -264,14 +230,6 @@ public final class SettingsReader {
         Path path = Values.path(text, baseDir);
         if (Files.exists(path) && !Files.isDirectory(path)) {
             throw new BadInput("is " + path + ", which is not a folder.");
-        }
-        return path;
-    }
-
-    private Path readableFile(String text) throws BadInput {
-        Path path = Values.path(text, baseDir);
-        if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
-            throw new BadInput("does not name a file that can be read. A relative path starts from " + baseDir + ".");
         }
         return path;
     }

@@ -1,12 +1,13 @@
 package org.tiercel.app.settings;
 
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Durations;
 import org.tiercel.core.Words;
@@ -41,8 +42,12 @@ final class Values {
     }
 
     static RepairMode mode(String text) throws BadInput {
-        String word = choice(text, Stream.of(RepairMode.values()).map(Words::of).toList());
-        return RepairMode.valueOf(word.toUpperCase(Locale.ROOT));
+        return constant(text, RepairMode.class);
+    }
+
+    static <E extends Enum<E>> E constant(String text, Class<E> type) throws BadInput {
+        String word = choice(text, EnumSet.allOf(type).stream().map(Words::of).toList());
+        return Enum.valueOf(type, word.toUpperCase(Locale.ROOT).replace('-', '_'));
     }
 
     static String choice(String text, List<String> choices) throws BadInput {
@@ -75,6 +80,14 @@ final class Values {
         } catch (InvalidPathException e) {
             throw new BadInput("is not a path that this system can use.");
         }
+    }
+
+    static Path readableFile(String text, Path baseDir) throws BadInput {
+        Path path = path(text, baseDir);
+        if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
+            throw new BadInput("does not name a file that can be read. A relative path starts from " + baseDir + ".");
+        }
+        return path;
     }
 
     /** Repeats only a short, plain value: a URL or a key may have been pasted on the wrong line. */

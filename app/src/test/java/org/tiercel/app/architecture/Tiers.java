@@ -68,7 +68,7 @@ record Tiers(String root) {
                 .resideInAPackage(root + ".core..")
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage(root + ".core..", "java..", "org.jspecify..");
+                .resideInAnyPackage(root + ".core..", "java..", "javax.net..", "org.jspecify..");
     }
 
     ArchRule rulesArePure() {

@@ -6,7 +6,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -146,6 +148,16 @@ final class FakeService implements Overview, Steering, Silencing {
     @Override
     public Collection<RequestTrace> traces() {
         return List.of();
+    }
+
+    @Override
+    public Revisions revisions() {
+        return new Revisions(findings().hashCode(), layers().hashCode(), traces().hashCode());
+    }
+
+    @Override
+    public CompletableFuture<Optional<String>> projectName(String projectId) {
+        return CompletableFuture.completedFuture(Optional.empty());
     }
 
     @Override

@@ -6,12 +6,18 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.Collection;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.tiercel.bus.Json;
+import org.tiercel.core.Trail;
+import org.tiercel.web.Access;
 import org.tiercel.web.ApiServer;
+import org.tiercel.web.Backend;
 import org.tiercel.web.Metrics;
 import picocli.CommandLine;
 
@@ -19,6 +25,19 @@ import picocli.CommandLine;
 abstract class ServedCommands {
     final FakeService service = new FakeService();
     private ApiServer server;
+    private final Trail trail = new Trail() {
+        private final Map<String, Trail.Entry> entries = new ConcurrentHashMap<>();
+
+        @Override
+        public void write(Trail.Entry entry) {
+            entries.put(entry.id(), entry);
+        }
+
+        @Override
+        public Collection<Trail.Entry> entries() {
+            return entries.values();
+        }
+    };
 
     record Run(int status, String out, String err) {
         JsonNode json() throws IOException {
@@ -30,11 +49,13 @@ abstract class ServedCommands {
     void serve() throws IOException {
         server = ApiServer.start(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
-                service,
-                service,
-                service,
-                Optional::empty,
+                access(),
+                new Backend(service, service, service, trail, Optional::empty, null),
                 new Metrics());
+    }
+
+    Access access() {
+        return Access.OPEN;
     }
 
     @AfterEach

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.tiercel.alerts.Target;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Operation;
 import org.tiercel.core.repair.Recovery;
@@ -154,8 +155,20 @@ class SettingsReaderTest {
         assertThat(settings.repairs().maxIntentAge()).isEqualTo(Duration.ofDays(1));
         assertThat(settings.webhooks())
                 .containsExactly(
-                        new Settings.Webhook(URI.create("https://example.org/hunter2"), "whsec_hunter22"),
-                        new Settings.Webhook(URI.create("http://127.0.0.1:9000/hook"), null));
+                        new Settings.Webhook(
+                                URI.create("https://example.org/hunter2"),
+                                "whsec_hunter22",
+                                Target.Format.STANDARD,
+                                Target.Route.ALL,
+                                null,
+                                null),
+                        new Settings.Webhook(
+                                URI.create("http://127.0.0.1:9000/hook"),
+                                null,
+                                Target.Format.STANDARD,
+                                Target.Route.ALL,
+                                null,
+                                null));
         assertThat(settings.toString()).doesNotContain("hunter2");
     }
 
@@ -196,9 +209,9 @@ class SettingsReaderTest {
             repairs: {delete-build-request: auto}            | cannot be auto
             repairs: {release-floating-ip: auto}             | cannot be auto
             repairs: {move-allocation: auto}                 | cannot be auto
-            http: {listen: "0.0.0.0:9474"}                   | reverse proxy
-            http: {listen: "[::]:9474"}                      | reverse proxy
-            http: {listen: "127.0.0.1.example.org:9474"}     | reverse proxy
+            http: {listen: "0.0.0.0:9474"}                   | anyone who reached it
+            http: {listen: "[::]:9474"}                      | anyone who reached it
+            http: {listen: "127.0.0.1.example.org:9474"}     | must have an IP address
             http: {listen: "127.0.0.1:70000"}                | port from 0 to 65535
             kafka: {bootstrap-servers: kafka-1}              | must list hosts and ports
             zookeeper: {connect: "zk:2181//a"}               | plain path
@@ -207,7 +220,14 @@ class SettingsReaderTest {
             webhooks: [{url: "ftp://a/hunter2"}]             | http or https
             webhooks: [{url: "http://u:hunter2@a/"}]         | must not hold a user
             webhooks: [{url: "http://a/"}, {url: "http://A/"}] | webhooks[2].url is the same as on line 3
-            webhooks: [{url: "http://a/", format: slack}]    | not supported in this release
+            webhooks: [{url: "http://a/", format: slak}]     | Did you mean slack?
+            webhooks: [{url: "http://a/", kinds: [orfan]}]   | Did you mean orphan?
+            webhooks: [{url: "http://a/", severities: []}]   | is an empty list
+            http: {tokens: []}                               | would let everyone in
+            http: {tokens: [{name: a, role: viewer}]}        | or token-file must be given
+            http: {tokens: [{name: a, role: viewer, sha256: hunter2}]} | digest, not the token
+            http: {keystone: {}}                             | project is missing
+            http: {public-url: "https://a/tiercel"}          | with no path
             webhooks: [{url: "http://a/", secret: hunter2}]  | whsec_ and then base64
             webhooks: [{url: "http://a/", secret: whsec_}]   | whsec_ and then base64
             detection: {learning: {least: 3h}}               | detection.learning.least leaves no room

@@ -53,6 +53,17 @@ public record RepairRecord(
         }
     }
 
+    public boolean awaitsApproval() {
+        return state == State.PROPOSED && approvedAt == null;
+    }
+
+    /** Whether it failed with calls left, which an approval lets it make. */
+    public boolean canGoOn() {
+        return state == State.FAILED
+                && kind != RepairKind.REDELIVER
+                && calls.stream().anyMatch(call -> call.stage() != Call.Stage.DONE);
+    }
+
     public RepairRecord with(State state, String note, Instant now) {
         return new RepairRecord(id, findingId, kind, subject, state, summary, note, calls, createdAt, now, approvedAt);
     }

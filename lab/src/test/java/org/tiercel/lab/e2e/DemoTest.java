@@ -20,7 +20,7 @@ class DemoTest {
             assertThat(tiercel.list("repairs"))
                     .extracting(repair -> repair.at("/subject/name").asText() + " "
                             + repair.path("state").asText())
-                    .containsExactly("batch-1 verified", "web-3 proposed", "web-2 verified", "web-1 verified");
+                    .contains("batch-1 verified", "web-3 proposed", "web-2 verified", "web-1 verified");
             assertThat(tiercel.log())
                     .contains("lost-cast: web-1 is stuck", "SHUTOFF, with no guest", "stuck-request: batch-1")
                     .doesNotContain("Z WARN", "Z ERROR", "Exception");

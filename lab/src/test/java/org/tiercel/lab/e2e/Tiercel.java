@@ -29,7 +29,7 @@ final class Tiercel implements AutoCloseable {
     static final ObjectMapper JSON = new ObjectMapper();
 
     private static final Path LAUNCHER = Path.of(System.getProperty("tiercel.root"), "tiercel");
-    private static final Pattern URL = Pattern.compile("API (?:is )?at (http://\\S+)");
+    private static final Pattern URL = Pattern.compile("(?:API|console) at (http://\\S+)");
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -113,6 +113,17 @@ final class Tiercel implements AutoCloseable {
         var request =
                 HttpRequest.newBuilder(URI.create(url + path)).timeout(PATIENCE).build();
         return HTTP.send(request, HttpResponse.BodyHandlers.ofString());
+    }
+
+    HttpResponse<String> signIn(String user, String password) throws IOException, InterruptedException {
+        var body = HttpRequest.BodyPublishers.ofString(
+                JSON.writeValueAsString(Map.of("user", user, "password", password)));
+        return HTTP.send(
+                HttpRequest.newBuilder(URI.create(url + "/api/v1/session"))
+                        .timeout(PATIENCE)
+                        .POST(body)
+                        .build(),
+                HttpResponse.BodyHandlers.ofString());
     }
 
     List<JsonNode> list(String path) throws IOException, InterruptedException {

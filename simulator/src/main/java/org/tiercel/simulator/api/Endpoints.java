@@ -61,7 +61,7 @@ final class Endpoints {
         String endpoint = parts.group(1);
         var question = new Question(whole.method(), parts.group(2), whole.query(), whole.version(), whole.body());
         if (endpoint.equals("identity")) {
-            return keystone.answer(question);
+            return keystone.answer(question, token);
         }
         if (question.route().equals("GET ")) {
             return versions(endpoint);

@@ -4,7 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -18,6 +21,8 @@ import org.tiercel.simulator.nova.User;
 public final class Keystone {
     private static final Duration TOKEN_LIFE = Duration.ofHours(1);
 
+    private static final String PROJECTS = "/v3/projects/";
+
     private record Token(User user, Instant expiresAt) {}
 
     private final String base;
@@ -25,6 +30,7 @@ public final class Keystone {
     private final String password;
     private final User admin;
     private final User demo;
+    private final Map<String, User> members = new LinkedHashMap<>();
     private final Map<String, Token> tokens = new HashMap<>();
 
     Keystone(String base, Dice dice) {
@@ -33,6 +39,9 @@ public final class Keystone {
         password = dice.text(16);
         admin = new User("admin", dice.hex(), dice.hex(), true);
         demo = new User("demo", dice.hex(), dice.hex(), false);
+        for (String name : List.of("web-shop", "payments", "analytics", "build-farm")) {
+            members.put(name, new User(name, dice.hex(), dice.hex(), false));
+        }
     }
 
     public User admin() {
@@ -41,6 +50,17 @@ public final class Keystone {
 
     public User demo() {
         return demo;
+    }
+
+    /** One for each further project, by its name. They own servers, and never log in. */
+    public Map<String, User> members() {
+        return Collections.unmodifiableMap(members);
+    }
+
+    public Optional<User> ofProject(String projectId) {
+        return Stream.concat(Stream.of(admin, demo), members.values().stream())
+                .filter(user -> user.projectId().equals(projectId))
+                .findFirst();
     }
 
     /** The OS_* variables with which the user logs in. */
@@ -68,7 +88,11 @@ public final class Keystone {
                 .map(Token::user);
     }
 
-    Answer answer(Question question) {
+    Answer answer(Question question, @Nullable String token) {
+        if (question.method().equals("GET") && question.path().startsWith(PROJECTS)) {
+            String id = question.path().substring(PROJECTS.length());
+            return holderOf(token).map(caller -> project(caller, id)).orElseGet(Keystone::unauthorized);
+        }
         JsonNode version =
                 Templates.fill("api/identity-version", Templates.object().put("base", base));
         return switch (question.method() + " " + question.path()) {
@@ -86,6 +110,23 @@ public final class Keystone {
 
     static Answer unauthorized() {
         return error(401, "Unauthorized", "The request you have made requires authentication.");
+    }
+
+    private Answer project(User caller, String id) {
+        if (!caller.admin() && !caller.projectId().equals(id)) {
+            return error(
+                    403, "Forbidden", "You are not authorized to perform the requested action: identity:get_project.");
+        }
+        return ofProject(id)
+                .map(owner -> Answer.of(
+                        200,
+                        "project",
+                        Templates.object()
+                                .put("id", id)
+                                .put("name", owner.name())
+                                .put("domain_id", "default")
+                                .put("enabled", true)))
+                .orElseGet(() -> error(404, "Not Found", "Could not find project: " + id + "."));
     }
 
     private Answer logIn(JsonNode auth) {

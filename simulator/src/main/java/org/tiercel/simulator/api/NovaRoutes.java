@@ -62,11 +62,17 @@ final class NovaRoutes {
             case "GET /servers/*/os-instance-actions" -> listActions(context, question.id(0));
             case "GET /servers/*/os-instance-actions/*" -> showAction(context, question.id(0), question.id(1));
             case "GET /os-services" -> listServices(context, question.query());
+            case "PUT /os-services/*" -> updateService(context, question.id(0), question.body());
             case "GET /os-hypervisors/*" -> hypervisors(context, question.id(0));
             case "GET /os-migrations" -> {
                 requireAdmin(context, "os-migrations:index");
                 // No simulated server ever moves.
                 yield Answer.of(200, "migrations", Templates.object().arrayNode());
+            }
+            case "GET /os-simple-tenant-usage/*" -> {
+                requireAdmin(context, "os-simple-tenant-usage:show");
+                // Usage is not metered. This is Nova's answer for a project that had no server in the period.
+                yield Answer.of(200, "tenant_usage", Templates.object());
             }
             case "GET /images", "GET /os-networks" ->
                 Answer.of(200, Templates.fill("api" + question.path(), Templates.object()));
@@ -167,5 +173,19 @@ final class NovaRoutes {
                 .filter(row -> query.getOrDefault("binary", row.binary()).equals(row.binary()))
                 .forEach(row -> list.add(views.service(row)));
         return Answer.of(200, "services", list);
+    }
+
+    private Answer updateService(Context context, String id, JsonNode body) {
+        requireAdmin(context, "os-services:update");
+        var row = database.services().all().stream()
+                .filter(service -> service.id().equals(id))
+                .findAny()
+                .orElseThrow(() -> new Refusal(404, "Service " + id + " could not be found."));
+        boolean enabled = choice(body, "status", "enabled|disabled").equals("enabled");
+        database.services()
+                .disable(
+                        row.host(),
+                        enabled ? null : body.path("disabled_reason").asText());
+        return Answer.of(200, "service", views.service(row));
     }
 }

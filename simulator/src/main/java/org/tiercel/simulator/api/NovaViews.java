@@ -48,10 +48,10 @@ final class NovaViews {
                 .put("host", row.host())
                 .put("id", row.id())
                 .put("zone", row.binary().equals("nova-compute") ? "nova" : "internal")
-                .put("status", "enabled")
+                .put("status", services.disabledReason(row.host()).isPresent() ? "disabled" : "enabled")
                 .put("state", services.isUp(row) ? "up" : "down")
                 .put("updated_at", Times.ROW.of(row.reportedAt()))
-                .putNull("disabled_reason")
+                .put("disabled_reason", services.disabledReason(row.host()).orElse(null))
                 .put("forced_down", false);
     }
 

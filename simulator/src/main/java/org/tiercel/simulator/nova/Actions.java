@@ -28,6 +28,14 @@ public final class Actions {
         return Collections.unmodifiableList(byServer.getOrDefault(serverId, List.of()));
     }
 
+    /** Forgets the actions of the servers that are gone, and last had one before that time. */
+    public void purge(Instant before, Instances instances) {
+        byServer.entrySet()
+                .removeIf(server -> instances.find(server.getKey()).isEmpty()
+                        && server.getValue().get(0).startedAt().isBefore(before));
+        instances.forgetMarkers(byServer::containsKey);
+    }
+
     void start(Context context, String serverId, String name) {
         byServer.computeIfAbsent(serverId, id -> new ArrayList<>())
                 .add(0, new Action(name, context.requestId(), context.user(), Instant.now(), new ArrayList<>()));

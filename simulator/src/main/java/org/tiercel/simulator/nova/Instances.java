@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The servers. Each begins as a build request, which only the API knows, until the conductor puts it in a cell. */
@@ -43,6 +44,10 @@ public final class Instances {
     /** Oldest first. */
     List<Instance> all() {
         return List.copyOf(rows.values());
+    }
+
+    void forgetMarkers(Predicate<String> kept) {
+        idsNewestFirst.removeIf(id -> !rows.containsKey(id) && !kept.test(id));
     }
 
     boolean isBuildRequest(String id) {

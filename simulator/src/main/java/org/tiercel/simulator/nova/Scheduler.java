@@ -47,7 +47,9 @@ final class Scheduler extends Service {
         Services services = world.database().services();
         Map<String, Long> load = world.database().placement().load();
         return services.computeHosts().stream()
-                .filter(candidate -> (wanted == null || wanted.equals(candidate)) && services.isComputeUp(candidate))
+                .filter(candidate -> (wanted == null || wanted.equals(candidate))
+                        && services.isComputeUp(candidate)
+                        && services.disabledReason(candidate).isEmpty())
                 .min(Comparator.comparing(candidate -> load.getOrDefault(candidate, 0L)));
     }
 

@@ -11,8 +11,8 @@ import java.util.concurrent.TimeUnit;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.Steering;
 
-/** Calls the reconciler, which blocks, on a few threads of its own. Every refusal becomes an {@link ApiError}. */
-final class SteeringCalls implements AutoCloseable {
+/** Calls something that blocks, on a few threads of its own. Every refusal becomes an {@link ApiError}. */
+final class BlockingCalls implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(15);
     private static final int THREADS = 4;
     private static final int WAITING = 256;
@@ -25,12 +25,16 @@ final class SteeringCalls implements AutoCloseable {
     private final Vertx vertx;
     private final ThreadPoolExecutor pool =
             new ThreadPoolExecutor(THREADS, THREADS, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(WAITING), job -> {
-                var thread = new Thread(job, "api-steering");
+                var thread = new Thread(job, "api-calls");
                 thread.setDaemon(true);
                 return thread;
             });
 
-    SteeringCalls(Vertx vertx) {
+    private final String callee;
+
+    /** @param callee what its errors call it */
+    BlockingCalls(Vertx vertx, String callee) {
+        this.callee = callee;
         this.vertx = vertx;
     }
 
@@ -43,11 +47,11 @@ final class SteeringCalls implements AutoCloseable {
         long timer = vertx.setTimer(
                 deadline.toMillis(),
                 unused -> answer.completeExceptionally(
-                        new ApiError(503, "the reconciler did not answer within " + Words.of(deadline))));
+                        new ApiError(503, callee + " did not answer within " + Words.of(deadline))));
         try {
             pool.execute(() -> run(call, answer));
         } catch (RejectedExecutionException e) {
-            answer.completeExceptionally(new ApiError(503, "too many requests are waiting for the reconciler"));
+            answer.completeExceptionally(new ApiError(503, "too many requests are waiting for " + callee));
         }
         return Future.fromCompletionStage(answer, vertx.getOrCreateContext())
                 .andThen(unused -> vertx.cancelTimer(timer));

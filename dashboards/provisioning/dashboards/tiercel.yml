@@ -1,0 +1,8 @@
+apiVersion: 1
+
+providers:
+  - name: Tiercel
+    folder: Tiercel
+    type: file
+    options:
+      path: /var/lib/grafana/dashboards/tiercel

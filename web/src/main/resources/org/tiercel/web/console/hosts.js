@@ -31,10 +31,10 @@ export async function hostsView({ layer, q = "" }) {
     title: "Hosts",
     body: [
       heading(count(hosts.length, "host") + (column < 0 ? "" : " with " + layer), h("div.buttons", filter)),
-      named.length > 0 && h("nav.layers", { "aria-label": "Layers" }, map.layers.map((name, index) =>
-        summary(name, named.map(host => STATES[host.layers[index]]), name === layer, q))),
       troubled.length > 0 && section("In trouble", troubleTable(troubled.slice(0, MOST_TROUBLED), map.layers),
         troubled.length > MOST_TROUBLED && h("p.muted", `And ${number(troubled.length - MOST_TROUBLED)} more, marked on the map.`)),
+      named.length > 0 && section("By layer", h("nav.layers", { "aria-label": "Layers" }, map.layers.map((name, index) =>
+        summary(name, named.map(host => STATES[host.layers[index]]), name === layer, q)))),
       hosts.length > 0 && section("Map", hosts.length > MOST_TILES ? blocks(hosts) : tiles(hosts, map.layers)),
       hosts.length === 0 && (map.items.length > 0
         ? empty("No host fits", link("hosts", null, "Show them all"))

@@ -45,9 +45,7 @@ final class SimulatedSpy {
                 run,
                 uptime(),
                 every,
-                epoch,
-                List.of(),
-                run,
+                epoch, List.of(host() + ".invalid:9475"), run,
                 logged,
                 List.copyOf(layers.values()),
                 guests,
@@ -82,7 +80,10 @@ final class SimulatedSpy {
         var outcome = new Outcome(Outcome.Result.REFUSED, "the spy's settings do not allow it");
         if (order.task() instanceof Order.Greet) {
             outcome = new Outcome(Outcome.Result.DONE, "");
-        } else if (order.task() instanceof Order.Restart task) {
+        } else if (order.task() instanceof Order.Reach) {
+// No simulated host ever loses its power or its network.
+outcome = new Outcome(Outcome.Result.DONE, "its spy answered");
+} else if (order.task() instanceof Order.Restart task) {
             Watched layer = layers.get(task.layer());
             if (layer != null
                     && layer.restartable()

@@ -38,7 +38,8 @@ final class PlacementRoutes {
                 case "GET /allocations/*" -> Answer.of(200, show(question.id(0)));
                 case "GET /resource_providers" -> providers();
                 case "GET /resource_providers/*/allocations" -> heldOn(hostOf(question.id(0)));
-                case "GET /resource_providers/*" -> Answer.of(200, provider(hostOf(question.id(0))));
+                case "GET /resource_providers/*/traits" -> traits(hostOf(question.id(0)));
+case "GET /resource_providers/*" -> Answer.of(200, provider(hostOf(question.id(0))));
                 case "DELETE /allocations/*" -> free(question.id(0));
                 default -> throw new Refusal(404, "The resource could not be found.");
             };
@@ -95,6 +96,13 @@ final class PlacementRoutes {
                 .filter(one -> providerOf(one).equals(provider))
                 .findFirst()
                 .orElseThrow(() -> new Refusal(404, "No resource provider with uuid " + provider + " found"));
+    }
+
+    private Answer traits(String host) {
+        ObjectNode body = Templates.object().put("resource_provider_generation", 1);
+        var traits = body.putArray("traits");
+        services.disabledReason(host).ifPresent(reason -> traits.add("COMPUTE_STATUS_DISABLED"));
+        return Answer.of(200, body);
     }
 
     private Answer heldOn(String host) {

@@ -265,7 +265,7 @@ tests:
   - name: TiercelShortOfMemory fires
     interval: 1m
     input_series:
-      - {series: 'tiercel_heap_used_bytes{job="tiercel",instance="a"}', values: 90x100}
+      - {series: 'tiercel_heap_live_bytes{job="tiercel",instance="a"}', values: 90x100}
       - {series: 'tiercel_heap_max_bytes{job="tiercel",instance="a"}', values: 100x100}
     alert_rule_test:
       - alertname: TiercelShortOfMemory
@@ -278,6 +278,6 @@ tests:
   - name: TiercelShortOfMemory stays quiet
     interval: 1m
     input_series:
-      - {series: 'tiercel_heap_used_bytes{job="tiercel",instance="a"}', values: 90x95 30 90x4}
+      - {series: 'tiercel_heap_live_bytes{job="tiercel",instance="a"}', values: 90x95 30 90x4}
       - {series: 'tiercel_heap_max_bytes{job="tiercel",instance="a"}', values: 100x100}
     alert_rule_test: [{alertname: TiercelShortOfMemory, eval_time: 100m, exp_alerts: []}]

@@ -111,7 +111,7 @@ groups:
           runbook: docs/runbooks.md#tiercelalertsdropped
 
       - alert: TiercelShortOfMemory
-        expr: min_over_time(tiercel_heap_used_bytes[10m]) / tiercel_heap_max_bytes > 0.85
+        expr: min_over_time(tiercel_heap_live_bytes[10m]) / tiercel_heap_max_bytes > 0.75
         labels: {severity: warning}
         annotations:
           summary: Tiercel's heap is nearly full

@@ -70,12 +70,13 @@ final class Feed<T> {
         } else {
             // Kafka's own tools leave no metadata when they move an offset.
             historyEnd = stored.metadata().matches("[0-9]{1,18}") ? Long.parseLong(stored.metadata()) : 0;
-            // A topic that was made anew is shorter than the place that is stored for it.
-            committed = stored.offset()
-                            > requireNonNull(
-                                    consumer.endOffsets(Set.of(partition)).get(partition))
-                    ? 0
-                    : stored.offset();
+            committed = stored.offset();
+            if (Math.max(committed, historyEnd)
+                    > requireNonNull(consumer.endOffsets(Set.of(partition)).get(partition))) {
+                // The topic was made anew, so all that it holds is news.
+                historyEnd = 0;
+                commit(consumer, 0);
+            }
         }
         deliveredAtStart = committed;
         consumer.seekToBeginning(Set.of(partition));

@@ -66,6 +66,10 @@ record Message(
         return Ids.of("msg", name(), repair != null ? repair.id() : findingId(), timestamp.toEpochMilli());
     }
 
+    boolean isWorse() {
+        return before != null && finding != null && finding.severity().compareTo(before.severity()) > 0;
+    }
+
     String findingId() {
         return repair != null ? repair.findingId() : requireNonNull(finding).id();
     }

@@ -38,7 +38,7 @@ record SlackWording(Sender sender) implements Wording {
     @Override
     public Optional<Post> tell(List<Message> messages) {
         var news = messages.stream()
-                .filter(message -> message.type() != Message.Type.FINDING_UPDATED)
+                .filter(message -> message.type() != Message.Type.FINDING_UPDATED || message.isWorse())
                 .toList();
         return news.isEmpty() ? Optional.empty() : Optional.of(Wording.of(news, () -> body(news)));
     }

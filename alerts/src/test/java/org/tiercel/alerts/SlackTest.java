@@ -6,8 +6,10 @@ import static org.tiercel.alerts.Samples.finding;
 import static org.tiercel.alerts.Samples.proposal;
 import static org.tiercel.core.Finding.Kind.LOST_CAST;
 import static org.tiercel.core.Finding.Severity.CRITICAL;
+import static org.tiercel.core.Finding.Severity.WARNING;
 import static org.tiercel.core.FindingChange.Change.OPENED;
 import static org.tiercel.core.FindingChange.Change.RESOLVED;
+import static org.tiercel.core.FindingChange.Change.UPDATED;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -56,5 +58,19 @@ class SlackTest extends Delivering {
             assertThat(block.toString().contains("channel"))
                     .isEqualTo(block.at("/text/type").asText().equals("plain_text"));
         }
+    }
+
+    @Test
+    void ofAllChangesOnlyATurnForTheWorseIsTold() throws IOException {
+        start(Target.Format.SLACK, Target.Route.ALL);
+        topics.publish(OPENED, finding("f-1", 1, LOST_CAST, WARNING, "slow"));
+        topics.publish(UPDATED, finding("f-1", 1, LOST_CAST, WARNING, "slower"));
+        awaitTheEnd();
+        topics.publish(UPDATED, finding("f-1", 1, LOST_CAST, CRITICAL, "stuck"));
+        awaitTheEnd();
+
+        assertThat(receiver.posts)
+                .map(post -> post.json().at("/blocks/0/text/text").asText())
+                .containsExactly("🟠 Warning: slow: cause", "🔴 Critical: stuck: cause");
     }
 }

@@ -15,6 +15,7 @@ import com.standardwebhooks.Webhook;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -213,5 +214,16 @@ class WebhooksTest extends Delivering {
                     .hasSize(2)
                     .allMatch(stored -> stored.offset() == 0);
         }
+    }
+
+    @Test
+    void aTopicThatWasMadeAnewIsAllNews() throws IOException {
+        topics.offsets(receiver.target().group())
+                .put(FakeTopics.KAFKA.partition(Topic.FINDINGS), new OffsetAndMetadata(6000, "5000"));
+        topics.publish(OPENED, finding("f-1", 1));
+        start();
+        awaitTheEnd();
+
+        assertThat(receiver.gists()).containsExactly("finding.opened f-1");
     }
 }

@@ -53,6 +53,9 @@ public interface Trail {
     /** Returns once it is stored. It replaces an entry with the same id. */
     void write(Entry entry) throws IOException, InterruptedException;
 
+    /** The same without waiting: it is shown at once, and stored as soon as it can be. */
+    void note(Entry entry);
+
     /** In no order. Does not block. */
     Collection<Entry> entries();
 }

@@ -1,5 +1,6 @@
 package org.tiercel.reconciler;
 
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -9,6 +10,7 @@ import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.core.Words;
@@ -40,8 +42,8 @@ final class Desk implements Steering {
     }
 
     @Override
-    public RepairRecord approve(String repairId) throws Refusal {
-        return decide(repairId, "approved", entry -> {
+    public RepairRecord approve(String repairId, @Nullable Instant seen) throws Refusal {
+        return decide(repairId, "approved", seen, entry -> {
             boolean canGoOn = entry.is(State.PROPOSED)
                     || (entry.is(State.FAILED) && entry.hasCallsLeft() && !entry.is(RepairKind.REDELIVER));
             return canGoOn ? Optional.of(entry.approved(clock.instant())) : Optional.empty();
@@ -53,12 +55,14 @@ final class Desk implements Steering {
         return decide(
                 repairId,
                 "rejected",
+                null,
                 entry -> Optional.of(entry)
                         .filter(found -> found.is(State.PROPOSED))
                         .map(found -> found.with(State.REJECTED, "an operator rejected it", clock.instant())));
     }
 
-    private RepairRecord decide(String id, String verb, Function<Entry, Optional<Entry>> decision) throws Refusal {
+    private RepairRecord decide(
+            String id, String verb, @Nullable Instant seen, Function<Entry, Optional<Entry>> decision) throws Refusal {
         while (true) {
             Optional<Entry> found = ID.matcher(id).matches() ? ask(() -> journal.read(id)) : Optional.empty();
             Entry entry = found.orElseThrow(
@@ -68,6 +72,11 @@ final class Desk implements Steering {
                             Refusal.Why.WRONG_STATE,
                             "the repair %s is %s, so it cannot be %s"
                                     .formatted(id, Words.of(entry.repair().state()), verb)));
+            if (seen != null && !seen.equals(entry.repair().updatedAt())) {
+                throw new Refusal(
+                        Refusal.Why.WRONG_STATE,
+                        "the repair " + id + " has changed since you were shown it. Look at it again");
+            }
             if (ask(() -> journal.replace(entry, decided, null))) {
                 LOG.info("The repair {} was {}", id, verb);
                 return decided.repair();

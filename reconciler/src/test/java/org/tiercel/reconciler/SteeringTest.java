@@ -93,6 +93,22 @@ class SteeringTest {
     }
 
     @Test
+    void aSecondOperatorCannotApproveADoubtThatCameAfterTheyLooked() throws Exception {
+        Vm vm = proposed();
+        var shown = world.repair(vm);
+        world.pass(Duration.ofSeconds(1));
+        world.desk.approve(shown.id(), shown.updatedAt());
+        vm.locked = true;
+        world.settle();
+
+        assertThatThrownBy(() -> world.desk.approve(shown.id(), shown.updatedAt()))
+                .hasMessageContaining("has changed");
+
+        world.settle();
+        world.expect(vm, PROPOSED, "locked");
+    }
+
+    @Test
     void anApprovalThatHasWaitedTooLongLapses() throws Exception {
         Vm vm = proposed();
         world.approve(vm);

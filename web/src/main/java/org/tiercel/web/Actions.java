@@ -2,6 +2,7 @@ package org.tiercel.web;
 
 import io.vertx.core.Future;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -24,12 +25,18 @@ final class Actions {
     private static final Logger LOG = LoggerFactory.getLogger(Actions.class);
     private static final Paging<Trail.Entry> TRAIL = Paging.newestFirst("trail", Trail.Entry::at, Trail.Entry::id);
 
+    /** Well within the time after which the caller is told that it failed. */
+    private static final Duration BEGIN_WITHIN = Duration.ofSeconds(10);
+
     private final Steering steering;
     private final Silencing silencing;
     private final Trail trail;
     private final BlockingCalls calls;
+    private final BlockingCalls trailed;
 
-    Actions(Backend backend, BlockingCalls calls) {
+    /** @param trailed has threads of its own, so that a Kafka that hangs holds up no pause */
+    Actions(Backend backend, BlockingCalls calls, BlockingCalls trailed) {
+        this.trailed = trailed;
         steering = backend.steering();
         silencing = backend.silencing();
         trail = backend.trail();
@@ -38,15 +45,7 @@ final class Actions {
 
     List<Route> routes() {
         return List.of(
-                Route.post(
-                        "/api/v1/repairs/{id}/approve",
-                        request -> act(
-                                        request,
-                                        Action.APPROVE,
-                                        request.id(),
-                                        () -> steering.approve(request.id()),
-                                        Actions::describe)
-                                .map(Reply::json)),
+                Route.post("/api/v1/repairs/{id}/approve", this::approve, "seen"),
                 Route.post(
                         "/api/v1/repairs/{id}/reject",
                         request -> act(
@@ -72,6 +71,12 @@ final class Actions {
                                         Actions::describe)
                                 .map(Reply::json)),
                 Route.get("/api/v1/trail", this::trail, "target", "limit", "cursor"));
+    }
+
+    private Future<Reply> approve(Request request) {
+        Instant seen = request.time("seen").orElse(null);
+        return act(request, Action.APPROVE, request.id(), () -> steering.approve(request.id(), seen), Actions::describe)
+                .map(Reply::json);
     }
 
     /** The one action that goes first: nothing may stand between an operator and stopping the repairs. */
@@ -106,9 +111,12 @@ final class Actions {
             BlockingCalls.Call<T> call,
             Function<T, String> words) {
         var entry = entry(request, action, target);
-        return calls.call(() -> {
-            if (!store(entry)) {
-                throw new ApiError(503, "nothing was done, because Kafka did not take the entry for the audit trail");
+        long deadline = System.nanoTime() + BEGIN_WITHIN.toNanos();
+        return trailed.call(() -> {
+            if (!store(entry) || System.nanoTime() - deadline > 0) {
+                String why = "nothing was done, because Kafka did not take the entry for the audit trail in time";
+                conclude(entry.ended(Trail.Outcome.REFUSED, why));
+                throw new ApiError(503, why);
             }
             return carryOut(entry, call, words);
         });
@@ -138,7 +146,7 @@ final class Actions {
                         entry.target() == null ? "" : " " + entry.target(),
                         Words.of(entry.outcome()),
                         entry.summary())));
-        store(entry);
+        trail.note(entry);
     }
 
     private boolean store(Trail.Entry entry) {

@@ -45,7 +45,7 @@ final class Api {
     private final Gate gate;
     private final List<Route> routes;
 
-    Api(Backend backend, Gate gate, BlockingCalls calls, Metrics metrics) {
+    Api(Backend backend, Gate gate, BlockingCalls calls, BlockingCalls trailed, Metrics metrics) {
         overview = backend.overview();
         steering = backend.steering();
         silencing = backend.silencing();
@@ -56,7 +56,7 @@ final class Api {
         routes = Stream.of(
                         records(),
                         new Views(overview, steering, silencing, calls).routes(),
-                        new Actions(backend, calls).routes(),
+                        new Actions(backend, calls, trailed).routes(),
                         gate.routes(),
                         new Console().routes())
                 .flatMap(List::stream)

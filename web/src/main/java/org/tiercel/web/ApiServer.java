@@ -38,6 +38,7 @@ public final class ApiServer implements AutoCloseable {
     private final BlockingCalls calls;
     private final List<Route> routes;
     private final HttpServer server;
+    private final BlockingCalls trailed;
     private final Gate gate;
     private final Access access;
     private @Nullable ServerIdentity identity;
@@ -58,8 +59,9 @@ public final class ApiServer implements AutoCloseable {
             options.setSsl(true).setUseAlpn(false).setKeyCertOptions(identity.options(vertx));
         }
         calls = new BlockingCalls(vertx, "the reconciler");
+        trailed = new BlockingCalls(vertx, "Kafka or the reconciler");
         gate = new Gate(vertx, access, backend.directory(), clock);
-        routes = new Api(backend, gate, calls, metrics).routes();
+        routes = new Api(backend, gate, calls, trailed, metrics).routes();
         server = vertx.createHttpServer(options)
                 .requestHandler(Dispatcher.router(vertx, routes, access, gate))
                 .invalidRequestHandler(Dispatcher::refuse)
@@ -135,6 +137,7 @@ public final class ApiServer implements AutoCloseable {
             LOG.warn("The API did not stop cleanly: {}", Words.cause(e));
         } finally {
             calls.close();
+            trailed.close();
             gate.close();
         }
     }

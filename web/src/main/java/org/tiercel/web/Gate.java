@@ -26,6 +26,8 @@ import org.tiercel.core.Words;
 final class Gate implements AutoCloseable {
     static final Duration SESSION_LIFE = Duration.ofHours(12);
 
+    static final int MOST_SESSIONS_EACH = 50;
+
     private static final Logger LOG = LoggerFactory.getLogger(Gate.class);
     private static final int MOST_SESSIONS = 10_000;
     private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+) *");
@@ -140,6 +142,8 @@ final class Gate implements AutoCloseable {
                     request.address(),
                     Words.of(caller.role()));
             String secret = Access.newSecret();
+            sessions.keepNewest(
+                    MOST_SESSIONS_EACH - 1, other -> other.caller().user().equals(caller.user()));
             sessions.put(Access.sha256(secret), proven.get(), SESSION_LIFE);
             setCookie(request.http(), secret, SESSION_LIFE);
             return standing(Optional.of(caller));
@@ -203,7 +207,8 @@ final class Gate implements AutoCloseable {
 
     /** A browser shares cookies between a host's ports, and two clouds' Tiercels may share a host. */
     private static String cookieName(HttpServerRequest request) {
-        return "tiercel-" + request.localAddress().port();
+        var asked = request.authority();
+        return asked == null || asked.port() < 0 ? "tiercel" : "tiercel-" + asked.port();
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** A map whose entries run out. When it is full, the oldest makes room. */
 final class Lapsing<V> {
@@ -32,6 +33,15 @@ final class Lapsing<V> {
         return Optional.ofNullable(entries.get(key))
                 .filter(kept -> clock.instant().isBefore(kept.until()))
                 .map(Kept::value);
+    }
+
+    /** Of those that pass the test. */
+    synchronized void keepNewest(int count, Predicate<V> test) {
+        var keys = entries.entrySet().stream()
+                .filter(entry -> test.test(entry.getValue().value()))
+                .map(Map.Entry::getKey)
+                .toList();
+        keys.subList(0, Math.max(0, keys.size() - count)).forEach(entries::remove);
     }
 
     synchronized void remove(String key) {

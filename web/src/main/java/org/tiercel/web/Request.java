@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -87,6 +89,14 @@ final class Request {
 
     Optional<String> text(String name) {
         return Optional.ofNullable(query.get(name));
+    }
+
+    Optional<Instant> time(String name) {
+        try {
+            return text(name).map(Instant::parse);
+        } catch (DateTimeParseException e) {
+            throw new ApiError(400, name + " must be a time as the API gives it");
+        }
     }
 
     /** The constant that the parameter names; all of them where it is absent. */

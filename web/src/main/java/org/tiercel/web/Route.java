@@ -23,8 +23,8 @@ record Route(
         return new Route(HttpMethod.GET, path, List.of(parameters), Role.VIEWER, handler);
     }
 
-    static Route post(String path, Function<Request, Future<Reply>> handler) {
-        return new Route(HttpMethod.POST, path, List.of(), Role.OPERATOR, handler);
+    static Route post(String path, Function<Request, Future<Reply>> handler, String... parameters) {
+        return new Route(HttpMethod.POST, path, List.of(parameters), Role.OPERATOR, handler);
     }
 
     static Route delete(String path, Function<Request, Future<Reply>> handler) {

@@ -157,6 +157,7 @@ paths:
       description: Answers before the repair has run. The cloud is read again first.
       parameters:
         - $ref: "#/components/parameters/id"
+        - {name: seen, in: query, description: Its updated_at as shown. 409 if it has changed., schema: {type: string}}
       responses:
         "200": {$ref: "#/components/responses/Repair"}
         default: {$ref: "#/components/responses/Error"}

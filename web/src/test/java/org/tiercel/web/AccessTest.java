@@ -198,4 +198,16 @@ class AccessTest extends ServedApi {
         now = now.plus(KeystoneLogins.BELIEVE_FOR);
         assertThat(status("POST", "/api/v1/resume", cookie)).isEqualTo(200);
     }
+
+    @Test
+    void signingInAgainAndAgainEndsOnlyOnesOwnSessions() throws IOException {
+        String operator = cookie(post("/api/v1/session", "{\"token\": \"an-operators-token\"}"));
+        String viewer = cookie(post("/api/v1/session", "{\"token\": \"a-viewers-token\"}"));
+        for (int again = 0; again < Gate.MOST_SESSIONS_EACH; again++) {
+            post("/api/v1/session", "{\"token\": \"a-viewers-token\"}");
+        }
+
+        assertThat(status("GET", "/api/v1/status", viewer)).isEqualTo(401);
+        assertThat(status("GET", "/api/v1/status", operator)).isEqualTo(200);
+    }
 }

@@ -43,6 +43,7 @@ final class FakeService implements Overview, Steering, Silencing, Trail {
     final List<Silence> silences = new CopyOnWriteArrayList<>();
     final List<Trail.Entry> trail = new CopyOnWriteArrayList<>();
     volatile boolean trailIsDown;
+    volatile Instant approvedAsSeenAt;
     volatile Optional<LocalDoor> door = Optional.empty();
     volatile List<String> waitingFor = List.of();
     volatile Control control = new Control(false, null);
@@ -162,7 +163,8 @@ final class FakeService implements Overview, Steering, Silencing, Trail {
     }
 
     @Override
-    public RepairRecord approve(String repairId) throws Refusal {
+    public RepairRecord approve(String repairId, Instant seen) throws Refusal {
+        approvedAsSeenAt = seen;
         return decide(repairId, repair -> repair.approved(START));
     }
 
@@ -239,5 +241,10 @@ final class FakeService implements Overview, Steering, Silencing, Trail {
         return trail.stream()
                 .collect(Collectors.toMap(Trail.Entry::id, entry -> entry, (first, last) -> last))
                 .values();
+    }
+
+    @Override
+    public void note(Trail.Entry entry) {
+        trail.add(entry);
     }
 }

@@ -61,5 +61,16 @@ class TrailTest extends ServedApi {
         assertThat(post("/api/v1/resume").status()).isEqualTo(503);
         assertThat(service.repairs.get(0).approvedAt()).isNull();
         assertThat(service.control.paused()).isTrue();
+        assertThat(service.entries())
+                .map(entry -> entry.action() + " " + entry.outcome())
+                .containsExactlyInAnyOrder("PAUSE DONE", "APPROVE REFUSED", "RESUME REFUSED");
+    }
+
+    @Test
+    void anApprovalSaysWhatItsOperatorWasShown() throws IOException {
+        assertThat(post("/api/v1/repairs/r-1/approve?seen=yesterday").status()).isEqualTo(400);
+        post("/api/v1/repairs/r-1/approve?seen=2026-12-25T10:15:00.000Z");
+
+        assertThat(service.approvedAsSeenAt).isEqualTo(FakeService.START);
     }
 }

@@ -86,7 +86,10 @@ final class ApiClient {
     }
 
     RepairRecord approve(RepairRecord repair) throws ClientError, InterruptedException {
-        return connection.exchange("POST", "/repairs/" + encode(repair.id()) + "/approve", new TypeReference<>() {});
+        return connection.exchange(
+                "POST",
+                "/repairs/" + encode(repair.id()) + "/approve?seen=" + repair.updatedAt(),
+                new TypeReference<>() {});
     }
 
     RepairRecord reject(RepairRecord repair) throws ClientError, InterruptedException {

@@ -45,7 +45,9 @@ final class SimulatedSpy {
                 run,
                 uptime(),
                 every,
-                epoch, List.of(host() + ".invalid:9475"), run,
+                epoch,
+                List.of(host() + ".invalid:9475"),
+                run,
                 logged,
                 List.copyOf(layers.values()),
                 guests,
@@ -81,9 +83,9 @@ final class SimulatedSpy {
         if (order.task() instanceof Order.Greet) {
             outcome = new Outcome(Outcome.Result.DONE, "");
         } else if (order.task() instanceof Order.Reach) {
-// No simulated host ever loses its power or its network.
-outcome = new Outcome(Outcome.Result.DONE, "its spy answered");
-} else if (order.task() instanceof Order.Restart task) {
+            // No simulated host ever loses its power or its network.
+            outcome = new Outcome(Outcome.Result.DONE, "its spy answered");
+        } else if (order.task() instanceof Order.Restart task) {
             Watched layer = layers.get(task.layer());
             if (layer != null
                     && layer.restartable()

@@ -1,10 +1,13 @@
 package org.tiercel.app.service;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.BlockingDeque;
+import java.util.concurrent.LinkedBlockingDeque;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.bus.Follower;
 import org.tiercel.bus.Kafka;
@@ -12,6 +15,7 @@ import org.tiercel.bus.Outlet;
 import org.tiercel.bus.Publisher;
 import org.tiercel.bus.Topic;
 import org.tiercel.core.Trail;
+import org.tiercel.core.Worker;
 
 /** The audit trail in its topic, with the latest entries at hand. */
 final class KafkaTrail implements Trail, AutoCloseable {
@@ -19,10 +23,27 @@ final class KafkaTrail implements Trail, AutoCloseable {
 
     private final Outlet<Trail.Entry> outlet;
     private final Map<String, Trail.Entry> entries = new LinkedHashMap<>();
+    private final BlockingDeque<Trail.Entry> unstored = new LinkedBlockingDeque<>(MOST);
+    private final Worker storing;
     private @Nullable Follower follower;
 
     KafkaTrail(Publisher publisher) {
         outlet = publisher.to(Topic.TRAIL, Trail.Entry::id);
+        storing = Worker.start("storing the audit trail", Duration.ZERO, () -> {
+            Trail.Entry next = unstored.take();
+            try {
+                outlet.publish(List.of(next));
+            } catch (IOException e) {
+                unstored.addFirst(next);
+                throw e;
+            }
+        });
+    }
+
+    @Override
+    public void note(Trail.Entry entry) {
+        accept(entry);
+        unstored.add(entry);
     }
 
     void follow(Kafka kafka) {
@@ -54,6 +75,7 @@ final class KafkaTrail implements Trail, AutoCloseable {
 
     @Override
     public void close() {
+        storing.close();
         if (follower != null) {
             follower.close();
         }

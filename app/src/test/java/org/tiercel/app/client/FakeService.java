@@ -183,7 +183,7 @@ final class FakeService implements Overview, Steering, Silencing {
     }
 
     @Override
-    public RepairRecord approve(String repairId) {
+    public RepairRecord approve(String repairId, Instant seen) {
         return repairs.compute(
                 repairId, (id, repair) -> repair.approved(earlier).with(State.PROPOSED, "approved", earlier));
     }

@@ -34,6 +34,11 @@ abstract class ServedCommands {
         }
 
         @Override
+        public void note(Trail.Entry entry) {
+            write(entry);
+        }
+
+        @Override
         public Collection<Trail.Entry> entries() {
             return entries.values();
         }

@@ -1,6 +1,8 @@
 package org.tiercel.core.repair;
 
+import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An operator's hold on the reconciler. Every method may block for a few seconds. */
 public interface Steering {
@@ -8,7 +10,12 @@ public interface Steering {
     List<RepairRecord> repairs() throws Refusal;
 
     /** Lets a proposed repair run, or a failed one go on. The cloud is read again first. */
-    RepairRecord approve(String repairId) throws Refusal;
+    default RepairRecord approve(String repairId) throws Refusal {
+        return approve(repairId, null);
+    }
+
+    /** @param seen its {@code updatedAt} as the operator was shown it; it is refused if it has changed since */
+    RepairRecord approve(String repairId, @Nullable Instant seen) throws Refusal;
 
     RepairRecord reject(String repairId) throws Refusal;
 

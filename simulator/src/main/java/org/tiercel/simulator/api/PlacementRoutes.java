@@ -39,7 +39,7 @@ final class PlacementRoutes {
                 case "GET /resource_providers" -> providers();
                 case "GET /resource_providers/*/allocations" -> heldOn(hostOf(question.id(0)));
                 case "GET /resource_providers/*/traits" -> traits(hostOf(question.id(0)));
-case "GET /resource_providers/*" -> Answer.of(200, provider(hostOf(question.id(0))));
+                case "GET /resource_providers/*" -> Answer.of(200, provider(hostOf(question.id(0))));
                 case "DELETE /allocations/*" -> free(question.id(0));
                 default -> throw new Refusal(404, "The resource could not be found.");
             };

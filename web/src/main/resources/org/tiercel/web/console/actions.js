@@ -1,13 +1,15 @@
 // Everything that steers Tiercel. Each asks first, in a dialog that a live update does not touch.
-import { call, get, mayAct, refresh } from "./api.js";
+import { call, get, mayAct, query, refresh } from "./api.js";
 import { h } from "./dom.js";
 import { calls, repairTitle, waits } from "./parts.js";
+import { sentence } from "./words.js";
 
 const dialog = document.getElementById("dialog");
 const repairPath = repair => "repairs/" + encodeURIComponent(repair.id);
 
 /** The focus starts on Cancel or on a field, so that a stray Enter approves nothing. */
 function ask({ title, body, verb, dangerous, act }) {
+  if (dialog.open) return;
   const problem = h("p.problem", { role: "alert" });
   const confirm = verb && h(dangerous ? "button.danger" : "button.primary", verb);
   async function submit(event) {
@@ -17,7 +19,8 @@ function ask({ title, body, verb, dangerous, act }) {
       await act(Object.fromEntries(new FormData(event.target)));
       if (confirm.isConnected) dialog.close();
     } catch (failure) {
-      const unknown = failure.status === 0 ? ". It may have been done: look before you repeat it" : "";
+      const unknown = failure.status === 0 || /did not answer/.test(failure.message)
+        ? ". It may have been done: look before you repeat it" : "";
       problem.textContent = failure.message + unknown;
       confirm.disabled = false;
     }
@@ -46,12 +49,14 @@ async function approve(shown) {
     title: repairTitle(repair),
     body: [
       choices.warning && h("p.notice.bad", choices.warning),
+      h("p.notice.warn", sentence(repair.note)),
+      repair.calls.some(made => made.stage === "sending") && h("p.notice.bad", "A call of unknown outcome may be sent again."),
       h("p", "Tiercel will read the cloud again and, if the finding still holds, make these calls:"),
       calls(repair),
     ],
     verb: "Approve",
     dangerous: choices.warning,
-    act: () => call("POST", repairPath(repair) + "/approve"),
+    act: () => call("POST", repairPath(repair) + "/approve" + query({ seen: repair.updated_at })),
   });
 }
 

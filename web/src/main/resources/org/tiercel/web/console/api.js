@@ -17,7 +17,7 @@ export async function call(method, path, body) {
     response = await fetch("/api/v1/" + path, {
       method,
       body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(method === "GET" && path === "changes" ? 8000 : 20000),
+      signal: AbortSignal.timeout(method === "GET" ? 8000 : 20000),
     });
     answer = await response.json();
   } catch {

@@ -58,7 +58,7 @@ function card(incident) {
   const wanted = repairs.filter(repair => waits(repair) || repair.state === "failed");
   const made = repairs.filter(repair => !wanted.includes(repair))
     .sort((one, other) => (one.state === "skipped") - (other.state === "skipped"));
-  const busy = made.some(repair => tone(repairState(repair)) === "busy");
+  const busy = made.some(repair => repair.state === "running") && known.status.leader;
   const host = cause.kind === "failed-layer" && hostOf(cause);
   const row = (label, ...value) => [h("dt", { "data-key": label }, label), h("dd", { "data-key": label }, value)];
   return h("article.card.incident." + tone(incident.severity), { "data-key": incident.id },
@@ -95,7 +95,7 @@ function some(items, line, view) {
 function deed(repair) {
   return h("div", { "data-key": repair.id }, badge(repairState(repair)), " ",
     link("repairs", repair.id, repair.state === "skipped" ? repair.kind : repairTitle(repair)),
-    repair.state === "skipped" && h("div.muted", repair.note));
+    (repair.state === "skipped" || repairState(repair) === "approved") && h("div.muted", repair.note));
 }
 
 function proposal(repair) {

@@ -48,6 +48,19 @@ public final class CloudConfig {
         return load(cloudName, environment, CloudFiles.searchPath(withoutEmpty(environment)));
     }
 
+    /** The same, looking first in one more folder. */
+    public static CloudConfig loadBeside(Path folder, @Nullable String cloudName, Map<String, String> environment)
+            throws BadInput {
+        return load(
+                cloudName,
+                environment,
+                Stream.concat(
+                                Stream.of(folder.toAbsolutePath().normalize()),
+                                CloudFiles.searchPath(withoutEmpty(environment)).stream())
+                        .distinct()
+                        .toList());
+    }
+
     static CloudConfig load(@Nullable String cloudName, Map<String, String> variables, List<Path> folders)
             throws BadInput {
         Map<String, String> environment = withoutEmpty(variables);

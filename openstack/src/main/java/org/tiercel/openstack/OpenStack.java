@@ -76,8 +76,7 @@ public final class OpenStack implements Cloud, Hosts {
 
     /** Whether the login is an application credential whose access rules allow no change. */
     public boolean onlyReads() throws CloudException {
-        List<String> methods = session.token().allowedMethods();
-        return !methods.isEmpty() && List.of("GET", "HEAD").containsAll(methods);
+        return session.token().onlyReads();
     }
 
     /** The login's own token, to show to a service that checks it with Keystone. */

@@ -60,6 +60,12 @@ final class Session {
             return reply;
         }
         int status = reply.status();
+        if (status == 401 && reply.call().changes() && keystone.token().onlyReads()) {
+            throw new CloudException(
+                    Outcome.REFUSED,
+                    "Tiercel's login can only read, by its access rules. Change to the one that can repair, restart, and approve again: "
+                            + reply);
+        }
         if (status == 401
                 && !keystone.token().allowedMethods().isEmpty()
                 && keystone.trouble().isEmpty()) {

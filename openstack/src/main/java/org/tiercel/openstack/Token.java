@@ -25,6 +25,10 @@ record Token(String secret, JsonNode body, Instant renewAt, Instant expiresAt) {
         return body.at("/application_credential/access_rules").findValuesAsText("method");
     }
 
+    boolean onlyReads() {
+        return !allowedMethods().isEmpty() && List.of("GET", "HEAD").containsAll(allowedMethods());
+    }
+
     @Override
     public String toString() {
         return "a token good until " + expiresAt;

@@ -78,7 +78,7 @@ final class Desk implements Steering {
                         "the repair " + id + " has changed since you were shown it. Look at it again");
             }
             if (ask(() -> journal.replace(entry, decided, null))) {
-                LOG.info("The repair {} was {}", id, verb);
+                LOG.debug("The repair {} was {}", id, verb);
                 return decided.repair();
             }
         }
@@ -106,7 +106,7 @@ final class Desk implements Steering {
 
     private Control flip(String verb, UnaryOperator<Journal.Switches> change) throws Refusal {
         Control control = ask(() -> journal.flip(change, null)).control();
-        LOG.info("Repairs were {}", verb);
+        LOG.debug("Repairs were {}", verb);
         return control;
     }
 

@@ -86,7 +86,7 @@ final class Silences implements Silencing {
             }
             return Stream.concat(others.stream(), Stream.of(silence)).toList();
         }));
-        LOG.info("{} was silenced for {}", layer == null ? host : Layer.id(layer, host), Words.of(length));
+        LOG.debug("{} was silenced for {}", layer == null ? host : Layer.id(layer, host), Words.of(length));
         return silence;
     }
 
@@ -99,7 +99,7 @@ final class Silences implements Silencing {
                         Refusal.Why.NOT_FOUND, "there is no silence " + Words.printable(Words.shorten(silenceId, 64))));
         publish(change(old ->
                 old.stream().filter(other -> !other.id().equals(silenceId)).toList()));
-        LOG.info("The silence {} was ended", silenceId);
+        LOG.debug("The silence {} was ended", silenceId);
         return new Silence(found.id(), found.host(), found.layer(), found.reason(), found.createdAt(), clock.instant());
     }
 

@@ -14,6 +14,8 @@ import org.tiercel.core.Words;
 final class BlindSpots {
     private final Ledger ledger;
     private final Findings findings;
+    private Instant lastTick = Instant.EPOCH;
+    private Instant awakeSince = Instant.EPOCH;
 
     BlindSpots(Ledger ledger, Findings findings) {
         this.ledger = ledger;
@@ -31,6 +33,12 @@ final class BlindSpots {
     }
 
     void tick(Scene scene) {
+        // After Tiercel was away every sight is old, and each source first gets its time to be read again.
+        if (Patience.passed(lastTick, Patience.FRESH_SIGHT.dividedBy(2), scene.now())
+                || scene.now().isBefore(awakeSince)) {
+            awakeSince = scene.now();
+        }
+        lastTick = scene.now();
         for (Sighting sighting : ledger.sights.values()) {
             Event.Sight sight = sighting.last();
             Subject source = sight.source();
@@ -44,7 +52,7 @@ final class BlindSpots {
                     findings.resolve(
                             source.type(), source.id(), "it is in sight again, after a gap of " + gap, scene.now());
                 });
-            } else if (sight.problem() == null) {
+            } else if (sight.problem() == null && Patience.passed(awakeSince, Patience.FRESH_SIGHT, scene.now())) {
                 raise(sight, "nothing has been read from it since " + Words.of(sight.at()) + " UTC", scene.now());
             }
         }

@@ -111,4 +111,14 @@ class FailedLayerTest {
         assertThat(story.pass(19).open()).isEmpty();
         assertThat(story.probes(COMPUTE, Outcome.NO_CONSUMER).pass(90).open()).containsExactly("cannot-see bus");
     }
+
+    @Test
+    void afterARestartTheBusGetsItsTimeBeforeItIsABlindSpot() {
+        story.pass(30).restartTiercel();
+        story.now = story.now.plusSeconds(40);
+        story.busLags = true;
+
+        assertThat(story.pass(5).told()).isEmpty();
+        assertThat(story.pass(20).open()).containsExactly("cannot-see bus");
+    }
 }

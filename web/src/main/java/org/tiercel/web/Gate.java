@@ -67,6 +67,8 @@ final class Gate implements AutoCloseable {
             }
             Caller caller = known.get();
             if (!caller.role().includes(needed)) {
+                LOG.info(Words.printable("%s, a viewer, was refused %s %s"
+                        .formatted(caller.user(), request.method(), Words.shorten(request.path(), 100))));
                 throw new ApiError(403, caller.user() + " is a viewer, and only an operator may do that");
             }
             return caller;

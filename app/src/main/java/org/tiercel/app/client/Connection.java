@@ -85,10 +85,7 @@ final class Connection {
             }
             if (body.path("error").isTextual()) {
                 Why why = status == 404 ? Why.NOT_FOUND : status >= 500 ? Why.UNREACHABLE : Why.WRONG_USE;
-                throw new ClientError(
-                        why,
-                        body.path("error").asText()
-                                + (status == 401 ? ". Set TIERCEL_TOKEN, or give --token-file or --os-cloud." : ""));
+                throw new ClientError(why, body.path("error").asText() + (status == 401 ? ". " + howToLogIn() : ""));
             }
             throw stranger(status);
         } catch (IOException e) {
@@ -127,5 +124,11 @@ final class Connection {
             return ". Use the name in its certificate, and give its authority with --ca-file.";
         }
         return base.startsWith("http:") ? ". If it has TLS, its URL begins with https://." : "";
+    }
+
+    private String howToLogIn() {
+        return credentials.containsKey("X-Auth-Token")
+                ? "The login must be for the project in its http.keystone, with one of the roles named there."
+                : "Set TIERCEL_TOKEN, or give --token-file or --os-cloud.";
     }
 }

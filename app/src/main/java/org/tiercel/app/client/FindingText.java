@@ -48,6 +48,9 @@ public final class FindingText {
                 .field("Opened", Phrases.moment(finding.openedAt(), now))
                 .field("Resolved", resolvedAt == null ? null : Phrases.moment(resolvedAt, now))
                 .print(out);
+        var byHand = Table.indented();
+        finding.commands().stream().filter(command -> finding.isOpen()).forEach(byHand::row);
+        byHand.printSection(out, "By hand");
         timeline(finding.evidence(), finding.openedAt()).printSection(out, "Evidence (UTC)");
         affected(finding.affected()).printSection(out, "Affected");
         out.flush();

@@ -19,14 +19,14 @@ final class RepairText {
                 .field("Finding", repair.findingId());
         int number = 1;
         for (var call : repair.calls()) {
-            table.row("Call " + number++, call.request() + progress(call));
+            table.row("Call " + number++, call.request() + progress(call, repair));
         }
         table.print(out);
     }
 
-    private static String progress(RepairRecord.Call call) {
+    private static String progress(RepairRecord.Call call, RepairRecord repair) {
         return switch (call.stage()) {
-            case PLANNED -> "";
+            case PLANNED -> repair.state() == RepairRecord.State.FAILED ? "  [not made]" : "";
             case SENDING -> "  [perhaps sent; outcome unknown]";
             case DONE -> call.requestId() == null ? "  [done]" : "  [done, " + call.requestId() + "]";
         };

@@ -114,6 +114,8 @@ public final class StatusCommand extends ClientCommand {
         var repairs = status.repairs();
         if (repairs != null && repairs.getOrDefault(RepairRecord.State.PROPOSED, 0) > 0) {
             suggest("repairs", "see what is proposed");
+        } else if (repairs != null && open > 0 && repairs.getOrDefault(RepairRecord.State.FAILED, 0) > 0) {
+            suggest("repairs", "see what has failed");
         }
         if (isPaused(status) || status.brakedBy() != null) {
             suggest("resume", "let repairs run again");

@@ -106,7 +106,8 @@ public final class PreflightCommand implements Callable<Integer> {
             out.println(JsonText.of(new Report(checks, policies)));
         } else {
             out.println();
-            out.println("So that a Tiercel that is down cannot fill the broker, run this once on each broker:");
+            out.println(
+                    "So that a Tiercel that is down cannot fill the broker, run this once on each broker, unless you have:");
             policies.forEach(policy -> out.println("  " + Words.printable(policy)));
             out.println("RabbitMQ applies one policy to a queue: if another matches these, add its keys to this one.");
         }

@@ -44,7 +44,7 @@ public final class RightsCommand implements Callable<Integer> {
         print("On each RabbitMQ cluster. It asks for the new user's password, which goes into bus.urls.", onBrokers);
         print("As an administrator of the cloud. This login can repair.", CloudRights.ADMINISTRATOR);
         print(
-                "Optional, as the user tiercel: a login with which the cloud itself refuses every change.",
+                "Optional, logged in as the user tiercel in its project: a login with which the cloud itself refuses every change.",
                 List.of(CloudRights.readOnlyCredential()));
         return Exit.SUCCESS;
     }

@@ -38,6 +38,9 @@ public final class RunCommand implements Callable<Integer>, Observer {
             LOG.info("Tiercel {} serves its console and API at {}", Service.version(), service.url());
             service.awaitReady();
             LOG.info("Ready: watching the cloud {}", Words.printable(login.name()));
+            if (service.onlyReads()) {
+                LOG.info("Its login can only read, so the cloud will refuse any repair that is approved");
+            }
             Thread.currentThread().join();
         }
         return Exit.SUCCESS;
@@ -61,11 +64,12 @@ public final class RunCommand implements Callable<Integer>, Observer {
     @Override
     public void repair(RepairRecord repair) {
         String detail = repair.state() == RepairRecord.State.RUNNING ? repair.summary() : repair.note();
-        String line = "%s %s of %s is %s: %s"
+        String line = "%s %s of %s %s %s: %s"
                 .formatted(
                         Words.of(repair.kind()),
                         repair.id(),
                         repair.subject().name(),
+                        repair.state() == RepairRecord.State.FAILED ? "has" : "is",
                         Words.of(repair.state()),
                         detail);
         if (repair.state() == RepairRecord.State.FAILED) {

@@ -17,6 +17,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.alerts.Webhooks;
@@ -33,6 +34,7 @@ import org.tiercel.core.Layer;
 import org.tiercel.core.Meters;
 import org.tiercel.core.Overview;
 import org.tiercel.core.RequestTrace;
+import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.repair.Casts;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.spy.LocalDoor;
@@ -66,6 +68,7 @@ public final class Service implements Overview, Situation {
     private volatile Casts casts = Casts.NONE;
     private volatile Function<String, CompletableFuture<Optional<String>>> projectNames =
             id -> CompletableFuture.completedFuture(Optional.empty());
+    private volatile @Nullable OpenStack login;
     private volatile int port;
     private volatile Optional<LocalDoor> spyDoor = Optional.empty();
 
@@ -94,6 +97,7 @@ public final class Service implements Overview, Situation {
         Kafka kafka = stores.kafka();
         var events = stores.publisher().to(Topic.EVENTS);
         var cloud = wiring.cloud(config, metrics);
+        login = cloud;
         // A client of its own, so that names use up none of the budget for repairs.
         projectNames = parts.add(new ProjectNames(wiring.cloud(config, Meters.NONE)))::of;
         var guests = new GuestLists();
@@ -202,6 +206,15 @@ public final class Service implements Overview, Situation {
                 }
                 Thread.sleep(1000);
             }
+        }
+    }
+
+    /** False too where Keystone cannot say. */
+    boolean onlyReads() {
+        try {
+            return requireNonNull(login).onlyReads();
+        } catch (CloudException e) {
+            return false;
         }
     }
 

@@ -1,5 +1,6 @@
 package org.tiercel.app.settings;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.BadInput;
@@ -7,12 +8,17 @@ import picocli.CommandLine.Option;
 
 /** The {@code --config} option, as a picocli mixin. */
 public final class ConfigOption {
-    @Option(names = "--config", paramLabel = "FILE", description = "The settings file. Default: tiercel.yaml.")
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            description = "The settings file. Default: tiercel.yaml, here or else in /etc/tiercel.")
     @Nullable
     Path given;
 
     public Path file() {
-        return given == null ? Path.of("tiercel.yaml") : given;
+        Path here = Path.of("tiercel.yaml");
+        Path installed = Path.of("/etc/tiercel").resolve(here);
+        return given != null ? given : Files.notExists(here) && Files.exists(installed) ? installed : here;
     }
 
     public SettingsReader.WithCloud load() throws BadInput {

@@ -78,7 +78,7 @@ public final class SettingsReader {
         Settings settings = reader.settings();
         Optional<CloudConfig> cloud = Optional.empty();
         try {
-            cloud = Optional.of(CloudConfig.load(settings.cloud(), environment));
+            cloud = Optional.of(CloudConfig.loadBeside(folder(file), settings.cloud(), environment));
         } catch (BadInput e) {
             reader.problems.add(reader.root.line("cloud"), e.getMessage());
         }

@@ -46,7 +46,7 @@ public final class TokenCommand implements Callable<Integer> {
         var out = requireNonNull(spec).commandLine().getOut();
         out.println(
                 json ? JsonText.of(made) : """
-                # Add this to tiercel.yaml, and restart Tiercel.
+                # Add this entry under http.tokens in tiercel.yaml, and restart Tiercel.
                 http:
                   tokens:
                     - name: "%s"

@@ -1,7 +1,7 @@
 // Everything that steers Tiercel. Each asks first, in a dialog that a live update does not touch.
 import { call, get, mayAct, query, refresh } from "./api.js";
 import { h } from "./dom.js";
-import { calls, repairTitle, waits } from "./parts.js";
+import { calls, canGoOn, repairTitle, waits } from "./parts.js";
 import { sentence } from "./words.js";
 
 const dialog = document.getElementById("dialog");
@@ -69,10 +69,10 @@ function reject(repair) {
   });
 }
 
-export function decisions(repair, choices = { approve: waits(repair), reject: waits(repair) }) {
+export function decisions(repair, choices = { approve: waits(repair) || canGoOn(repair), reject: waits(repair) }) {
   if (!choices.approve && !choices.reject) return null;
   return h("div.buttons",
-    choices.approve && button("button.primary", repair.state === "failed" ? "Go on…" : "Approve…", () => approve(repair)),
+    choices.approve && button("button.primary", repair.state === "failed" ? "Approve again…" : "Approve…", () => approve(repair)),
     choices.reject && button("button", "Reject…", () => reject(repair)),
     !mayAct() && h("span.muted", "Only an operator can decide this."));
 }

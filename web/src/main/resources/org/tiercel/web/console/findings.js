@@ -50,7 +50,7 @@ export async function findingView(id) {
         ["Kind", [finding.kind, muted(" · ", finding.reason)]],
         ["Opened", [when(finding.opened_at), " UTC", muted(" · ", ago(finding.opened_at))]])),
       repairs.length > 0 && section("Repair", h("div.stack", repairs.map(repairCard))),
-      trace && section("Where it stopped", timeline(trace)),
+      trace && section("Where it stopped", timeline(trace, true)),
       effects.length > 0 && section("What it took with it", findingTable(effects)),
       finding.affected.length > 0 && section("Affected", h("div.card.chips",
         finding.affected.slice(0, MOST_SUBJECTS).map(subject => h("span.chip", subjectLink(subject))),

@@ -67,17 +67,18 @@ function card(incident) {
     h("p", cause.cause),
     h("dl.facts",
       (incident.projects.length > 0 || incident.effect_count > 0) && row("Affected", affected(incident)),
-      row("Tiercel did", made.length ? some(made, deed, "repairs") : muted("Nothing yet")),
+      row("Tiercel did", made.length ? some(made, deed, "repairs") : muted(wanted.every(waits) ? "Nothing yet" : "It tried a repair, which failed")),
       row("Needs you",
         wanted.length > 0 && some(wanted, proposal, "repairs"),
         wanted.length === 0 && busy && !host && muted("Nothing while the repair runs"),
-        (host || (!busy && !wanted.some(waits))) && h("div.line", h("span", cause.advice),
+        (host || (!busy && !wanted.some(waits))) && h("div.line", h("span", cause.advice,
+          cause.commands.length > 0 && [" ", link("findings", cause.id, "Show the commands")]),
           host && h("div.buttons", silenceButton(host))))));
 }
 
 function affected({ id, projects, effects, effect_count }) {
   const project = ({ id, name, resources }) => h("span.chip", { title: "Project " + id },
-    name ?? id, " ", h("b", number(resources)));
+    name ?? `project ${id.slice(0, 8)}…`, muted(" · ", count(resources, "resource")));
   return [
     h("div.chips", projects.slice(0, 12).map(project),
       projects.length > 12 && muted(`and ${count(projects.length - 12, "more project")}`)),

@@ -21,6 +21,9 @@ export const section = (title, ...children) => h("section", { "data-key": title 
 export const repairState = repair => (repair.state === "proposed" && repair.approved_at ? "approved" : repair.state);
 export const waits = repair => repairState(repair) === "proposed";
 
+export const canGoOn = repair =>
+  repair.state === "failed" && repair.kind !== "redeliver" && repair.calls.some(call => call.stage !== "done");
+
 export function repairTitle({ subject, summary }) {
   return summary.includes(subject.id) ? summary : `${subject.name}: ${summary}`;
 }

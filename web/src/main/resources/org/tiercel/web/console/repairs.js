@@ -81,6 +81,6 @@ function trailTable(entries) {
     [entry.user, h("div.muted", "from ", entry.address)],
     [entry.action, " ", views[entry.action] ? link(views[entry.action], entry.target) : entry.target,
       h("div.muted", entry.summary)],
-    badge(entry.outcome),
+    badge(entry.outcome === "done" ? "accepted" : entry.outcome),
   ]);
 }

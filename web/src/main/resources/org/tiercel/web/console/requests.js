@@ -9,7 +9,7 @@ const MOST_TRACES = 50;
 const stateOf = trace => (trace.stopped && trace.state === "running" ? "stopped" : trace.state);
 
 /** A stopped request is drawn up to when that was noticed: its earlier steps would vanish beside the wait. */
-export function timeline(trace) {
+export function timeline(trace, onItsFinding = false) {
   const { spans, stopped } = trace;
   const start = Date.parse(trace.started_at);
   const last = spans.findLastIndex(span => !stopped || Date.parse(span.started_at) <= Date.parse(stopped.at));
@@ -29,7 +29,7 @@ export function timeline(trace) {
     h("div.axis.muted", h("span", timeOfDay(start), " UTC"), h("span", "+", duration(end - start))),
     h("ol.timeline", spans.map(lane)),
     stopped && h("p.notice.bad", `It stopped at ${stopped.step}, with ${stopped.service}. `,
-      link("findings", stopped.finding_id, "See the finding")));
+      !onItsFinding && link("findings", stopped.finding_id, "See the finding")));
 }
 
 export function requestTable(traces) {

@@ -70,7 +70,7 @@ final class FakeTopics {
             }
 
             @Override
-            public Map<TopicPartition, Long> endOffsets(Collection<TopicPartition> partitions) {
+            public synchronized Map<TopicPartition, Long> endOffsets(Collection<TopicPartition> partitions) {
                 return ends();
             }
 

@@ -27,6 +27,7 @@
     <module>reconciler</module>
     <module>web</module>
     <module>alerts</module>
+    <module>stacks</module>
     <module>simulator</module>
     <module>app</module>
     <module>trials</module>

@@ -60,6 +60,10 @@ shared-storage: false           # or true, or the hosts whose disks outlive them
 #     compute-1: {options: {ip: 192.0.2.11}}
 #     compute-2: {options: {ip: 192.0.2.12}}
 
+# Where the software in stacks calls: see docs/stacks.md.
+# stacks:
+#   gateway: {listen: "0.0.0.0:9477", url: "http://192.0.2.10:9477"}
+
 # webhooks:
 #   - url: https://alerts.example.org/tiercel
 #     format: standard          # or alertmanager, or slack

@@ -56,6 +56,11 @@
     </dependency>
     <dependency>
       <groupId>org.tiercel</groupId>
+      <artifactId>stacks</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.tiercel</groupId>
       <artifactId>simulator</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -7,13 +7,15 @@ import sys
 
 from labctl import LabError
 
-from . import check, crash, evacuation, spy, spy_log, stuck
+from . import check, crash, evacuation, placement, spy, spy_log, stack, stuck
 
 BENCHMARKS = {
     "crash": crash.run,
     "stuck": stuck.run,
     "evacuation": evacuation.run,
     "check": check.run,
+    "stack": stack.run,
+    "placement": placement.run,
     "spy": spy.run,
     "spy-log": spy_log.run,
 }

@@ -7,7 +7,7 @@ import time
 from labctl.layout import COMPUTES
 
 from . import Result
-from .stage import await_nova_calling, lab, pid, say, the_lab, tiercel_with_spies
+from .stage import a_tiercel, await_nova_calling, lab, pid, say, the_lab
 
 
 def run(short: bool) -> Result:
@@ -15,7 +15,7 @@ def run(short: bool) -> Result:
     crashes, left_to_nova = (5, 1) if short else (50, 3)
     ours: list[float] = []
     novas: list[float] = []
-    with the_lab() as cloud, tiercel_with_spies({"repairs": {"default": "off"}}) as tiercel:
+    with the_lab() as cloud, a_tiercel({"repairs": {"default": "off"}}) as tiercel:
         for number in range(crashes):
             host = COMPUTES[number % len(COMPUTES)]
             layer, victim = f"nova-compute:{host}", pid(host)

@@ -9,7 +9,7 @@ from labctl.layout import COMPUTES, SOURCE
 from labctl.processes import wait_for
 
 from . import Result
-from .stage import await_nova_calling, compute, lab, say, the_lab, tiercel_with_spies
+from .stage import a_tiercel, await_nova_calling, compute, lab, say, the_lab
 
 HOST = "compute-3"
 SETTINGS: dict[str, object] = {
@@ -41,7 +41,7 @@ def run(short: bool) -> Result:
         def running() -> Counter[str]:
             return Counter(id for host in COMPUTES for id in guests(host) if id in servers)
 
-        with tiercel_with_spies(SETTINGS) as tiercel:
+        with a_tiercel(SETTINGS) as tiercel:
             tiercel.await_witnesses(HOST)
             say(f"Cutting the power of {HOST}, with {len(servers)} servers")
             began = time.monotonic()

@@ -11,7 +11,7 @@ from pathlib import Path
 from labctl import LabError
 
 from . import Result
-from .stage import pid, say, the_lab, tiercel_with_spies
+from .stage import a_tiercel, pid, say, the_lab
 
 HOST = "compute-1"
 GUESTS = 200
@@ -31,7 +31,7 @@ def run(short: bool) -> Result:
 
         for _ in range(GUESTS):
             start([f"lab-guest {HOST} {uuid.uuid4()}", "infinity"], shutil.which("sleep"))
-        tiercel = undo.enter_context(tiercel_with_spies({"repairs": {"default": "off"}}))
+        tiercel = undo.enter_context(a_tiercel({"repairs": {"default": "off"}}))
         spy = pid(f"spy-{HOST}")
 
         java = Path(f"/proc/{spy}/exe").resolve()

@@ -125,7 +125,7 @@ class Tiercel:
 
 
 @contextlib.contextmanager
-def tiercel_with_spies(settings: dict[str, object]) -> Iterator[Tiercel]:
+def a_tiercel(settings: dict[str, object], spies: bool = True) -> Iterator[Tiercel]:
     """A new Tiercel with its defaults, but for these settings. The spies reach it over TLS."""
     with contextlib.ExitStack() as undo:
         hooks = undo.enter_context(Hooks())
@@ -134,8 +134,9 @@ def tiercel_with_spies(settings: dict[str, object]) -> Iterator[Tiercel]:
         webhooks = [{"url": f"http://127.0.0.1:{hooks.server_port}/"}]
         basics = {"cloud": "lab", "bus": {"urls": [BUS_URL]}, "http": {"listen": "127.0.0.1:0"}, "webhooks": webhooks}
         config.write_text(json.dumps(basics | settings, indent=2))
-        say("Starting Tiercel and its spies")
-        lab("spies", "enrol", f"--config={config}")
+        say("Starting Tiercel")
+        if spies:
+            lab("spies", "enrol", f"--config={config}")
 
         variables = {name: value for name, value in os.environ.items() if not name.startswith("OS_")}
         variables["OS_CLIENT_CONFIG_FILE"] = str(ETC / "clouds.yaml")
@@ -153,7 +154,8 @@ def tiercel_with_spies(settings: dict[str, object]) -> Iterator[Tiercel]:
         processes.wait_for("Tiercel to start", urls)
         tiercel = Tiercel(urls()[0], hooks)
         processes.wait_for("Tiercel to be ready", tiercel.is_ready)
-        undo.callback(lab, "spies", "stop")
-        lab("spies", "start")
-        tiercel.await_health()
+        if spies:
+            undo.callback(lab, "spies", "stop")
+            lab("spies", "start")
+            tiercel.await_health()
         yield tiercel

@@ -7,7 +7,7 @@ import time
 from labctl.layout import COMPUTES
 
 from . import Result
-from .stage import await_nova_calling, lab, pid, say, the_lab, tiercel_with_spies
+from .stage import a_tiercel, await_nova_calling, lab, pid, say, the_lab
 
 
 def run(short: bool) -> Result:
@@ -15,7 +15,7 @@ def run(short: bool) -> Result:
     builds = 2 if short else 9
     ours: list[float] = []
     novas = 0.0
-    with the_lab() as cloud, tiercel_with_spies({"repairs": {"default": "off"}}) as tiercel:
+    with the_lab() as cloud, a_tiercel({"repairs": {"default": "off"}}) as tiercel:
         for number in range(builds):
             host = COMPUTES[number % len(COMPUTES)]
             with contextlib.ExitStack() as undo:

@@ -14,6 +14,7 @@ import org.tiercel.app.client.RejectCommand;
 import org.tiercel.app.client.RepairsCommand;
 import org.tiercel.app.client.ResumeCommand;
 import org.tiercel.app.client.SilenceCommand;
+import org.tiercel.app.client.StackCommand;
 import org.tiercel.app.client.StatusCommand;
 import org.tiercel.app.client.TrailCommand;
 import org.tiercel.app.demo.DemoCommand;
@@ -62,6 +63,7 @@ import picocli.CommandLine.Command;
             PauseCommand.class,
             ResumeCommand.class,
             TrailCommand.class,
+            StackCommand.class,
             TokenCommand.class,
             TestWebhooksCommand.class,
             CompletionCommand.class

@@ -14,6 +14,7 @@ import org.tiercel.core.Trail;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.spy.Order;
 import org.tiercel.core.spy.Report;
+import org.tiercel.core.stack.Topology;
 
 /**
  * One of Tiercel's topics. Each has one partition: a claim that something did not happen rests on the order of
@@ -63,8 +64,12 @@ public record Topic<T>(String suffix, Wire<T> wire, String cleanup, Duration ret
     public static final Topic<Trail.Entry> TRAIL =
             new Topic<>("trail", new Wire<>(Trail.Entry.class), DELETE, Duration.ofDays(400));
 
-    public static final List<Topic<?>> ALL =
-            List.of(EVENTS, COMMANDS, FINDINGS, REPAIRS, LAYERS, DEADLINES, REQUESTS, REPORTS, ORDERS, TRAIL);
+    /** Keyed by the stack's name. */
+    public static final Topic<Topology> TOPOLOGIES =
+            new Topic<>("topologies", new Wire<>(Topology.class), COMPACT, WEEK);
+
+    public static final List<Topic<?>> ALL = List.of(
+            EVENTS, COMMANDS, FINDINGS, REPAIRS, LAYERS, DEADLINES, REQUESTS, REPORTS, ORDERS, TRAIL, TOPOLOGIES);
 
     Map<String, String> config() {
         // Kafka deletes and compacts only segments that are closed.

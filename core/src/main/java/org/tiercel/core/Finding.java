@@ -52,7 +52,8 @@ public record Finding(
         RISKY_SETTING,
 
         BLIND_SPOT,
-        REFUSED_MESSAGE
+        REFUSED_MESSAGE,
+        STACK_FAULT
     }
 
     public enum State {
@@ -104,7 +105,10 @@ public record Finding(
         HOST_CUT_OFF(Kind.BLIND_SPOT),
         SPY_DROPPED_EVENTS(Kind.BLIND_SPOT),
         COMMAND_REFUSED(Kind.REFUSED_MESSAGE),
-        REPORT_FORGED(Kind.REFUSED_MESSAGE);
+        REPORT_FORGED(Kind.REFUSED_MESSAGE),
+        RESOURCE_FAILED(Kind.STACK_FAULT),
+        SOFTWARE_FAILED(Kind.STACK_FAULT),
+        STACK_DRIFTED(Kind.STACK_FAULT);
 
         private final Kind kind;
 
@@ -131,6 +135,33 @@ public record Finding(
 
     public Finding resolved(Instant at, String how) {
         return copy(State.RESOLVED, commands, details, causedBy, at, how);
+    }
+
+    /** The same, as that opening of it. */
+    public Finding as(String otherId, Instant at) {
+        return new Finding(
+                otherId,
+                kind,
+                state,
+                severity,
+                subject,
+                summary,
+                cause,
+                reason,
+                advice,
+                commands,
+                details,
+                evidence,
+                requestId,
+                operation,
+                step,
+                owner,
+                projectId,
+                affected,
+                causedBy,
+                at,
+                resolvedAt,
+                resolution);
     }
 
     private Finding copy(

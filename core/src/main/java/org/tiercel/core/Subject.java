@@ -19,7 +19,8 @@ public record Subject(Type type, String id, String name) {
         HOST,
         SPY,
         BUS,
-        CLOUD
+        CLOUD,
+        STACK
     }
 
     /** Its name, and its id where that is another. */

@@ -13,7 +13,10 @@ public interface Trail {
         PAUSE,
         RESUME,
         SILENCE,
-        END_SILENCE
+        END_SILENCE,
+        STACK_UP,
+        STACK_DOWN,
+        STACK_COMPILE
     }
 
     enum Outcome {
@@ -32,7 +35,7 @@ public interface Trail {
 
     /**
      * @param address the peer's, which may be a proxy's
-     * @param target the id of a repair or a silence, or a host's name
+     * @param target the id of a repair or a silence, or a host's or a stack's name
      * @param summary what was done, or why it was not
      */
     record Entry(

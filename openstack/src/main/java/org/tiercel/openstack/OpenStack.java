@@ -84,6 +84,10 @@ public final class OpenStack implements Cloud, Hosts {
         return session.token().secret();
     }
 
+    public PlainCalls plainCalls() {
+        return new PlainRest(session, new Rest(config, session));
+    }
+
     public Examiner examiner() {
         return new RestExaminer(this, new Rest(config, session));
     }

@@ -204,7 +204,7 @@ final class Rest {
         return session.exchange(call(service, method, path, body));
     }
 
-    private Call call(Service service, String method, String path, @Nullable String body) throws CloudException {
+    Call call(Service service, String method, String path, @Nullable String body) throws CloudException {
         if (service == Service.COMPUTE) {
             return session.endpoint(service).call(method, path, body);
         }

@@ -104,6 +104,11 @@ public final class Reconciler implements AutoCloseable {
                 Worker.start("announcing repairs", ROUND, new Announcer(journal, lease::held, outlet, meters)::round);
     }
 
+    /** For the other parts that store things under its root, while it holds the lease. */
+    public CuratorFramework zookeeper() {
+        return zookeeper;
+    }
+
     public Steering steering() {
         return new Desk(journal, CLOCK);
     }

@@ -88,7 +88,7 @@ final class Recoverer {
         return recoverer;
     }
 
-    /** For services and hosts. */
+    /** For services, hosts and stacks. */
     Recoverer(Journal journal, Gatekeeper keeper, Surroundings around, Policy policy, Means means) {
         this(journal, keeper, around, policy, means.executor());
         var power = new PowerReadings(around, means.switches());
@@ -100,6 +100,7 @@ final class Recoverer {
         remedies.put(RepairKind.FENCE_HOST, new FenceHost(around, journal::entries, power, means.events()));
         remedies.put(RepairKind.EVACUATE, new Evacuate(around, journal::entries, power));
         remedies.put(RepairKind.READMIT_HOST, readmission);
+        remedies.put(RepairKind.RESTORE_STACK, new RestoreStack(around));
     }
 
     void round() throws Exception {

@@ -5,6 +5,7 @@ import java.util.Optional;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
 import org.tiercel.core.repair.Casts;
+import org.tiercel.core.stack.Stacks;
 
 /** What the rest of Tiercel knows. */
 public interface Situation {
@@ -20,5 +21,10 @@ public interface Situation {
     /** The casts that could be published again. */
     default Casts casts() {
         return Casts.NONE;
+    }
+
+    /** Empty until they have been started. */
+    default Optional<Stacks> stacks() {
+        return Optional.empty();
     }
 }

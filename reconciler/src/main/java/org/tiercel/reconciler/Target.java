@@ -9,7 +9,21 @@ record Target(
         @Nullable Incarnation process,
         @Nullable String serviceId,
         @Nullable Move move,
-        @Nullable Chore chore) {
+        @Nullable Chore chore,
+        @Nullable Integer revision) {
+    Target(
+            String host,
+            @Nullable Incarnation process,
+            @Nullable String serviceId,
+            @Nullable Move move,
+            @Nullable Chore chore) {
+        this(host, process, serviceId, move, chore, null);
+    }
+
+    /** @param revision that which has drifted */
+    static Target stack(int revision) {
+        return new Target("", null, null, null, null, revision);
+    }
 
     /** @param id the one incarnation that may be restarted */
     record Incarnation(String layer, String id, boolean wedged) {}

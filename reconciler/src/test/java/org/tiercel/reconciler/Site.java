@@ -38,6 +38,7 @@ import org.tiercel.core.spy.Report;
 import org.tiercel.core.spy.Spies;
 import org.tiercel.core.spy.Watched;
 import org.tiercel.core.spy.Watched.Condition;
+import org.tiercel.core.stack.Stacks;
 
 /** The repairs of one host and its services, all in memory and on one thread, with a clock that the test moves. */
 final class Site implements Situation, Spies {
@@ -66,6 +67,7 @@ final class Site implements Situation, Spies {
             new HashMap<>(Map.of(HOST, new FenceDevice("fence_x", Map.of("password", "hunter2"), AGENT_TIMEOUT)));
 
     Instant listeningSince = Instant.EPOCH;
+    Stacks stacks;
     boolean watching = true;
     boolean heard = true;
     boolean kafka = true;
@@ -318,5 +320,10 @@ final class Site implements Situation, Spies {
             guests.put(name, Set.of());
         }
         return CompletableFuture.completedFuture(new Outcome(spyAnswers, "the spy's words"));
+    }
+
+    @Override
+    public Optional<Stacks> stacks() {
+        return Optional.ofNullable(stacks);
     }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.tiercel.core.Layer;
 import org.tiercel.core.Overview;
@@ -20,6 +21,9 @@ import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 import org.tiercel.core.repair.Silencing;
 import org.tiercel.core.repair.Steering;
+import org.tiercel.core.stack.StackView;
+import org.tiercel.core.stack.StackView.Component.Stage;
+import org.tiercel.core.stack.Stacks;
 import org.tiercel.web.Access;
 import org.tiercel.web.ApiServer;
 import org.tiercel.web.Backend;
@@ -28,6 +32,7 @@ import org.tiercel.web.Metrics;
 /** The real server and console, over a cloud with nothing in it and over one with 10,000 hosts. */
 class ConsoleExtremesTest {
     private final List<Layer> layers = new CopyOnWriteArrayList<>();
+    private final List<StackView> stacks = new CopyOnWriteArrayList<>();
     private final List<String> waitingFor = new CopyOnWriteArrayList<>();
 
     /** Every list but the layers is empty. */
@@ -35,6 +40,8 @@ class ConsoleExtremesTest {
         return type.cast(java.lang.reflect.Proxy.newProxyInstance(
                 type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> switch (method.getName()) {
                     case "layers" -> layers;
+                    case "stacks" -> stacks;
+                    case "stack" -> stacks.stream().findFirst();
                     case "revisions" -> new Overview.Revisions(0, layers.size(), 0);
                     case "control" -> new Control(false, null);
                     case "status" ->
@@ -60,7 +67,8 @@ class ConsoleExtremesTest {
                         blank(Silencing.class),
                         blank(Trail.class),
                         Optional::empty,
-                        null),
+                        null,
+                        () -> Optional.of(blank(Stacks.class))),
                 new Metrics());
     }
 
@@ -136,6 +144,53 @@ class ConsoleExtremesTest {
             tab.page.getByLabel("Filter hosts").pressSequentially("-123");
             tab.see("h1", "11 hosts");
             tab.see(".tile.warn", "compute-1234");
+        }
+    }
+
+    @Test
+    void drawsWhoWaitsForWhomInAStack() throws Exception {
+        var database = List.of(new StackView.Need("db_url", 1, List.of("db.sql"), List.of("db.sql")));
+        var apps = List.of(new StackView.Need("app_url", 2, List.of("app1.shop", "app2.shop"), List.of("app1.shop")));
+        try (var server = serve();
+                var tab = new Tab("http://127.0.0.1:" + server.port())) {
+            tab.open("stacks");
+            tab.see(".empty", "No stacks");
+            stacks.add(new StackView(
+                    "shop",
+                    1,
+                    StackView.State.FAILED,
+                    "",
+                    false,
+                    Instant.now(),
+                    List.of(new StackView.Resource(
+                            "db", "OS::Nova::Server", StackView.Resource.Stage.READY, "9f0c", "compute-2", "")),
+                    List.of(
+                            new StackView.Component("app1.shop", Stage.DONE, "", database, List.of("app_url"), ""),
+                            new StackView.Component(
+                                    "app2.shop",
+                                    Stage.FAILED,
+                                    "its script exited with 1",
+                                    database,
+                                    List.of("app_url"),
+                                    "<img src=x onerror=alert(1)>\nno such table"),
+                            new StackView.Component("db.sql", Stage.DONE, "", List.of(), List.of("db_url"), ""),
+                            new StackView.Component(
+                                    "lb.proxy",
+                                    Stage.BLOCKED,
+                                    "waits for app_url from app2.shop",
+                                    apps,
+                                    List.of(),
+                                    "")),
+                    Map.of("url", "http://192.0.2.7/")));
+            tab.see("main a", "shop").click();
+
+            assertThat(Stream.of("db.sql", "app2.shop", "lb.proxy")
+                            .map(id -> tab.see(".node", id).boundingBox().x))
+                    .isSorted()
+                    .doesNotHaveDuplicates();
+            assertThat(tab.page.locator("path.given").count()).isEqualTo(3);
+            assertThat(tab.page.locator("path.awaited").count()).isEqualTo(1);
+            tab.inspect("stack");
         }
     }
 }

@@ -110,9 +110,19 @@ final class Actions {
             @Nullable String target,
             BlockingCalls.Call<T> call,
             Function<T, String> words) {
+        return act(trailed, request, action, target, call, words);
+    }
+
+    <T> Future<T> act(
+            BlockingCalls threads,
+            Request request,
+            Action action,
+            @Nullable String target,
+            BlockingCalls.Call<T> call,
+            Function<T, String> words) {
         var entry = entry(request, action, target);
         long deadline = System.nanoTime() + BEGIN_WITHIN.toNanos();
-        return trailed.call(() -> {
+        return threads.call(() -> {
             if (!store(entry) || System.nanoTime() - deadline > 0) {
                 String why = "nothing was done, because Kafka did not take the entry for the audit trail in time";
                 conclude(entry.ended(Trail.Outcome.REFUSED, why));

@@ -45,7 +45,14 @@ final class Api {
     private final Gate gate;
     private final List<Route> routes;
 
-    Api(Backend backend, Gate gate, BlockingCalls calls, BlockingCalls trailed, Metrics metrics) {
+    Api(
+            Backend backend,
+            Gate gate,
+            BlockingCalls calls,
+            BlockingCalls trailed,
+            BlockingCalls planning,
+            Metrics metrics) {
+        var actions = new Actions(backend, calls, trailed);
         overview = backend.overview();
         steering = backend.steering();
         silencing = backend.silencing();
@@ -56,7 +63,8 @@ final class Api {
         routes = Stream.of(
                         records(),
                         new Views(overview, steering, silencing, calls).routes(),
-                        new Actions(backend, calls, trailed).routes(),
+                        actions.routes(),
+                        new StackRoutes(backend.stacks(), actions, planning).routes(),
                         gate.routes(),
                         new Console().routes())
                 .flatMap(List::stream)

@@ -1,6 +1,7 @@
 package org.tiercel.web;
 
 import org.tiercel.core.Words;
+import org.tiercel.core.repair.Steering;
 
 /** Ends a request with this status, and a message for whoever sent it. */
 final class ApiError extends RuntimeException {
@@ -11,6 +12,16 @@ final class ApiError extends RuntimeException {
     ApiError(int status, String message) {
         super(message, null, false, false);
         this.status = status;
+    }
+
+    static ApiError of(Steering.Refusal refusal) {
+        int status = switch (refusal.why()) {
+            case BAD_INPUT -> 400;
+            case NOT_FOUND -> 404;
+            case WRONG_STATE -> 409;
+            case UNAVAILABLE -> 503;
+        };
+        return new ApiError(status, String.valueOf(refusal.getMessage()));
     }
 
     int status() {

@@ -39,6 +39,7 @@ public final class ApiServer implements AutoCloseable {
     private final List<Route> routes;
     private final HttpServer server;
     private final BlockingCalls trailed;
+    private final BlockingCalls planning;
     private final Gate gate;
     private final Access access;
     private @Nullable ServerIdentity identity;
@@ -60,8 +61,9 @@ public final class ApiServer implements AutoCloseable {
         }
         calls = new BlockingCalls(vertx, "the reconciler");
         trailed = new BlockingCalls(vertx, "Kafka or the reconciler");
+        planning = new BlockingCalls(vertx, "the planner", IDLE.minusSeconds(2));
         gate = new Gate(vertx, access, backend.directory(), clock);
-        routes = new Api(backend, gate, calls, trailed, metrics).routes();
+        routes = new Api(backend, gate, calls, trailed, planning, metrics).routes();
         server = vertx.createHttpServer(options)
                 .requestHandler(Dispatcher.router(vertx, routes, access, gate))
                 .invalidRequestHandler(Dispatcher::refuse)
@@ -83,13 +85,8 @@ public final class ApiServer implements AutoCloseable {
         if (objection.isPresent()) {
             throw new IOException(refusal + "it " + objection.get());
         }
-        var vertx = Vertx.vertx(new VertxOptions()
-                .setEventLoopPoolSize(1)
-                .setWorkerPoolSize(2)
-                .setInternalBlockingPoolSize(1)
-                .setUseDaemonThread(true)
-                .setFileSystemOptions(
-                        new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false)));
+        var vertx = newVertx();
+
         try {
             var api = new ApiServer(vertx, access, backend, metrics, clock);
             finish(api.server.listen(SocketAddress.inetSocketAddress(address)));
@@ -138,11 +135,12 @@ public final class ApiServer implements AutoCloseable {
         } finally {
             calls.close();
             trailed.close();
+            planning.close();
             gate.close();
         }
     }
 
-    private static void finish(Future<?> work) throws IOException {
+    static void finish(Future<?> work) throws IOException {
         try {
             work.toCompletionStage().toCompletableFuture().get(START_OR_STOP.toSeconds(), TimeUnit.SECONDS);
         } catch (InterruptedException e) {
@@ -153,5 +151,15 @@ public final class ApiServer implements AutoCloseable {
         } catch (ExecutionException e) {
             throw new IOException(e);
         }
+    }
+
+    static Vertx newVertx() {
+        return Vertx.vertx(new VertxOptions()
+                .setEventLoopPoolSize(1)
+                .setWorkerPoolSize(2)
+                .setInternalBlockingPoolSize(1)
+                .setUseDaemonThread(true)
+                .setFileSystemOptions(
+                        new FileSystemOptions().setFileCachingEnabled(false).setClassPathResolvingEnabled(false)));
     }
 }

@@ -9,6 +9,7 @@ import org.tiercel.core.Trail;
 import org.tiercel.core.repair.Silencing;
 import org.tiercel.core.repair.Steering;
 import org.tiercel.core.spy.LocalDoor;
+import org.tiercel.core.stack.Stacks;
 
 /**
  * What the API reads and steers.
@@ -22,4 +23,16 @@ public record Backend(
         Silencing silencing,
         Trail trail,
         Supplier<Optional<LocalDoor>> door,
-        @Nullable Directory directory) {}
+        @Nullable Directory directory,
+        Supplier<Optional<Stacks>> stacks) {
+    /** With no stacks. */
+    public Backend(
+            Overview overview,
+            Steering steering,
+            Silencing silencing,
+            Trail trail,
+            Supplier<Optional<LocalDoor>> door,
+            @Nullable Directory directory) {
+        this(overview, steering, silencing, trail, door, directory, Optional::empty);
+    }
+}

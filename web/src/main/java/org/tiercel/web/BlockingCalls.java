@@ -31,15 +31,21 @@ final class BlockingCalls implements AutoCloseable {
             });
 
     private final String callee;
+    private final Duration patience;
 
     /** @param callee what its errors call it */
     BlockingCalls(Vertx vertx, String callee) {
+        this(vertx, callee, PATIENCE);
+    }
+
+    BlockingCalls(Vertx vertx, String callee, Duration patience) {
+        this.patience = patience;
         this.callee = callee;
         this.vertx = vertx;
     }
 
     <T> Future<T> call(Call<T> call) {
-        return call(PATIENCE, call);
+        return call(patience, call);
     }
 
     <T> Future<T> call(Duration deadline, Call<T> call) {
@@ -64,13 +70,7 @@ final class BlockingCalls implements AutoCloseable {
         try {
             answer.complete(call.run());
         } catch (Steering.Refusal refusal) {
-            int status = switch (refusal.why()) {
-                case BAD_INPUT -> 400;
-                case NOT_FOUND -> 404;
-                case WRONG_STATE -> 409;
-                case UNAVAILABLE -> 503;
-            };
-            answer.completeExceptionally(new ApiError(status, String.valueOf(refusal.getMessage())));
+            answer.completeExceptionally(ApiError.of(refusal));
         } catch (RuntimeException e) {
             answer.completeExceptionally(e);
         }

@@ -33,7 +33,9 @@ final class Dispatcher {
             context.request().headers().remove("Content-Type");
             context.next();
         });
-        router.route().handler(BodyHandler.create(false).setBodyLimit(SIZE_LIMIT));
+        var small = BodyHandler.create(false).setBodyLimit(SIZE_LIMIT);
+        var large = BodyHandler.create(false).setBodyLimit(StackRoutes.SIZE_LIMIT);
+        router.route().handler(context -> (takesATemplate(context) ? large : small).handle(context));
         router.route().handler(context -> {
             SiteGuard.check(context.request(), access);
             context.next();
@@ -46,6 +48,10 @@ final class Dispatcher {
         router.errorHandler(400, context -> malformed().sendTo(context.response()));
         router.errorHandler(404, context -> noRoute().sendTo(context.response()));
         return router;
+    }
+
+    private static boolean takesATemplate(RoutingContext context) {
+        return String.valueOf(context.request().path()).startsWith(StackRoutes.PREFIX);
     }
 
     private static Route choose(List<Route> ofPath, RoutingContext context) {
@@ -75,7 +81,9 @@ final class Dispatcher {
         if (context.failure() instanceof ApiError error) {
             reply = Reply.error(error.status(), error.getMessage());
         } else if (context.statusCode() == 413) {
-            reply = tooLong(413, "the body");
+            reply = takesATemplate(context)
+                    ? Reply.error(413, "the body is longer than 4 MiB")
+                    : tooLong(413, "the body");
         } else if (context.statusCode() == 404) {
             reply = noRoute();
         } else if (context.statusCode() < 500) {

@@ -56,6 +56,77 @@ paths:
           description: The answer.
           content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/stacks:
+    get:
+      operationId: listStacks
+      summary: The stacks, by name
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "#/components/schemas/StackList"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/stacks/{id}:
+    get:
+      operationId: getStack
+      summary: One stack, by its name
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Stack"}}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: stackUp
+      summary: Create or revise it. Answers once the revision is stored
+      parameters:
+        - $ref: "#/components/parameters/id"
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/StackSource"}}}
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Stack"}}}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      operationId: stackDown
+      summary: Delete what it has made
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Stack"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/stacks/{id}/plan:
+    post:
+      operationId: planStack
+      summary: What creating or revising it would do
+      parameters:
+        - $ref: "#/components/parameters/id"
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/StackSource"}}}
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "#/components/schemas/StackPlan"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/stacks/{id}/compile:
+    post:
+      operationId: compileStack
+      summary: A plain template for Heat
+      parameters:
+        - $ref: "#/components/parameters/id"
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/StackSource"}}}
+      responses:
+        "200":
+          description: The answer.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Compiled"}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/trail:
     get:
       operationId: listTrail
@@ -395,7 +466,7 @@ components:
     FindingKind:
       type: string
       enum: [stuck-request, lost-cast, slow-request, failed-layer, orphan, state-mismatch, risky-setting,
-             blind-spot, refused-message]
+             blind-spot, refused-message, stack-fault]
     FindingState: {type: string, enum: [open, resolved]}
     LayerState:
       description: Silence gives only `suspect`. `down` is the word of a kernel or of a power controller.
@@ -412,7 +483,7 @@ components:
         type:
           type: string
           enum: [server, volume, volume-snapshot, attachment, image, port, floating-ip, allocation, migration,
-                 setting, service, guest, host, spy, bus, cloud]
+                 setting, service, guest, host, spy, bus, cloud, stack]
         id: {type: string}
         name: {type: string}
 
@@ -447,7 +518,8 @@ components:
                  guest-orphaned, image-abandoned, allocation-misplaced, allocation-missing,
                  migration-unended, attachment-disputed, error-with-guest, active-without-guest,
                  delete-failed, timeout-missing, timeouts-contradict, cannot-see, spy-silent,
-                 host-cut-off, spy-dropped-events, command-refused, report-forged]
+                 host-cut-off, spy-dropped-events, command-refused, report-forged,
+                 resource-failed, software-failed, stack-drifted]
         advice: {type: string, description: What a person can do about it.}
         commands:
           description: What a person would type to mend it, in order, quoted for a shell.
@@ -492,7 +564,7 @@ components:
                  finish-volume-delete, finish-volume-extend, release-attachment, delete-port,
                  release-floating-ip, free-allocation, move-allocation, delete-image, end-guest,
                  match-guest, retry-delete, restart-service, disable-compute, enable-compute,
-                 fence-host, evacuate, readmit-host]
+                 fence-host, evacuate, readmit-host, restore-stack]
         subject: {$ref: "#/components/schemas/Subject"}
         state: {$ref: "#/components/schemas/RepairState"}
         summary: {type: string, description: What it does.}
@@ -514,7 +586,7 @@ components:
                  clear-forced-down, redeliver, delete-port, release-floating-ip, move-allocation,
                  delete-image, delete-attachment, reset-volume, fail-snapshot, delete-volume,
                  purge-volume, extend-volume, detach-volume, end-guest, restart,
-                 power-off, power-status]
+                 power-off, power-status, restore-stack]
         request: {type: string, description: "The exact call: service, method, path and body."}
         stage:
           description: A call that is `sending` may have been sent, and its outcome is not known.
@@ -607,7 +679,7 @@ components:
         user: {type: string}
         method: {type: string, enum: [none, token, keystone]}
         address: {type: string}
-        action: {type: string, enum: [approve, reject, pause, resume, silence, end-silence]}
+        action: {type: string, enum: [approve, reject, pause, resume, silence, end-silence, stack-up, stack-down, stack-compile]}
         target: {type: string, nullable: true}
         summary: {type: string}
         outcome: {type: string, enum: [asked, done, refused], description: It stays asked where its end is not known.}
@@ -617,6 +689,93 @@ components:
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/TrailEntry"}}
+        next: {$ref: "#/components/schemas/Cursor"}
+
+    StackSource:
+      type: object
+      required: [template]
+      properties:
+        template: {type: string}
+        file: {type: string, description: What errors call the template.}
+        parameters: {type: object, additionalProperties: {type: string}}
+        files: {type: object, additionalProperties: {type: string}}
+        consent: {type: array, items: {type: string}, description: The resources whose data may be lost.}
+
+    Compiled:
+      type: object
+      required: [template]
+      properties:
+        template: {type: string}
+
+    StackPlan:
+      type: object
+      required: [stack, changes, notes]
+      properties:
+        stack: {type: string}
+        changes: {type: array, items: {$ref: "#/components/schemas/StackChange"}}
+        notes: {type: array, items: {type: string}}
+
+    StackChange:
+      type: object
+      required: [resource, type, action, why, loses_data, place]
+      properties:
+        resource: {type: string}
+        type: {type: string}
+        action: {type: string, enum: [create, update, replace, delete, keep]}
+        why: {type: string}
+        loses_data: {type: boolean}
+        place: {type: string, nullable: true}
+
+    Stack:
+      type: object
+      required: [id, revision, state, note, by_heat, updated_at, resources, components, outputs]
+      properties:
+        id: {type: string}
+        revision: {type: integer}
+        state: {type: string, enum: [building, starting, ready, drifted, failed, deleting, deleted]}
+        note: {type: string}
+        by_heat: {type: boolean}
+        updated_at: {$ref: "#/components/schemas/Time"}
+        resources: {type: array, items: {$ref: "#/components/schemas/StackResource"}}
+        components: {type: array, items: {$ref: "#/components/schemas/StackComponent"}}
+        outputs: {type: object, additionalProperties: {type: string}}
+
+    StackResource:
+      type: object
+      required: [name, type, state, id, place, note]
+      properties:
+        name: {type: string}
+        type: {type: string}
+        state: {type: string, enum: [pending, creating, ready, drifted, failed, deleting]}
+        id: {type: string, nullable: true}
+        place: {type: string, nullable: true}
+        note: {type: string}
+
+    StackComponent:
+      type: object
+      required: [id, state, note, needs, provides, output]
+      properties:
+        id: {type: string}
+        state: {type: string, enum: [booting, waiting, running, done, failed, blocked]}
+        note: {type: string}
+        needs: {type: array, items: {$ref: "#/components/schemas/StackNeed"}}
+        provides: {type: array, items: {type: string}}
+        output: {type: string}
+
+    StackNeed:
+      type: object
+      required: [value, count, providers, ready]
+      properties:
+        value: {type: string}
+        count: {type: integer}
+        providers: {type: array, items: {type: string}}
+        ready: {type: array, items: {type: string}}
+
+    StackList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Stack"}}
         next: {$ref: "#/components/schemas/Cursor"}
 
     Changes:

@@ -144,7 +144,9 @@ class OpenApiTest extends ServedApi {
                     .replace("console/{id}", "console/main.js")
                     .replace("{id}", "req-1");
             Answer answer = route.method().name().equals("POST")
-                    ? post(target, "{\"host\": \"c1\", \"for\": \"1h\"}")
+                    ? post(
+                            target,
+                            target.contains("stacks") ? "{\"template\": \"\"}" : "{\"host\": \"c1\", \"for\": \"1h\"}")
                     : send(route.method().name(), target, "Host: localhost");
             JsonNode responses = document.get("paths")
                     .get(route.path())

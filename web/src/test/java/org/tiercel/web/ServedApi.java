@@ -10,6 +10,7 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -20,6 +21,7 @@ import org.tiercel.core.Directory;
 /** A real server over a fake service. It is spoken to through a socket, which allows any header and any URL. */
 abstract class ServedApi {
     final FakeService service = new FakeService();
+    final FakeStacks stacks = new FakeStacks(service);
     final Metrics metrics = new Metrics();
     ApiServer server;
     volatile Instant now = FakeService.START;
@@ -55,7 +57,8 @@ abstract class ServedApi {
         return ApiServer.start(
                 address,
                 access,
-                new Backend(service, service, service, service, () -> service.door, directory),
+                new Backend(
+                        service, service, service, service, () -> service.door, directory, () -> Optional.of(stacks)),
                 metrics,
                 () -> now);
     }

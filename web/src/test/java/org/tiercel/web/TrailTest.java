@@ -73,4 +73,17 @@ class TrailTest extends ServedApi {
 
         assertThat(service.approvedAsSeenAt).isEqualTo(FakeService.START);
     }
+
+    @Test
+    void aTemplateMayBeLargeAndItsParametersStayOutOfTheTrail() throws IOException {
+        post(
+                "/api/v1/stacks/shop",
+                "{\"template\": \"%s\", \"parameters\": {\"password\": \"hunter2\"}, \"consent\": [\"db\"]}"
+                        .formatted("x".repeat(100_000)));
+
+        assertThat(stacks.source.template()).hasSize(100_000);
+        assertThat(get("/api/v1/trail?target=shop").body())
+                .contains("stack-up", "consent to lose db")
+                .doesNotContain("hunter2");
+    }
 }

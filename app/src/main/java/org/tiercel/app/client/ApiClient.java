@@ -3,6 +3,8 @@ package org.tiercel.app.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.app.client.ClientError.Why;
+import org.tiercel.bus.Json;
 import org.tiercel.core.Deadline;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
@@ -22,6 +25,9 @@ import org.tiercel.core.Trail;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.Control;
 import org.tiercel.core.repair.RepairRecord;
+import org.tiercel.core.stack.StackPlan;
+import org.tiercel.core.stack.StackView;
+import org.tiercel.core.stack.Stacks;
 import org.tiercel.web.Page;
 import org.tiercel.web.StatusReport;
 
@@ -116,6 +122,41 @@ final class ApiClient {
                 "/trail?limit=" + limit + (target == null ? "" : "&target=" + encode(target)),
                 new TypeReference<>() {});
         return page.items();
+    }
+
+    List<StackView> stacks() throws ClientError, InterruptedException {
+        return list("/stacks", Map.of(), new TypeReference<>() {});
+    }
+
+    Optional<StackView> stack(String name) throws ClientError, InterruptedException {
+        return find("/stacks/", name, new TypeReference<>() {});
+    }
+
+    StackPlan plan(String name, Stacks.Source source) throws ClientError, InterruptedException {
+        return connection.post(stackPath(name) + "/plan", source, new TypeReference<>() {});
+    }
+
+    StackView up(String name, Stacks.Source source, List<String> consent) throws ClientError, InterruptedException {
+        ObjectNode body = Json.MAPPER.valueToTree(source);
+        return connection.post(stackPath(name), body.putPOJO("consent", consent), new TypeReference<>() {});
+    }
+
+    StackView down(String name) throws ClientError, InterruptedException {
+        return connection.exchange("DELETE", stackPath(name), new TypeReference<>() {});
+    }
+
+    String compile(String name, Stacks.Source source) throws ClientError, InterruptedException {
+        return connection
+                .post(stackPath(name) + "/compile", source, new TypeReference<JsonNode>() {})
+                .path("template")
+                .asText();
+    }
+
+    private static String stackPath(String name) throws ClientError {
+        if (!ID.matcher(name).matches()) {
+            throw new ClientError(Why.WRONG_USE, "a stack's name has only letters, digits, dashes and underscores");
+        }
+        return "/stacks/" + name;
     }
 
     Control pause() throws ClientError, InterruptedException {

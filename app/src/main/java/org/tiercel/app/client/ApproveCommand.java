@@ -1,11 +1,7 @@
 package org.tiercel.app.client;
 
-import java.io.BufferedReader;
-import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.PrintWriter;
-import java.nio.charset.Charset;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -72,7 +68,7 @@ public final class ApproveCommand extends ClientCommand {
         commentary().flush();
         Optional<String> harm = Optional.ofNullable(Choices.of(repair).warning());
         if (!yes && harm.isPresent()) {
-            confirm(harm.get());
+            confirm(answers, harm.get(), "approved");
         }
         RepairRecord approved = api.approve(repair);
         if (noWait) {
@@ -89,25 +85,6 @@ public final class ApproveCommand extends ClientCommand {
     /** With --json, the standard output holds the JSON alone. */
     private PrintWriter commentary() {
         return json ? err() : out();
-    }
-
-    private void confirm(String harm) throws ClientError {
-        err().print(Words.printable(harm + " Go on? [y/N] "));
-        err().flush();
-        String answer;
-        try {
-            answer = new BufferedReader(new InputStreamReader(answers, Charset.defaultCharset())).readLine();
-        } catch (IOException e) {
-            answer = null;
-        }
-        if (answer == null) {
-            err().println();
-            throw new ClientError(
-                    Why.WRONG_USE, "no answer came, so nothing was approved. Add --yes to approve it unasked.");
-        }
-        if (!answer.strip().matches("(?i)y|yes")) {
-            throw new ClientError(Why.WRONG_USE, "the answer was not yes, so nothing was approved");
-        }
     }
 
     private int follow(ApiClient api, RepairRecord approved) throws ClientError, InterruptedException {

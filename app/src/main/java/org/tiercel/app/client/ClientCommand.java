@@ -2,11 +2,18 @@ package org.tiercel.app.client;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.PrintWriter;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.app.JsonText;
+import org.tiercel.app.client.ClientError.Why;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.web.Page;
@@ -49,12 +56,19 @@ abstract class ClientCommand implements Callable<Integer> {
             return status;
         } catch (ClientError e) {
             out().flush();
-            err().println("tiercel: " + Words.printable(e.getMessage()));
+            String message = "tiercel: " + e.getMessage();
+            (hasErrorsOfSeveralLines() ? message.lines() : Stream.of(message))
+                    .map(Words::printable)
+                    .forEach(err()::println);
             return e.exitStatus();
         } finally {
             out().flush();
             err().flush();
         }
+    }
+
+    boolean hasErrorsOfSeveralLines() {
+        return false;
     }
 
     private Connection connect() throws ClientError {
@@ -103,6 +117,26 @@ abstract class ClientCommand implements Callable<Integer> {
                     "leave the " + Words.of(repair.subject().type()) + " as it is");
         } else if (repair.canGoOn()) {
             suggest("approve " + repair.id(), "read the cloud again, and let the repair go on");
+        }
+    }
+
+    /** @param done what a yes leads to, such as {@code approved} */
+    final void confirm(InputStream answers, String harm, String done) throws ClientError {
+        err().print(Words.printable(harm + " Go on? [y/N] "));
+        err().flush();
+        String answer;
+        try {
+            answer = new BufferedReader(new InputStreamReader(answers, Charset.defaultCharset())).readLine();
+        } catch (IOException e) {
+            answer = null;
+        }
+        if (answer == null) {
+            err().println();
+            throw new ClientError(
+                    Why.WRONG_USE, "no answer came, so nothing was " + done + ". Add --yes to go on unasked.");
+        }
+        if (!answer.strip().matches("(?i)y|yes")) {
+            throw new ClientError(Why.WRONG_USE, "the answer was not yes, so nothing was " + done);
         }
     }
 }

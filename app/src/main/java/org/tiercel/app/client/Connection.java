@@ -24,7 +24,7 @@ import org.tiercel.core.Words;
 /** Exchanges JSON with a running Tiercel. */
 final class Connection {
     /** Longer than the service waits for its reconciler, so that its own explanation arrives first. */
-    private static final Duration DEADLINE = Duration.ofSeconds(20);
+    private static final Duration DEADLINE = Duration.ofSeconds(30);
 
     private final String base;
     private final HttpClient client;

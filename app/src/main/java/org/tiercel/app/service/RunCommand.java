@@ -34,7 +34,7 @@ public final class RunCommand implements Callable<Integer>, Observer {
         boolean fences = !settings.repairs().recovery().fences().isEmpty();
         RepairWarnings.of(settings.repairs(), System.getenv()).forEach(fences ? LOG::warn : LOG::info);
         try (var parts = Parts.untilExit()) {
-            var service = Service.start(settings, login, new Wiring(settings).brokers(), this, parts);
+            var service = Service.start(loaded, new Wiring(settings).brokers(), this, parts);
             LOG.info("Tiercel {} serves its console and API at {}", Service.version(), service.url());
             service.awaitReady();
             LOG.info("Ready: watching the cloud {}", Words.printable(login.name()));

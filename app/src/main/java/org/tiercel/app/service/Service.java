@@ -22,6 +22,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.alerts.Webhooks;
 import org.tiercel.app.settings.Settings;
+import org.tiercel.app.settings.SettingsReader;
 import org.tiercel.bus.Follower;
 import org.tiercel.bus.Kafka;
 import org.tiercel.bus.Topic;
@@ -38,6 +39,7 @@ import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.repair.Casts;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.spy.LocalDoor;
+import org.tiercel.core.stack.Stacks;
 import org.tiercel.ingest.GuestLists;
 import org.tiercel.ingest.Ingest;
 import org.tiercel.ingest.SpyRelay;
@@ -69,6 +71,7 @@ public final class Service implements Overview, Situation {
     private volatile Function<String, CompletableFuture<Optional<String>>> projectNames =
             id -> CompletableFuture.completedFuture(Optional.empty());
     private volatile @Nullable OpenStack login;
+    private volatile Optional<Stacks> stacks = Optional.empty();
     private volatile int port;
     private volatile Optional<LocalDoor> spyDoor = Optional.empty();
 
@@ -86,12 +89,18 @@ public final class Service implements Overview, Situation {
     public static Service start(
             Settings settings, CloudConfig config, List<Broker> brokers, Observer observer, Parts parts)
             throws BadInput, IOException, InterruptedException {
-        var service = new Service(settings, config.name());
-        service.assemble(config, brokers, observer, parts);
+        return start(new SettingsReader.WithCloud(settings, config, config), brokers, observer, parts);
+    }
+
+    public static Service start(SettingsReader.WithCloud loaded, List<Broker> brokers, Observer observer, Parts parts)
+            throws BadInput, IOException, InterruptedException {
+        var service = new Service(loaded.settings(), loaded.cloud().name());
+        service.assemble(loaded.cloud(), loaded.ofStacks(), brokers, observer, parts);
         return service;
     }
 
-    private void assemble(CloudConfig config, List<Broker> brokers, Observer observer, Parts parts)
+    private void assemble(
+            CloudConfig config, CloudConfig ofStacks, List<Broker> brokers, Observer observer, Parts parts)
             throws BadInput, IOException, InterruptedException {
         var stores = Stores.open(settings, cloudName, parts);
         Kafka kafka = stores.kafka();
@@ -109,7 +118,13 @@ public final class Service implements Overview, Situation {
         var trail = parts.add(new KafkaTrail(stores.publisher()));
         spyDoor = Optional.of(stores.spyDoor());
         var backend = new Backend(
-                this, reconciler.steering(), reconciler.silencing(), trail, () -> spyDoor, wiring.directory(config));
+                this,
+                reconciler.steering(),
+                reconciler.silencing(),
+                trail,
+                () -> spyDoor,
+                wiring.directory(config),
+                this::stacks);
         port = parts.add(ApiServer.start(settings.listen(), settings.access(), backend, metrics))
                 .port();
 
@@ -139,6 +154,8 @@ public final class Service implements Overview, Situation {
                 guests,
                 this::isWatching,
                 events));
+        stacks = Optional.of(RunningStacks.start(
+                settings.stacks(), wiring.cloud(ofStacks, metrics), stores, reconciler, this, parts));
         var repairs = parts.add(followRepairs(kafka, observer, sweep));
         var commands = parts.add(new Follower(kafka, Topic.COMMANDS, Follower.From.NOW, (none, command) -> {
             if (command != null) {
@@ -245,6 +262,11 @@ public final class Service implements Overview, Situation {
     @Override
     public Optional<List<Finding>> openFindings() {
         return board.caughtUp() ? Optional.of(board.open()) : Optional.empty();
+    }
+
+    @Override
+    public Optional<Stacks> stacks() {
+        return stacks;
     }
 
     @Override

@@ -25,7 +25,7 @@ record HttpSettings(InetSocketAddress listen, Access access) {
                 http.value("allow-plain", Values::flag).orElse(false),
                 http.value("public-url", Addresses::origin).orElse(null));
         if (http.has("tokens") && !access.authenticates() && tokens.isEmpty()) {
-            http.problem("tokens", "is empty, which would let everyone in. Add a token, or remove the key.");
+            http.problem("tokens", "has no value, which would let everyone in. Add a token, or remove the key.");
         }
         access.objectionTo(listen.getAddress()).ifPresent(objection -> http.problem("listen", objection));
         return new HttpSettings(listen, access);

@@ -35,7 +35,18 @@ public record Settings(
         Detection detection,
         Audit audit,
         Repairs repairs,
-        List<Webhook> webhooks) {
+        List<Webhook> webhooks,
+        Stacks stacks) {
+
+    /**
+     * @param cloud the login in whose project stacks are made; null for Tiercel's own
+     * @param listen the guests' gateway; null for none
+     * @param url the gateway, as guests reach it
+     */
+    public record Stacks(
+            @Nullable String cloud,
+            @Nullable InetSocketAddress listen,
+            @Nullable URI url) {}
 
     /**
      * @param urls oslo transport URLs, which hold passwords

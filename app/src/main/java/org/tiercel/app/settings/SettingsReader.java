@@ -4,6 +4,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNullElse;
 
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,6 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.BadInput;
+import org.tiercel.core.HostPort;
 import org.tiercel.core.Operation;
 import org.tiercel.core.Words;
 import org.tiercel.openstack.CloudConfig;
@@ -34,7 +36,7 @@ public final class SettingsReader {
     private static final Set<String> OPENSTACKS_TOPICS = Set.of("notifications", "versioned_notifications");
 
     /** Settings, and the cloud that they name. */
-    public record WithCloud(Settings settings, CloudConfig cloud) {}
+    public record WithCloud(Settings settings, CloudConfig cloud, CloudConfig ofStacks) {}
 
     private final Problems problems;
     private final Section root;
@@ -82,8 +84,17 @@ public final class SettingsReader {
         } catch (BadInput e) {
             reader.problems.add(reader.root.line("cloud"), e.getMessage());
         }
+        Optional<CloudConfig> ofStacks = cloud;
+        try {
+            if (settings.stacks().cloud() != null) {
+                ofStacks = Optional.of(
+                        CloudConfig.loadBeside(folder(file), settings.stacks().cloud(), environment));
+            }
+        } catch (BadInput e) {
+            reader.problems.add(reader.root.line("stacks"), e.getMessage());
+        }
         reader.problems.throwIfAny();
-        return new WithCloud(settings, cloud.orElseThrow());
+        return new WithCloud(settings, cloud.orElseThrow(), ofStacks.orElseThrow());
     }
 
     private static String text(Path file) throws BadInput {
@@ -114,7 +125,8 @@ public final class SettingsReader {
                 detection(root.section("detection"), repairs.section("brake")),
                 audit(root.section("audit")),
                 RepairSettings.read(root, repairs, baseDir),
-                WebhookSettings.read(root.sections("webhooks"), baseDir));
+                WebhookSettings.read(root.sections("webhooks"), baseDir),
+                stacks(root.section("stacks")));
         root.refuseUnknownKeys();
         return settings;
     }
@@ -161,6 +173,25 @@ public final class SettingsReader {
         }
         seen.addAll(places);
         return text;
+    }
+
+    private static Settings.Stacks stacks(Section stacks) {
+        Section gateway = stacks.section("gateway");
+        var listen = gateway.value("listen", Addresses::listen).orElse(null);
+        var url = gateway.value("url", Addresses::origin).orElse(null);
+        if (stacks.has("gateway")) {
+            gateway.require("listen", "Give an address and a port, as in 0.0.0.0:9477.");
+        }
+        if (listen != null && listen.getPort() == 0) {
+            gateway.problem("listen", "needs a fixed port, since guests keep it.");
+        } else if (listen != null && url == null) {
+            if (listen.getAddress().isAnyLocalAddress()) {
+                gateway.require("url", "Say where guests reach it, as in http://192.0.2.10:9477.");
+            }
+            url = URI.create("http://" + HostPort.of(listen.getHostString(), listen.getPort()));
+        }
+        return new Settings.Stacks(
+                stacks.value("cloud", SettingsReader::cloudName).orElse(null), listen, url);
     }
 
     private static Settings.Api api(Section api) {

@@ -49,7 +49,9 @@ public enum Act {
     RESTART,
     /** A call of a fence agent, as is the next. */
     POWER_OFF,
-    POWER_STATUS;
+    POWER_STATUS,
+    /** A new revision of a stack. */
+    RESTORE_STACK;
 
     /** Stands in a path for the id of the resource that holds the one acted on. */
     public static final String PARENT = "%p";

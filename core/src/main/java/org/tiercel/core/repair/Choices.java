@@ -59,7 +59,8 @@ public record Choices(
                     DELETE_BUILD_REQUEST,
                     DISABLE_COMPUTE,
                     ENABLE_COMPUTE,
-                    READMIT_HOST -> Optional.empty();
+                    READMIT_HOST,
+                    RESTORE_STACK -> Optional.empty();
         };
     }
 }

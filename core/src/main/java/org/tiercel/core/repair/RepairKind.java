@@ -37,10 +37,15 @@ public enum RepairKind {
     /** Cuts the host's power, and then forces its compute down. */
     FENCE_HOST,
     EVACUATE,
-    READMIT_HOST;
+    READMIT_HOST,
+    /** Makes again what a stack has lost. Never automatic, whatever its mode. */
+    RESTORE_STACK;
 
     /** Whether it waits for approval even where its mode is {@code auto}. */
     public boolean isNeverAutomatic() {
-        return this == DELETE_BUILD_REQUEST || this == RELEASE_FLOATING_IP || this == MOVE_ALLOCATION;
+        return this == DELETE_BUILD_REQUEST
+                || this == RELEASE_FLOATING_IP
+                || this == MOVE_ALLOCATION
+                || this == RESTORE_STACK;
     }
 }

@@ -25,6 +25,13 @@ export function h(selector, ...children) {
   return element;
 }
 
+export function svg(tag, attributes, children = []) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  Object.entries(attributes).forEach(([name, value]) => element.setAttribute(name, value));
+  children.forEach(child => element.append(child));
+  return element;
+}
+
 /** Makes the parent's children like these, and keeps the nodes that stay, with their focus and selection. */
 export function patch(parent, children) {
   const fresh = [...h("div", children).childNodes];

@@ -5,7 +5,9 @@ import { h } from "./dom.js";
 import { href, link, muted } from "./parts.js";
 import { sentence, timeOfDay } from "./words.js";
 
-const TABS = { "": "Now", hosts: "Hosts", requests: "Requests", repairs: "Repairs", history: "History", trail: "Trail" };
+const TABS = {
+  "": "Now", hosts: "Hosts", requests: "Requests", repairs: "Repairs", stacks: "Stacks", history: "History", trail: "Trail",
+};
 
 export function header(view, lost) {
   const { session, status } = known;

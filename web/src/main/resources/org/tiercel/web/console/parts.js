@@ -5,9 +5,9 @@ import { ago, between, when } from "./words.js";
 
 const TONES = {
   bad: ["critical", "down", "failed", "stopped", "refused"],
-  warn: ["warning", "suspect", "proposed"],
-  good: ["up", "verified", "resolved", "done"],
-  busy: ["running", "approved", "sending"],
+  warn: ["warning", "suspect", "proposed", "blocked", "drifted"],
+  good: ["up", "verified", "resolved", "done", "ready"],
+  busy: ["running", "approved", "sending", "building", "creating", "starting", "deleting"],
 };
 
 export const tone = word => Object.keys(TONES).find(name => TONES[name].includes(word)) ?? "plain";
@@ -33,6 +33,7 @@ export function heading(title, ...beside) {
 }
 
 export function subjectLink(subject) {
+  if (subject.type === "stack") return link("stacks", subject.id);
   return subject.type === "host" || subject.type === "spy"
     ? link("hosts", subject.id.replace(/^(host|spy):/, ""), subject.name)
     : h("a", { href: href("search", null, { q: subject.id }) }, subject.name);

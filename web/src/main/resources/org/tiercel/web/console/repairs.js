@@ -75,7 +75,7 @@ export async function trailView(parameters) {
 }
 
 function trailTable(entries) {
-  const views = { approve: "repairs", reject: "repairs", silence: "hosts" };
+  const views = { approve: "repairs", reject: "repairs", silence: "hosts", "stack-up": "stacks" };
   return table(["Time (UTC)", "Who", "Action", "Outcome"], entries, entry => [
     when(entry.at),
     [entry.user, h("div.muted", "from ", entry.address)],

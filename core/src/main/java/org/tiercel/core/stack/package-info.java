@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.core.stack;
+
+import org.jspecify.annotations.NullMarked;

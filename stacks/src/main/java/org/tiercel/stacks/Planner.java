@@ -1,0 +1,295 @@
+package org.tiercel.stacks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.bus.Json;
+import org.tiercel.core.BadInput;
+import org.tiercel.core.cloud.CloudException;
+import org.tiercel.core.stack.StackPlan;
+import org.tiercel.openstack.PlainCalls;
+import org.tiercel.stacks.drivers.Driver;
+import org.tiercel.stacks.drivers.Lookup;
+import org.tiercel.stacks.placement.Placer;
+import org.tiercel.stacks.placement.Seat;
+import org.tiercel.stacks.software.UserData;
+import org.tiercel.stacks.template.Constraint;
+import org.tiercel.stacks.template.Functions;
+import org.tiercel.stacks.template.Kind;
+import org.tiercel.stacks.template.Part;
+import org.tiercel.stacks.template.Template;
+
+/** Decides a stack's next revision: what stays, what is made anew, and where. It only reads the cloud. */
+record Planner(PlainCalls cloud, TopologyLog log, Observed observed, Passes passes, InstantSource clock) {
+    /** For so long a compiled stack's seats wait for Heat. */
+    private static final Duration HELD_FOR_HEAT = Duration.ofMinutes(15);
+
+    private static final int LARGEST_USER_DATA = 49_000;
+
+    static final String GONE = "it is gone";
+
+    record Planned(Revision revision, StackPlan plan) {}
+
+    Planned plan(String stack, Template template, Revision.Aim aim) throws BadInput, CloudException {
+        Revision old = log.of(stack);
+        var lookup = new Lookup(cloud);
+        var marks = new HashMap<String, String>();
+        var names = template.parts().stream().map(Part::name).collect(Collectors.toSet());
+        var reasons = new HashMap<String, String>();
+        for (Part part : template.parts()) {
+            Optional<String> why =
+                    aim == Revision.Aim.BY_HEAT ? Optional.of("") : whyNew(part, old, reasons.keySet(), names);
+            why.ifPresent(reason -> reasons.put(part.name(), reason));
+            marks.put(part.name(), why.isPresent() ? Vault.newMark() : old.mark(part.name()));
+        }
+        var draft = old.next(clock.instant(), aim, template, marks, observed.of(stack));
+        for (Part part : template.parts()) {
+            if (observed.of(draft, part.name()).isEmpty() || isChanged(part, old)) {
+                check(part, draft, lookup);
+            }
+        }
+        var placed = Placer.place(template, effective(old, draft), cloud, lookup);
+        var seats = new HashMap<>(old.seats());
+        seats.keySet().removeIf(name -> !old.mark(name).equals(marks.get(name)));
+        seats.putAll(placed.seats());
+        var next = draft.seated(seats);
+        return new Planned(next, new StackPlan(stack, changes(old, next, reasons), placed.notes()));
+    }
+
+    /** Empty where the resource can stay. */
+    private Optional<String> whyNew(Part part, Revision old, Set<String> renewed, Set<String> names)
+            throws CloudException {
+        Part before = old.part(part.name()).orElse(null);
+        if (before == null) {
+            return Optional.of("");
+        }
+        Made made = observed.of(old, part.name()).orElse(null);
+        if (made != null && made.stage() == Made.Stage.STILLBORN) {
+            return Optional.of("it could not be made");
+        }
+        if (made != null && isGone(made)) {
+            return Optional.of(GONE);
+        }
+        if (before.kind() != part.kind()) {
+            return Optional.of("its type changes");
+        }
+        if (!Json.MAPPER.valueToTree(before.components()).equals(Json.MAPPER.valueToTree(part.components()))) {
+            return Optional.of("its software changes");
+        }
+        // A volume that could not grow is smaller than its last template says.
+        int size = part.kind() != Kind.VOLUME
+                ? 0
+                : read(made)
+                        .map(sight -> sight.attributes().path("size"))
+                        .orElse(before.properties().path("size"))
+                        .asInt();
+        return differences(before, part).stream()
+                .filter(key -> !part.kind().changeable().contains(key)
+                        || !part.properties().has(key)
+                        || (key.equals("size") && part.properties().path(key).asInt() < size))
+                .findFirst()
+                .map(key -> key + " changes")
+                .or(() -> part.uses().stream()
+                        .filter(renewed::contains)
+                        .findFirst()
+                        .map(other -> other + " is made anew"))
+                .or(() -> subnetsOf(before, old)
+                        .filter(subnet -> renewed.contains(subnet) || !names.contains(subnet))
+                        .findFirst()
+                        .map(subnet -> "its subnet " + subnet + " goes"));
+    }
+
+    /** A port may name only its network, and have an address in any of its subnets. */
+    private static Stream<String> subnetsOf(Part part, Revision revision) {
+        return part.after().stream()
+                .filter(name -> (part.kind() == Kind.PORT || part.kind() == Kind.SERVER)
+                        && revision.part(name).orElseThrow().kind() == Kind.SUBNET)
+                .sorted();
+    }
+
+    /** Only a fresh read may say so. */
+    private boolean isGone(Made made) throws CloudException {
+        return made.stage() == Made.Stage.READY && read(made).isEmpty();
+    }
+
+    private Optional<Driver.Sight> read(@Nullable Made made) throws CloudException {
+        return made == null || made.id() == null
+                ? Optional.empty()
+                : Driver.of(made.kind(), cloud).read(made.id());
+    }
+
+    /** A number is the same whether it is written as text or not. */
+    private static List<String> differences(Part before, Part after) {
+        return Stream.of(before, after)
+                .flatMap(part -> part.properties().propertyStream().map(Map.Entry::getKey))
+                .distinct()
+                .sorted()
+                .filter(key -> !before.properties()
+                        .path(key)
+                        .equals(
+                                (one, other) -> one.isValueNode()
+                                                && other.isValueNode()
+                                                && one.asText().equals(other.asText())
+                                        ? 0
+                                        : 1,
+                                after.properties().path(key)))
+                .toList();
+    }
+
+    private static boolean isChanged(Part part, Revision old) {
+        return old.part(part.name())
+                .map(before -> !differences(before, part).isEmpty())
+                .orElse(true);
+    }
+
+    private void check(Part part, Revision draft, Lookup lookup) throws BadInput, CloudException {
+        try {
+            // Heat looks for a key pair among its own user's.
+            lookup.withIds(
+                    draft.aim() == Revision.Aim.BY_HEAT
+                            ? part.properties().deepCopy().retain("flavor")
+                            : part.properties());
+            List<JsonNode> userData = part.components().isEmpty()
+                    ? List.of(part.properties().path("user_data"))
+                    : UserData.multipart(
+                            part,
+                            passes.of(draft, part),
+                            piece -> draft.aim() == Revision.Aim.BY_HEAT
+                                    ? piece
+                                    : TextNode.valueOf(Functions.text(piece)));
+            if (userData.stream()
+                            .mapToInt(piece -> Functions.text(piece).getBytes(UTF_8).length)
+                            .sum()
+                    > LARGEST_USER_DATA) {
+                throw new BadInput("the user data and software of %s are over Nova's limit of %d bytes."
+                        .formatted(part.name(), LARGEST_USER_DATA));
+            }
+        } catch (BadInput e) {
+            throw new BadInput(part.where() + ": " + e.getMessage());
+        }
+    }
+
+    /** It is read before the cloud's room is, so a server that lands in between is never left out. */
+    private Placer.Effective effective(Revision old, Revision draft) throws BadInput, CloudException {
+        var standing = new HashMap<String, String>();
+        var promised = new ArrayList<Seat>();
+        var freed = new ArrayList<Seat>();
+        if (draft.template().constraints().isEmpty()) {
+            return new Placer.Effective(standing, promised, freed);
+        }
+        for (Revision revision : log.all()) {
+            if (revision.aim() == Revision.Aim.BY_HEAT
+                    && revision.at().plus(HELD_FOR_HEAT).isBefore(clock.instant())) {
+                continue;
+            }
+            for (var seat : revision.seats().entrySet()) {
+                boolean leaves = revision.stack().equals(draft.stack())
+                        && !revision.mark(seat.getKey()).equals(draft.marks().get(seat.getKey()));
+                Made made = observed.of(revision, seat.getKey()).orElse(null);
+                if (made != null && isCounted(made)) {
+                    if (leaves
+                            && !draft.retained().contains(made.mark())
+                            && (made.stage() == Made.Stage.CREATING
+                                    || seat.getValue().site().equals(made.site()))
+                            && !isGone(made)) {
+                        freed.add(seat.getValue());
+                    }
+                } else if (!leaves) {
+                    promised.add(seat.getValue());
+                }
+            }
+        }
+        for (Constraint constraint : draft.template().constraints()) {
+            for (String name : constraint.members()) {
+                if (draft.mark(name).equals(old.marks().get(name)) && !standing.containsKey(name)) {
+                    standing.put(name, siteOf(old, name));
+                }
+            }
+        }
+        return new Placer.Effective(standing, promised, freed);
+    }
+
+    /** Whether the cloud's own figures have it, or never will. */
+    private boolean isCounted(Made made) throws CloudException {
+        return made.stage() != Made.Stage.CREATING
+                || (made.kind() == Kind.SERVER
+                        && made.id() != null
+                        && !cloud.get(PlainCalls.Api.PLACEMENT, "/allocations/" + PlainCalls.escape(made.id()))
+                                .path("allocations")
+                                .isEmpty());
+    }
+
+    private String siteOf(Revision old, String name) throws BadInput, CloudException {
+        Made made = observed.of(old, name).orElse(null);
+        Optional<String> seen = read(made).map(Driver.Sight::site);
+        return seen.or(() -> Optional.ofNullable(old.seats().get(name)).map(Seat::site))
+                .orElseThrow(() -> new BadInput(
+                        name + " has a constraint now, and is on no host yet. Wait until it has been built."));
+    }
+
+    private List<StackPlan.Change> changes(Revision old, Revision next, Map<String, String> reasons)
+            throws CloudException {
+        var changes = new ArrayList<StackPlan.Change>();
+        for (Part part : next.template().parts()) {
+            Seat seat = next.seats().get(part.name());
+            Part before = next.aim() == Revision.Aim.BY_HEAT
+                    ? null
+                    : old.part(part.name()).orElse(null);
+            String why = reasons.get(part.name());
+            List<String> changed = before == null ? List.of() : differences(before, part);
+            var action = before == null
+                    ? StackPlan.Action.CREATE
+                    : why != null
+                            ? StackPlan.Action.REPLACE
+                            : changed.isEmpty() ? StackPlan.Action.KEEP : StackPlan.Action.UPDATE;
+            changes.add(new StackPlan.Change(
+                    part.name(),
+                    part.type(),
+                    action,
+                    why != null ? why : String.join(", ", changed),
+                    action == StackPlan.Action.REPLACE && losesData(old, requireNonNull(before)),
+                    seat == null ? null : seat.site()));
+        }
+        for (Part part : old.template().parts()) {
+            if (!next.marks().containsKey(part.name())) {
+                changes.add(new StackPlan.Change(
+                        part.name(),
+                        part.type(),
+                        StackPlan.Action.DELETE,
+                        part.retain() ? "it is retained in the cloud" : "",
+                        losesData(old, part),
+                        null));
+            }
+        }
+        return changes;
+    }
+
+    /** One that is still to be made counts, since it may be ready by the time that it goes. */
+    private boolean losesData(Revision old, Part part) throws CloudException {
+        Made made = observed.of(old, part.name()).orElse(null);
+        if (!part.kind().holdsData() || part.retain()) {
+            return false;
+        }
+        if (made == null || made.id() == null) {
+            return made == null || made.stage() != Made.Stage.STILLBORN || made.attempts() > 0;
+        }
+        // One that Tiercel gave up on may have run all the same.
+        return read(made)
+                .filter(sight -> made.stage() != Made.Stage.STILLBORN
+                        || !sight.attributes().path(Driver.NEVER_RAN).asBoolean())
+                .isPresent();
+    }
+}

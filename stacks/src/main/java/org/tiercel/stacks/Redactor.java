@@ -1,0 +1,31 @@
+package org.tiercel.stacks;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.tiercel.stacks.software.StartUp;
+
+/** Takes a stack's hidden parameters, secret values and tokens out of a text. */
+final class Redactor {
+    private static final int SHORTEST = 4;
+
+    private final List<String> secrets;
+
+    /** Each line of a secret counts by itself, since output may be cut or indented. */
+    Redactor(Revision revision, StartUp startUp) {
+        secrets = Stream.concat(revision.template().secrets().stream(), startUp.secrets().stream())
+                .flatMap(String::lines)
+                .map(String::strip)
+                .filter(secret -> secret.length() >= SHORTEST)
+                .sorted(Comparator.comparingInt(String::length).reversed())
+                .toList();
+    }
+
+    String redact(String text) {
+        String redacted = text.replaceAll("(~tiercel-\\p{XDigit}+~)\\p{XDigit}+", "$1***");
+        for (String secret : secrets) {
+            redacted = redacted.replace(secret, "***");
+        }
+        return redacted;
+    }
+}

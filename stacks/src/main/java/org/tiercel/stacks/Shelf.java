@@ -1,0 +1,81 @@
+package org.tiercel.stacks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.curator.framework.CuratorFramework;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Words;
+
+/**
+ * Records under one znode, each by a key, with a copy in memory. Only the holder of the lease writes. After a write
+ * of unknown outcome the copy is not used until it has been read again.
+ */
+final class Shelf<T> {
+    private final CuratorFramework zookeeper;
+    private final String path;
+    private final Class<T> type;
+    private final Vault vault;
+    private final Map<String, T> copy = new ConcurrentHashMap<>();
+    private volatile boolean loaded;
+
+    Shelf(CuratorFramework zookeeper, String path, Class<T> type, Vault vault) {
+        this.zookeeper = zookeeper;
+        this.path = path;
+        this.type = type;
+        this.vault = vault;
+    }
+
+    boolean isLoaded() {
+        return loaded;
+    }
+
+    synchronized void load() throws Exception {
+        var stored = new HashMap<String, T>();
+        if (zookeeper.checkExists().forPath(path) != null) {
+            for (String key : zookeeper.getChildren().forPath(path)) {
+                vault.unseal(type, new String(zookeeper.getData().forPath(path + "/" + key), UTF_8))
+                        .ifPresent(value -> stored.put(key, value));
+            }
+        }
+        copy.keySet().retainAll(stored.keySet());
+        copy.putAll(stored);
+        loaded = true;
+    }
+
+    Optional<T> get(String key) {
+        return Optional.ofNullable(copy.get(key));
+    }
+
+    Map<String, T> all() {
+        return Collections.unmodifiableMap(copy);
+    }
+
+    /** @param value null removes it */
+    synchronized void put(String key, @Nullable T value) throws IOException {
+        if (!loaded) {
+            throw new IOException("ZooKeeper has not been read since it was away");
+        }
+        try {
+            if (value == null) {
+                zookeeper.delete().quietly().forPath(path + "/" + key);
+                copy.remove(key);
+            } else if (!value.equals(copy.get(key))) {
+                zookeeper
+                        .create()
+                        .orSetData()
+                        .creatingParentsIfNeeded()
+                        .forPath(path + "/" + key, vault.seal(type, value).getBytes(UTF_8));
+                copy.put(key, value);
+            }
+        } catch (Exception e) {
+            loaded = false;
+            throw new IOException("ZooKeeper did not take a write: " + Words.cause(e), e);
+        }
+    }
+}

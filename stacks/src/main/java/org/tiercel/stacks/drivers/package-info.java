@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.stacks.drivers;
+
+import org.jspecify.annotations.NullMarked;

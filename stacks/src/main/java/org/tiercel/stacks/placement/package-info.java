@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.stacks.placement;
+
+import org.jspecify.annotations.NullMarked;

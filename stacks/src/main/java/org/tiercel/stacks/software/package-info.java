@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.stacks.software;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.stacks.template;
+
+import org.jspecify.annotations.NullMarked;

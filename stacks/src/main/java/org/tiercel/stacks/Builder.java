@@ -45,15 +45,15 @@ record Builder(PlainCalls cloud, Observed observed, Passes passes, BooleanSuppli
         return passes.vault().sign("digest", part.properties().toString()).substring(0, 20);
     }
 
-    void build(Revision revision, Part part) throws IOException, CloudException {
+    void build(Revision revision, Part part, Lookup lookup) throws IOException, CloudException {
         Made made = observed.of(revision, part.name()).orElse(null);
         try {
             if (made == null) {
-                create(revision, part, null);
+                create(revision, part, null, lookup);
             } else if (made.id() == null) {
-                search(revision, part, made);
+                search(revision, part, made, lookup);
             } else {
-                finish(revision, part, made, made.id());
+                finish(revision, part, made, made.id(), lookup);
             }
         } catch (BadInput e) {
             fail(revision, part, e.getMessage());
@@ -75,10 +75,10 @@ record Builder(PlainCalls cloud, Observed observed, Passes passes, BooleanSuppli
                         .failed(revision, why));
     }
 
-    private void create(Revision revision, Part part, @Nullable Made earlier)
+    private void create(Revision revision, Part part, @Nullable Made earlier, Lookup lookup)
             throws IOException, BadInput, CloudException {
         Driver driver = Driver.of(part.kind(), cloud);
-        Driver.Order order = order(revision, part);
+        Driver.Order order = order(revision, part, lookup);
         String link = driver.link(order);
         if (earlier == null && !link.isEmpty() && driver.read(link).isPresent()) {
             throw new BadInput("the two are joined already, and not by this stack.");
@@ -97,10 +97,13 @@ record Builder(PlainCalls cloud, Observed observed, Passes passes, BooleanSuppli
             }
             throw e;
         }
-        finish(revision, part, made, requireNonNull(made.id()));
+        if (!part.kind().holdsData()) {
+            finish(revision, part, made, requireNonNull(made.id()), lookup);
+        }
     }
 
-    private void search(Revision revision, Part part, Made made) throws IOException, BadInput, CloudException {
+    private void search(Revision revision, Part part, Made made, Lookup lookup)
+            throws IOException, BadInput, CloudException {
         List<String> found =
                 made.attempts() == 0 ? List.of() : Driver.of(made.kind(), cloud).search(made.mark(), made.link());
         if (!found.isEmpty()) {
@@ -109,11 +112,11 @@ record Builder(PlainCalls cloud, Observed observed, Passes passes, BooleanSuppli
             if (made.attempts() >= MOST_ATTEMPTS) {
                 throw new BadInput("it was asked for " + MOST_ATTEMPTS + " times, with no clear answer and no effect.");
             }
-            create(revision, part, made);
+            create(revision, part, made, lookup);
         }
     }
 
-    private void finish(Revision revision, Part part, Made stored, String id)
+    private void finish(Revision revision, Part part, Made stored, String id, Lookup lookup)
             throws IOException, BadInput, CloudException {
         Driver driver = Driver.of(part.kind(), cloud);
         Made made = stored;
@@ -128,7 +131,7 @@ record Builder(PlainCalls cloud, Observed observed, Passes passes, BooleanSuppli
             return;
         }
         if (!made.digest().equals(digest(part))) {
-            Driver.Order order = order(revision, part);
+            Driver.Order order = order(revision, part, lookup);
             String sent = "sent in " + revision.number();
             if (!made.digest().equals(sent)) {
                 requireLease();
@@ -148,9 +151,9 @@ record Builder(PlainCalls cloud, Observed observed, Passes passes, BooleanSuppli
         observed.put(revision.stack(), made.at(Made.Stage.READY, sight));
     }
 
-    private Driver.Order order(Revision revision, Part part) throws BadInput, CloudException {
+    private Driver.Order order(Revision revision, Part part, Lookup lookup) throws BadInput, CloudException {
         Deferred.Resources resources = (name, attribute) -> observed.value(revision, name, attribute);
-        ObjectNode properties = new Lookup(cloud).withIds((ObjectNode) Deferred.resolve(part.properties(), resources));
+        ObjectNode properties = lookup.withIds((ObjectNode) Deferred.resolve(part.properties(), resources));
         if (!part.components().isEmpty()) {
             var text = new StringBuilder();
             for (JsonNode piece :

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.stacks.drivers.Driver;
+import org.tiercel.stacks.drivers.Lookup;
 import org.tiercel.stacks.template.Kind;
 import org.tiercel.stacks.template.Part;
 
@@ -25,6 +27,10 @@ import org.tiercel.stacks.template.Part;
 final class Orchestrator {
     private static final Logger LOG = LoggerFactory.getLogger(Orchestrator.class);
     private static final Duration BETWEEN_STEPS = Duration.ofSeconds(1);
+
+    /** To show a server costs Nova much, and would slow the builds that it is asked about. */
+    private static final Duration WHILE_BOOTING = Duration.ofSeconds(5);
+
     private static final Duration WHILE_STARTING = Duration.ofSeconds(3);
     private static final Duration STARTS_WITHIN = Duration.ofMinutes(15);
     static final Duration FOR_DRIFT = Duration.ofSeconds(30);
@@ -33,6 +39,9 @@ final class Orchestrator {
         void take() throws IOException, CloudException;
     }
 
+    private record Names(int revision, Lookup lookup) {}
+
+    private final Map<String, Names> lookups = new HashMap<>();
     private final Builder builder;
     private final Observed observed;
     private final Executor executor;
@@ -88,9 +97,20 @@ final class Orchestrator {
                     && part.after().stream()
                             .allMatch(name ->
                                     isWhole(revision, revision.part(name).orElseThrow()))) {
-                offer(mark, BETWEEN_STEPS, () -> builder.build(revision, part));
+                boolean booting = made != null && made.id() != null && part.kind() == Kind.SERVER;
+                Lookup lookup = lookup(revision);
+                offer(mark, booting ? WHILE_BOOTING : BETWEEN_STEPS, () -> builder.build(revision, part, lookup));
             }
         }
+    }
+
+    private Lookup lookup(Revision revision) {
+        return lookups.compute(
+                        revision.stack(),
+                        (stack, known) -> known != null && known.revision() == revision.number()
+                                ? known
+                                : new Names(revision.number(), new Lookup(builder.cloud(), false)))
+                .lookup();
     }
 
     boolean isWhole(Revision revision, Part part) {

@@ -45,7 +45,7 @@ record Planner(PlainCalls cloud, TopologyLog log, Observed observed, Passes pass
 
     Planned plan(String stack, Template template, Revision.Aim aim) throws BadInput, CloudException {
         Revision old = log.of(stack);
-        var lookup = new Lookup(cloud);
+        var lookup = new Lookup(cloud, true);
         var marks = new HashMap<String, String>();
         var names = template.parts().stream().map(Part::name).collect(Collectors.toSet());
         var reasons = new HashMap<String, String>();

@@ -6,11 +6,11 @@ import static org.tiercel.openstack.PlainCalls.escape;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.tiercel.core.BadInput;
@@ -40,10 +40,14 @@ public final class Lookup {
     private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     private final PlainCalls cloud;
-    private final Map<String, JsonNode> known = new HashMap<>();
+    private final Map<String, JsonNode> known = new ConcurrentHashMap<>();
 
-    public Lookup(PlainCalls cloud) {
+    private final boolean checksIds;
+
+    /** @param checksIds false takes an id on trust, as is enough once a plan has checked it */
+    public Lookup(PlainCalls cloud, boolean checksIds) {
         this.cloud = cloud;
+        this.checksIds = checksIds;
     }
 
     /** A copy with ids for names. What waits for a resource is left as it is. */
@@ -69,6 +73,9 @@ public final class Lookup {
         }
         String name = value.asText();
         String folder = NEUTRONS.get(key);
+        if (folder != null && !checksIds && UUID_FORM.matcher(name).matches()) {
+            return value;
+        }
         if (folder != null) {
             return one(Api.NETWORK, "/v2.0/" + folder, folder.replace('-', '_'), name)
                     .get("id");

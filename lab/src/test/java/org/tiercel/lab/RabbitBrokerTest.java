@@ -330,9 +330,9 @@ class RabbitBrokerTest {
                     .hasMessageContaining("TLS failed");
 
             Files.writeString(caFile, "not a certificate");
-            assertThatThrownBy(broker(byName, trusting)::open).hasMessageEndingWith("ca.pem, holds no PEM certificate");
+            assertThatThrownBy(broker(byName, trusting)::open).hasMessageEndingWith("ca.pem holds no PEM certificate");
             Files.delete(caFile);
-            assertThatThrownBy(broker(byName, trusting)::open).hasMessageEndingWith("ca.pem, does not exist");
+            assertThatThrownBy(broker(byName, trusting)::open).hasMessageEndingWith("ca.pem does not exist");
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.tiercel.core.Layer;
 import org.tiercel.core.Overview;
@@ -113,6 +114,7 @@ class ConsoleExtremesTest {
     }
 
     @Test
+    @Tag("long")
     void findsTheFewInTroubleAmongTenThousandHosts() throws Exception {
         var all = new ArrayList<Layer>();
         for (int number = 1; number <= 10_000; number++) {

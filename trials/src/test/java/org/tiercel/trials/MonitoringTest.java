@@ -22,6 +22,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -56,6 +57,7 @@ class MonitoringTest {
     }
 
     @Test
+    @Tag("long")
     void aFaultIsAlertedAndResolvedAndFillsEveryDashboard() throws Exception {
         try (var alertmanager = alertmanager();
                 var demo = Demo.start(

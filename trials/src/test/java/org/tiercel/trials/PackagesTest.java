@@ -39,6 +39,7 @@ class PackagesTest {
     }
 
     @Test
+    @Tag("long")
     void theTarballsMendALostCastAndReportAProcess() throws Exception {
         Path root = Files.createDirectory(folder.resolve("an opt"));
         run(

@@ -4,6 +4,7 @@ import com.rabbitmq.client.ConnectionFactory;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.tiercel.lab.Lab;
 import org.tiercel.lab.LabExtension;
@@ -11,6 +12,8 @@ import org.tiercel.oslo.RabbitBroker;
 import org.tiercel.oslo.TransportUrl;
 
 @ExtendWith(LabExtension.class)
+@Tag("long")
+@Tag("faults")
 class LabContractTest extends CloudContract implements Faults {
     private Lab lab;
 

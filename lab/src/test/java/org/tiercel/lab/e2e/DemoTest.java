@@ -5,10 +5,13 @@ import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Needs no lab. */
+@Tag("long")
+@Tag("faults")
 class DemoTest {
     @Test
     void narratesItsFaultsAndGoesOnServing(@TempDir Path folder) throws Exception {

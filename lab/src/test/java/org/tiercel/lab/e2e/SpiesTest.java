@@ -6,10 +6,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.tiercel.core.Layer;
 
 /** A crash, a loss of power and a partition. The other tests with spies are long. */
+@Tag("long")
+@Tag("spies")
 class SpiesTest extends WithSpies {
     @Test
     void reportsTheBuildOfACrashedComputeAtOnceAndRestartsIt() throws Exception {

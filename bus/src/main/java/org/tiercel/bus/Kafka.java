@@ -13,6 +13,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TopicExistsException;
@@ -43,6 +44,18 @@ public record Kafka(String bootstrapServers, String prefix) {
         config.put(CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG, "");
         config.put(CommonClientConfigs.RETRY_BACKOFF_MS_CONFIG, 25);
         config.put(CommonClientConfigs.RETRY_BACKOFF_MAX_MS_CONFIG, 250);
+        return config;
+    }
+
+    /**
+     * What every producer that retries starts from. It has one request under way at a time. A broker that is just
+     * taking the lead of a partition may refuse a producer's first batch and accept its second; it then refuses the
+     * first for ever, as out of order (KAFKA-15591).
+     */
+    public Map<String, Object> producerConfig() {
+        var config = clientConfig();
+        config.put(ProducerConfig.LINGER_MS_CONFIG, 0);
+        config.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1);
         return config;
     }
 

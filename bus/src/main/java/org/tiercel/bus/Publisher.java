@@ -31,8 +31,7 @@ public final class Publisher implements AutoCloseable {
         if (producer != null) {
             return producer;
         }
-        var config = kafka.clientConfig();
-        config.put(ProducerConfig.LINGER_MS_CONFIG, 0);
+        var config = kafka.producerConfig();
         config.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 10_000);
         config.put(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 10_000);
         config.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, 15_000);

@@ -187,8 +187,7 @@ final class Orders implements AutoCloseable {
     private Producer<String, byte[]> producer() {
         var made = producer;
         if (made == null) {
-            var config = kafka.clientConfig();
-            config.put(ProducerConfig.LINGER_MS_CONFIG, 0);
+            var config = kafka.producerConfig();
             config.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 3000);
             config.put(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 3000);
             config.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, 3000);

@@ -42,7 +42,7 @@ final class Fleet implements AutoCloseable {
         this.cloud = cloud;
         kafka = new Kafka(door.bootstrapServers(), door.prefix());
         var keys = TrustFolder.read(Path.of(door.trustDir())).keys();
-        reports = new KafkaProducer<>(kafka.clientConfig(), new StringSerializer(), new ByteArraySerializer());
+        reports = new KafkaProducer<>(kafka.producerConfig(), new StringSerializer(), new ByteArraySerializer());
         orders = kafka.consumer(null, Topic.ORDERS);
         orders.assign(List.of(kafka.partition(Topic.ORDERS)));
         orders.seek(kafka.partition(Topic.ORDERS), 0);

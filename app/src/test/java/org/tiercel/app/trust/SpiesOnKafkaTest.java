@@ -409,6 +409,7 @@ class SpiesOnKafkaTest {
         Host(Pass pass, Map<String, Object> extra) {
             this.pass = pass;
             var config = pass.clientConfig();
+            config.put("max.in.flight.requests.per.connection", 1);
             config.putAll(extra);
             producer = new KafkaProducer<>(config, new StringSerializer(), new ByteArraySerializer());
         }

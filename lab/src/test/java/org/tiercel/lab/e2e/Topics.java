@@ -60,7 +60,7 @@ record Topics(Kafka kafka) {
 
     void write(Topic<?> topic, String host, byte[] bytes) throws Exception {
         try (var producer =
-                new KafkaProducer<>(kafka.clientConfig(), new StringSerializer(), new ByteArraySerializer())) {
+                new KafkaProducer<>(kafka.producerConfig(), new StringSerializer(), new ByteArraySerializer())) {
             producer.send(new ProducerRecord<>(kafka.name(topic), host, bytes))
                     .get(Tiercel.PATIENCE.toSeconds(), TimeUnit.SECONDS);
         }

@@ -16,8 +16,7 @@ public final class Worker implements AutoCloseable {
     private volatile boolean closed;
 
     private Worker(String name, Duration pause, Job job) {
-        thread = new Thread(() -> repeat(name, pause, job), name);
-        thread.setDaemon(true);
+        thread = Daemons.thread(name, () -> repeat(name, pause, job));
     }
 
     /** Runs the job now, and again {@code pause} after each time it returns. Closing interrupts it. */

@@ -15,7 +15,6 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.Control;
-import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.repair.RepairRecord.State;
 import org.tiercel.core.repair.Steering;
@@ -43,11 +42,14 @@ final class Desk implements Steering {
 
     @Override
     public RepairRecord approve(String repairId, @Nullable Instant seen) throws Refusal {
-        return decide(repairId, "approved", seen, entry -> {
-            boolean canGoOn = entry.is(State.PROPOSED)
-                    || (entry.is(State.FAILED) && entry.hasCallsLeft() && !entry.is(RepairKind.REDELIVER));
-            return canGoOn ? Optional.of(entry.approved(clock.instant())) : Optional.empty();
-        });
+        return decide(
+                repairId,
+                "approved",
+                seen,
+                entry -> Optional.of(entry)
+                        .filter(found ->
+                                found.is(State.PROPOSED) || found.repair().canGoOn())
+                        .map(found -> found.approved(clock.instant())));
     }
 
     @Override

@@ -19,6 +19,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.tiercel.core.Daemons;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.FenceDevice;
 
@@ -118,8 +119,7 @@ public final class FenceAgent implements PowerSwitch {
         Process process = builder.start();
         try {
             var output = new CompletableFuture<String>();
-            var talker = new Thread(() -> output.complete(talk(process, input)), "fence agent");
-            talker.setDaemon(true);
+            var talker = Daemons.thread("fence agent", () -> output.complete(talk(process, input)));
             talker.start();
             if (!process.waitFor(device.timeout().toMillis(), TimeUnit.MILLISECONDS)) {
                 throw new TimeoutException();

@@ -12,6 +12,7 @@ import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.retry.RetryNTimes;
 import org.tiercel.bus.Outlet;
+import org.tiercel.core.Daemons;
 import org.tiercel.core.Event;
 import org.tiercel.core.Meters;
 import org.tiercel.core.Worker;
@@ -42,11 +43,7 @@ public final class Reconciler implements AutoCloseable {
     private final Worker leading;
     private final Worker recovering;
     private final Worker mending;
-    private final ExecutorService lanes = Executors.newCachedThreadPool(job -> {
-        var thread = new Thread(job, "repair");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService lanes = Executors.newCachedThreadPool(Daemons.named("repair"));
     private final Worker announcing;
 
     /**

@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.core.BadInput;
+import org.tiercel.core.Daemons;
 import org.tiercel.core.Words;
 import org.tiercel.core.Worker;
 import org.tiercel.core.spy.Happening;
@@ -140,8 +141,7 @@ public final class Spy implements AutoCloseable {
         if (closed.getAndSet(true)) {
             return;
         }
-        var leaving = new Thread(this::leave, "leave");
-        leaving.setDaemon(true);
+        var leaving = Daemons.thread("leave", this::leave);
         leaving.start();
         try {
             leaving.join(FAREWELL.multipliedBy(2).toMillis());

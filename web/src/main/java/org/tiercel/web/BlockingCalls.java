@@ -8,6 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.tiercel.core.Daemons;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.Steering;
 
@@ -23,12 +24,8 @@ final class BlockingCalls implements AutoCloseable {
     }
 
     private final Vertx vertx;
-    private final ThreadPoolExecutor pool =
-            new ThreadPoolExecutor(THREADS, THREADS, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(WAITING), job -> {
-                var thread = new Thread(job, "api-calls");
-                thread.setDaemon(true);
-                return thread;
-            });
+    private final ThreadPoolExecutor pool = new ThreadPoolExecutor(
+            THREADS, THREADS, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(WAITING), Daemons.named("api-calls"));
 
     private final String callee;
     private final Duration patience;

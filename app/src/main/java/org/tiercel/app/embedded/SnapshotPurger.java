@@ -9,6 +9,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
 import org.apache.zookeeper.server.persistence.Util;
+import org.tiercel.core.Daemons;
 import org.tiercel.core.Words;
 
 /**
@@ -20,11 +21,8 @@ final class SnapshotPurger implements AutoCloseable {
     private static final int KEPT = 3;
 
     private final FileTxnSnapLog files;
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(work -> {
-        var thread = new Thread(work, "zookeeper-purger");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("zookeeper-purger"));
 
     SnapshotPurger(FileTxnSnapLog files) {
         this.files = files;

@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import org.tiercel.core.Daemons;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.openstack.OpenStack;
 
@@ -28,11 +29,7 @@ final class ProjectNames implements AutoCloseable {
     private final OpenStack cloud;
     private final Map<String, Answer> answers = new LinkedHashMap<>();
     private final Semaphore room = new Semaphore(MOST_WAITING);
-    private final ExecutorService asker = Executors.newSingleThreadExecutor(job -> {
-        var thread = new Thread(job, "project-names");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService asker = Executors.newSingleThreadExecutor(Daemons.named("project-names"));
 
     ProjectNames(OpenStack cloud) {
         this.cloud = cloud;

@@ -18,6 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.tiercel.bus.Json;
 import org.tiercel.core.BadInput;
+import org.tiercel.core.Daemons;
 import org.tiercel.core.Words;
 import org.tiercel.core.spy.LocalDoor;
 import org.tiercel.spy.probe.PeerAddress;
@@ -58,8 +59,7 @@ final class DoorClient {
         var connection = (HttpURLConnection)
                 URI.create(base + "/api/v1/spy-door").toURL().openConnection(Proxy.NO_PROXY);
         var answer = new FutureTask<>(() -> read(connection));
-        var asking = new Thread(answer, "door");
-        asking.setDaemon(true);
+        var asking = Daemons.thread("door", answer);
         asking.start();
         try {
             return answer.get(DEADLINE_MS, TimeUnit.MILLISECONDS);

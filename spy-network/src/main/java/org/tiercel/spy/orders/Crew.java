@@ -6,6 +6,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.tiercel.core.Daemons;
 
 /**
  * The threads that carry out orders and send answers. Each kind of work has its own, so that a slow restart holds up no
@@ -18,11 +19,7 @@ record Crew(Executor restarts, Executor probes, Executor answers) implements Aut
 
     private static Executor pool(String name, int threads, int waiting) {
         var pool = new ThreadPoolExecutor(
-                threads, threads, 10, TimeUnit.SECONDS, new ArrayBlockingQueue<>(waiting), job -> {
-                    var thread = new Thread(job, name);
-                    thread.setDaemon(true);
-                    return thread;
-                });
+                threads, threads, 10, TimeUnit.SECONDS, new ArrayBlockingQueue<>(waiting), Daemons.named(name));
         pool.allowCoreThreadTimeOut(true);
         return pool;
     }

@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.tiercel.core.Daemons;
 
 /** Learns from the kernel, on one thread, that a process has exited and how. It tells only what is certain. */
 final class Exits implements AutoCloseable {
@@ -117,8 +118,7 @@ final class Exits implements AutoCloseable {
     }
 
     synchronized void start(Consumer<Ending> listener) {
-        thread = new Thread(() -> run(listener), "spy-exits");
-        thread.setDaemon(true);
+        thread = Daemons.thread("spy-exits", () -> run(listener));
         thread.start();
     }
 

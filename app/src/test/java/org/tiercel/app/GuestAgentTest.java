@@ -51,7 +51,8 @@ class GuestAgentTest implements Guests {
                 .template()
                 .parts()
                 .get(0);
-        try (var gateway = GuestGateway.start(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), this)) {
+        try (var gateway = GuestGateway.start(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), null, Duration.ofMillis(10), this)) {
             var pass = new UserData.Pass(URI.create("http://127.0.0.1:" + gateway.port()), "a~token", "B0");
             var shell = new ProcessBuilder(
                             "sh",

@@ -1,6 +1,5 @@
 package org.tiercel.stacks;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -27,6 +26,7 @@ import org.tiercel.stacks.placement.Seat;
 import org.tiercel.stacks.software.UserData;
 import org.tiercel.stacks.template.Deferred;
 import org.tiercel.stacks.template.Kind;
+import org.tiercel.stacks.template.Lists;
 import org.tiercel.stacks.template.Part;
 
 /**
@@ -52,8 +52,8 @@ record Builder(PlainCalls cloud, Observed observed, Passes passes, BooleanSuppli
                 create(revision, part, null, lookup);
             } else if (made.id() == null) {
                 search(revision, part, made, lookup);
-            } else {
-                finish(revision, part, made, made.id(), lookup);
+            } else if (!isStillBuilding(made, made.id())) {
+                finish(revision, part, made, new Driver.Created(made.id(), null), lookup);
             }
         } catch (BadInput e) {
             fail(revision, part, e.getMessage());
@@ -63,6 +63,12 @@ record Builder(PlainCalls cloud, Observed observed, Passes passes, BooleanSuppli
             }
             fail(revision, part, e.getMessage());
         }
+    }
+
+    private boolean isStillBuilding(Made made, String id) throws CloudException {
+        return made.stage() == Made.Stage.CREATING
+                && !hasPassed(PATIENCE, made)
+                && Driver.of(made.kind(), cloud).isStillBuilding(made.mark(), id);
     }
 
     private void fail(Revision revision, Part part, String why) throws IOException {
@@ -80,25 +86,28 @@ record Builder(PlainCalls cloud, Observed observed, Passes passes, BooleanSuppli
         Driver driver = Driver.of(part.kind(), cloud);
         Driver.Order order = order(revision, part, lookup);
         String link = driver.link(order);
-        if (earlier == null && !link.isEmpty() && driver.read(link).isPresent()) {
-            throw new BadInput("the two are joined already, and not by this stack.");
+        Optional<String> objection = driver.objection(order);
+        if (objection.isPresent()) {
+            throw new BadInput(objection.get());
         }
         int before = earlier == null ? 0 : earlier.attempts();
         Made made = observed.put(
                 revision.stack(),
                 Made.of(revision, part, link, driver.isBornBare(order) ? "" : digest(part), clock.instant())
                         .sent(clock.instant(), before + 1));
+        Driver.Created created;
         try {
             requireLease();
-            made = observed.put(revision.stack(), made.withId(driver.create(order)));
+            created = driver.create(order);
         } catch (CloudException e) {
             if (e.outcome() != CloudException.Outcome.UNKNOWN) {
                 observed.put(revision.stack(), made.sent(Instant.EPOCH, before));
             }
             throw e;
         }
+        made = observed.put(revision.stack(), made.withId(created.id()));
         if (!part.kind().holdsData()) {
-            finish(revision, part, made, requireNonNull(made.id()), lookup);
+            finish(revision, part, made, created, lookup);
         }
     }
 
@@ -116,11 +125,14 @@ record Builder(PlainCalls cloud, Observed observed, Passes passes, BooleanSuppli
         }
     }
 
-    private void finish(Revision revision, Part part, Made stored, String id, Lookup lookup)
+    private void finish(Revision revision, Part part, Made stored, Driver.Created created, Lookup lookup)
             throws IOException, BadInput, CloudException {
         Driver driver = Driver.of(part.kind(), cloud);
         Made made = stored;
-        Driver.Sight sight = driver.read(id).orElseThrow(() -> new BadInput("it is gone, or was never whole."));
+        String id = created.id();
+        Driver.Sight sight = created.sight() != null
+                ? created.sight()
+                : driver.read(id).orElseThrow(() -> new BadInput("it is gone, or was never whole."));
         if (made.stage() == Made.Stage.CREATING && sight.stage() == Driver.Sight.Stage.FAILED) {
             throw new BadInput("it is " + sight.status());
         }
@@ -131,7 +143,7 @@ record Builder(PlainCalls cloud, Observed observed, Passes passes, BooleanSuppli
             return;
         }
         if (!made.digest().equals(digest(part))) {
-            Driver.Order order = order(revision, part, lookup);
+            Driver.Order order = order(revision, part.changeable(), lookup);
             String sent = "sent in " + revision.number();
             if (!made.digest().equals(sent)) {
                 requireLease();
@@ -153,7 +165,9 @@ record Builder(PlainCalls cloud, Observed observed, Passes passes, BooleanSuppli
 
     private Driver.Order order(Revision revision, Part part, Lookup lookup) throws BadInput, CloudException {
         Deferred.Resources resources = (name, attribute) -> observed.value(revision, name, attribute);
-        ObjectNode properties = lookup.withIds((ObjectNode) Deferred.resolve(part.properties(), resources));
+        var resolved = (ObjectNode) Deferred.resolve(part.properties(), resources);
+        Lists.check(resolved);
+        ObjectNode properties = lookup.withIds(resolved);
         if (!part.components().isEmpty()) {
             var text = new StringBuilder();
             for (JsonNode piece :
@@ -192,7 +206,10 @@ record Builder(PlainCalls cloud, Observed observed, Passes passes, BooleanSuppli
             return;
         }
         boolean asked = made.stage() == Made.Stage.DELETING && made.failedIn() == 0;
-        if (asked && !hasPassed(ASK_AGAIN, made)) {
+        Driver.Sight first = left.firstEntry().getValue();
+        boolean justSetAside =
+                first.isSetAside() && (made.sight() == null || !made.sight().isSetAside());
+        if (asked && !justSetAside && !hasPassed(ASK_AGAIN, made)) {
             return;
         }
         for (var one : left.entrySet()) {
@@ -202,7 +219,11 @@ record Builder(PlainCalls cloud, Observed observed, Passes passes, BooleanSuppli
             }
             try {
                 requireLease();
-                driver.delete(one.getKey());
+                if (one.getValue().isSetAside()) {
+                    driver.purge(one.getKey());
+                } else {
+                    driver.delete(one.getKey());
+                }
             } catch (CloudException e) {
                 if (e.outcome() != CloudException.Outcome.REFUSED
                         || driver.read(one.getKey()).isEmpty()) {
@@ -214,7 +235,7 @@ record Builder(PlainCalls cloud, Observed observed, Passes passes, BooleanSuppli
         }
         observed.put(
                 revision.stack(),
-                made.withId(requireNonNullElse(made.id(), left.firstKey())).deleting(clock.instant()));
+                made.withId(requireNonNullElse(made.id(), left.firstKey())).deleting(clock.instant(), first));
     }
 
     private boolean hasPassed(Duration time, Made made) {

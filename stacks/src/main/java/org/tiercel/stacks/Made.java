@@ -110,9 +110,9 @@ record Made(
                 mark, name, type, kind, next, id, link, digest, uses, after, sentAt, attempts, failedIn, seen, note);
     }
 
-    Made deleting(Instant now) {
+    Made deleting(Instant now, Driver.Sight seen) {
         return new Made(
-                mark, name, type, kind, Stage.DELETING, id, link, digest, uses, after, now, attempts, 0, sight, "");
+                mark, name, type, kind, Stage.DELETING, id, link, digest, uses, after, now, attempts, 0, seen, "");
     }
 
     Made failed(Revision revision, String why) {

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.curator.framework.CuratorFramework;
@@ -36,10 +35,7 @@ final class Observed {
     }
 
     List<Made> of(String stack) {
-        return resources.all().entrySet().stream()
-                .filter(entry -> entry.getKey().startsWith(stack + ":"))
-                .map(Map.Entry::getValue)
-                .toList();
+        return List.copyOf(resources.under(stack + ":").values());
     }
 
     /** The making of that resource which the revision wants. */
@@ -69,8 +65,8 @@ final class Observed {
     /** Drops the values of servers that the revision no longer has. */
     void tidy(Revision revision) throws IOException {
         var marks = Set.copyOf(revision.marks().values());
-        for (String key : software.all().keySet()) {
-            if (key.startsWith(revision.stack() + ":") && !marks.contains(key.split(":", -1)[1])) {
+        for (String key : software.under(revision.stack() + ":").keySet()) {
+            if (!marks.contains(key.split(":", -1)[1])) {
                 software.put(key, null);
             }
         }

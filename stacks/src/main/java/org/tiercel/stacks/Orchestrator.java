@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,9 +27,7 @@ final class Orchestrator {
     private static final Logger LOG = LoggerFactory.getLogger(Orchestrator.class);
     private static final Duration BETWEEN_STEPS = Duration.ofSeconds(1);
 
-    /** To show a server costs Nova much, and would slow the builds that it is asked about. */
-    private static final Duration WHILE_BOOTING = Duration.ofSeconds(5);
-
+    private static final Duration WHILE_BOOTING = Duration.ofSeconds(2);
     private static final Duration WHILE_STARTING = Duration.ofSeconds(3);
     private static final Duration STARTS_WITHIN = Duration.ofMinutes(15);
     static final Duration FOR_DRIFT = Duration.ofSeconds(30);
@@ -39,9 +36,14 @@ final class Orchestrator {
         void take() throws IOException, CloudException;
     }
 
-    private record Names(int revision, Lookup lookup) {}
+    /** What need not be worked out again while a revision is its stack's latest. */
+    private record Notes(int revision, Instant at, Lookup lookup, Map<String, String> digests) {
+        Notes(Revision revision, Lookup lookup) {
+            this(revision.number(), revision.at(), lookup, new ConcurrentHashMap<>());
+        }
+    }
 
-    private final Map<String, Names> lookups = new HashMap<>();
+    private final Map<String, Notes> notes = new ConcurrentHashMap<>();
     private final Builder builder;
     private final Observed observed;
     private final Executor executor;
@@ -69,8 +71,11 @@ final class Orchestrator {
         // Before the records are read, so that none is older than the end of its last step.
         var stepping = Set.copyOf(busy);
         Instant now = builder.clock().instant();
-        lastStep.values().removeIf(time -> time.plus(FOR_DRIFT).isBefore(now));
-        observed.tidy(revision);
+
+        Set<String> whole = revision.template().parts().stream()
+                .filter(part -> isWhole(revision, part))
+                .map(Part::name)
+                .collect(Collectors.toSet());
         boolean clearing = clear(revision, stepping);
         boolean starting = revision.at().plus(STARTS_WITHIN).isAfter(now)
                 && !observed.startUp(revision, now).isOver();
@@ -87,36 +92,56 @@ final class Orchestrator {
                 }
             } else if (made != null
                     && made.stage() == Made.Stage.READY
-                    && (isWhole(revision, part) || made.hasFailedIn(revision))) {
+                    && (whole.contains(part.name()) || made.hasFailedIn(revision))) {
                 Set<String> after = revision.marks(part.after());
                 offer(
                         mark,
                         after.equals(made.after()) ? watching : BETWEEN_STEPS,
                         () -> watch(revision, made.after(after)));
             } else if ((made == null ? !clearing : made.stage() != Made.Stage.STILLBORN)
-                    && part.after().stream()
-                            .allMatch(name ->
-                                    isWhole(revision, revision.part(name).orElseThrow()))) {
+                    && whole.containsAll(part.after())) {
                 boolean booting = made != null && made.id() != null && part.kind() == Kind.SERVER;
-                Lookup lookup = lookup(revision);
+                Lookup lookup = notes(revision).lookup();
                 offer(mark, booting ? WHILE_BOOTING : BETWEEN_STEPS, () -> builder.build(revision, part, lookup));
             }
         }
     }
 
-    private Lookup lookup(Revision revision) {
-        return lookups.compute(
-                        revision.stack(),
-                        (stack, known) -> known != null && known.revision() == revision.number()
-                                ? known
-                                : new Names(revision.number(), new Lookup(builder.cloud(), false)))
-                .lookup();
+    /** Builds the revision with the ids that its plan has found. */
+    void expect(Revision revision, Lookup lookup) {
+        notes.put(revision.stack(), new Notes(revision, lookup.trusting()));
+    }
+
+    private Notes notes(Revision revision) {
+        var fresh = new Notes(revision, new Lookup(builder.cloud(), false));
+        // A view of an older revision must not push out the notes of the latest.
+        Notes kept = notes.merge(
+                revision.stack(),
+                fresh,
+                (old, next) -> old.at().isBefore(next.at()) || old.revision() < next.revision() ? next : old);
+        return kept.revision() == revision.number() && kept.at().equals(revision.at()) ? kept : fresh;
+    }
+
+    /** Drops what it remembers of every other stack, and of resources that these no longer have. */
+    void keepOnly(List<Revision> revisions) {
+        var marks = new HashSet<String>();
+        for (Revision revision : revisions) {
+            marks.addAll(revision.marks().values());
+            observed.of(revision.stack()).forEach(made -> marks.add(made.mark()));
+        }
+        lastStep.keySet().retainAll(marks);
+        obstacles.keySet().retainAll(marks);
+        seenGone.retainAll(marks);
+        notes.keySet().retainAll(revisions.stream().map(Revision::stack).collect(Collectors.toSet()));
     }
 
     boolean isWhole(Revision revision, Part part) {
         return observed.of(revision, part.name())
-                .filter(made ->
-                        made.stage() == Made.Stage.READY && made.digest().equals(builder.digest(part)))
+                .filter(made -> made.stage() == Made.Stage.READY
+                        && made.digest()
+                                .equals(notes(revision)
+                                        .digests()
+                                        .computeIfAbsent(part.name(), unused -> builder.digest(part))))
                 .isPresent();
     }
 

@@ -41,7 +41,8 @@ record Planner(PlainCalls cloud, TopologyLog log, Observed observed, Passes pass
 
     static final String GONE = "it is gone";
 
-    record Planned(Revision revision, StackPlan plan) {}
+    /** @param lookup has the ids of the names that the plan has checked */
+    record Planned(Revision revision, StackPlan plan, Lookup lookup) {}
 
     Planned plan(String stack, Template template, Revision.Aim aim) throws BadInput, CloudException {
         Revision old = log.of(stack);
@@ -57,16 +58,19 @@ record Planner(PlainCalls cloud, TopologyLog log, Observed observed, Passes pass
         }
         var draft = old.next(clock.instant(), aim, template, marks, observed.of(stack));
         for (Part part : template.parts()) {
-            if (observed.of(draft, part.name()).isEmpty() || isChanged(part, old)) {
-                check(part, draft, lookup);
+            Made made = observed.of(draft, part.name()).orElse(null);
+            if (made == null || isChanged(part, old)) {
+                check(made == null || made.id() == null ? part : part.changeable(), draft, lookup);
             }
         }
         var placed = Placer.place(template, effective(old, draft), cloud, lookup);
         var seats = new HashMap<>(old.seats());
         seats.keySet().removeIf(name -> !old.mark(name).equals(marks.get(name)));
-        seats.putAll(placed.seats());
+        placed.seats().forEach(seats::putIfAbsent);
         var next = draft.seated(seats);
-        return new Planned(next, new StackPlan(stack, changes(old, next, reasons), placed.notes()));
+        var notes = Stream.concat(template.notes().stream(), placed.notes().stream())
+                .toList();
+        return new Planned(next, new StackPlan(stack, changes(old, next, reasons), notes), lookup);
     }
 
     /** Empty where the resource can stay. */
@@ -269,7 +273,7 @@ record Planner(PlainCalls cloud, TopologyLog log, Observed observed, Passes pass
                         part.name(),
                         part.type(),
                         StackPlan.Action.DELETE,
-                        part.retain() ? "it is retained in the cloud" : "",
+                        next.retained().contains(old.mark(part.name())) ? "it is retained in the cloud" : "",
                         losesData(old, part),
                         null));
             }
@@ -280,7 +284,7 @@ record Planner(PlainCalls cloud, TopologyLog log, Observed observed, Passes pass
     /** One that is still to be made counts, since it may be ready by the time that it goes. */
     private boolean losesData(Revision old, Part part) throws CloudException {
         Made made = observed.of(old, part.name()).orElse(null);
-        if (!part.kind().holdsData() || part.retain()) {
+        if (!part.kind().isIrreplaceable() || part.retain()) {
             return false;
         }
         if (made == null || made.id() == null) {

@@ -1,5 +1,6 @@
 package org.tiercel.stacks;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -11,11 +12,14 @@ final class Redactor {
 
     private final List<String> secrets;
 
-    /** Each line of a secret counts by itself, since output may be cut or indented. */
+    /** Each line of a secret counts by itself, since output may be cut or indented; and so does its form in JSON. */
     Redactor(Revision revision, StartUp startUp) {
         secrets = Stream.concat(revision.template().secrets().stream(), startUp.secrets().stream())
                 .flatMap(String::lines)
                 .map(String::strip)
+                .flatMap(line -> Stream.of(
+                        line, new String(JsonStringEncoder.getInstance().quoteAsString(line))))
+                .distinct()
                 .filter(secret -> secret.length() >= SHORTEST)
                 .sorted(Comparator.comparingInt(String::length).reversed())
                 .toList();

@@ -52,10 +52,17 @@ record Revision(
         var kept =
                 made.stream().map(Made::mark).filter(retained::contains).collect(Collectors.toCollection(TreeSet::new));
         template.parts().stream()
-                .filter(part -> part.retain() || aim == Aim.BY_HEAT)
+                .filter(part -> part.retain() || aim == Aim.BY_HEAT || staysWithWhatItJoins(part, nextMarks))
                 .forEach(part -> kept.add(mark(part.name())));
         kept.removeAll(Set.copyOf(nextMarks.values()));
         return new Revision(stack, number + 1, now, nextAim, nextTemplate, nextMarks, Map.of(), kept);
+    }
+
+    private boolean staysWithWhatItJoins(Part link, Map<String, String> nextMarks) {
+        return link.isImplied()
+                && link.uses().stream()
+                        .allMatch(name -> !nextMarks.containsKey(name)
+                                && part(name).orElseThrow().retain());
     }
 
     Revision seated(Map<String, Seat> places) {

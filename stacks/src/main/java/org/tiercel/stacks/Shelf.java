@@ -6,8 +6,9 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import org.apache.curator.framework.CuratorFramework;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Words;
@@ -21,7 +22,7 @@ final class Shelf<T> {
     private final String path;
     private final Class<T> type;
     private final Vault vault;
-    private final Map<String, T> copy = new ConcurrentHashMap<>();
+    private final NavigableMap<String, T> copy = new ConcurrentSkipListMap<>();
     private volatile boolean loaded;
 
     Shelf(CuratorFramework zookeeper, String path, Class<T> type, Vault vault) {
@@ -52,8 +53,8 @@ final class Shelf<T> {
         return Optional.ofNullable(copy.get(key));
     }
 
-    Map<String, T> all() {
-        return Collections.unmodifiableMap(copy);
+    Map<String, T> under(String prefix) {
+        return Collections.unmodifiableMap(copy.subMap(prefix, prefix + Character.MAX_VALUE));
     }
 
     /** @param value null removes it */

@@ -65,6 +65,7 @@ public final class StackService implements Stacks {
     private final Orchestrator orchestrator;
     private volatile long term;
     private @Nullable Reporter reporter;
+    private @Nullable Shown shown;
 
     public StackService(Means means) {
         this.means = means;
@@ -94,6 +95,11 @@ public final class StackService implements Stacks {
         }
         var troubles = new ArrayList<Finding>();
         for (Revision revision : log.all()) {
+            observed.tidy(revision);
+        }
+        List<Revision> revisions = existing();
+        orchestrator.keepOnly(revisions);
+        for (Revision revision : revisions) {
             orchestrator.round(revision);
             troubles.addAll(Troubles.of(standing(revision), means.clock().instant()));
         }
@@ -106,18 +112,27 @@ public final class StackService implements Stacks {
 
     @Override
     public StackPlan plan(String name, Stacks.Source source) throws Refusal {
-        return attempt(
-                name,
-                () -> planner.plan(name, TemplateReader.read(name, source).template(), own(name))
-                        .plan());
+        return attempt(name, () -> {
+            long length = log.length();
+            var planned = planner.plan(name, TemplateReader.read(name, source).template(), own(name));
+            shown = new Shown(source, planned, length, means.clock().instant());
+            return planned.plan();
+        });
     }
 
     @Override
     public StackView up(String name, Stacks.Source source, Set<String> consent) throws Refusal {
-        return attempt(
-                name,
-                () -> carryOut(
-                        planner.plan(name, TemplateReader.read(name, source).template(), own(name)), consent));
+        return attempt(name, () -> {
+            Shown last = shown;
+            return carryOut(
+                    last != null
+                                    && last.stillHolds(
+                                            name, source, log, means.clock().instant())
+                            ? last.planned()
+                            : planner.plan(
+                                    name, TemplateReader.read(name, source).template(), own(name)),
+                    consent);
+        });
     }
 
     @Override
@@ -134,7 +149,7 @@ public final class StackService implements Stacks {
             for (var change : planned.plan().changes()) {
                 if (change.action() == StackPlan.Action.REPLACE
                         && !change.why().equals(Planner.GONE)
-                        && latest.part(change.resource()).orElseThrow().kind().holdsData()) {
+                        && latest.part(change.resource()).orElseThrow().kind().isIrreplaceable()) {
                     throw new Refusal(
                             Refusal.Why.WRONG_STATE,
                             "it would replace " + change.resource()
@@ -153,10 +168,11 @@ public final class StackService implements Stacks {
         if (!losses.isEmpty()) {
             throw new Refusal(
                     Refusal.Why.WRONG_STATE,
-                    "nothing was changed, since the data of these would be lost without consent: "
+                    "nothing was changed, since the data or the address of these would be lost without consent: "
                             + Words.shorten(String.join(", ", losses), 300));
         }
         log.append(planned.revision());
+        orchestrator.expect(planned.revision(), planned.lookup());
         return standing(planned.revision()).view();
     }
 
@@ -200,10 +216,17 @@ public final class StackService implements Stacks {
     @Override
     public List<StackView> stacks() throws Refusal {
         requireReady();
-        return log.all().stream()
-                .filter(revision -> exists(revision.stack()))
-                .map(revision -> standing(revision).view())
-                .toList();
+        return existing().stream().map(revision -> standing(revision).view()).toList();
+    }
+
+    @Override
+    public Optional<StackView> stack(String name) throws Refusal {
+        requireReady();
+        return exists(name) ? Optional.of(standing(log.of(name)).view()) : Optional.empty();
+    }
+
+    private List<Revision> existing() {
+        return log.all().stream().filter(revision -> exists(revision.stack())).toList();
     }
 
     private boolean exists(String name) {

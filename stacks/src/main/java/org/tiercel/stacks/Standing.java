@@ -85,7 +85,12 @@ final class Standing {
         if (made == null) {
             Seat seat = revision.seats().get(part.name());
             return new StackView.Resource(
-                    part.name(), part.type(), Stage.PENDING, null, seat == null ? null : seat.site(), redact(obstacle));
+                    part.name(),
+                    part.type(),
+                    Stage.PENDING,
+                    null,
+                    seat == null ? null : seat.site(),
+                    redactor.redact(obstacle));
         }
         if (made.stage() == Made.Stage.STILLBORN || made.hasFailedIn(revision)) {
             return resource(made, Stage.FAILED, made.note());
@@ -102,7 +107,7 @@ final class Standing {
     }
 
     private StackView.Resource resource(Made made, Stage stage, String note) {
-        return new StackView.Resource(made.name(), made.type(), stage, made.id(), made.site(), redact(note));
+        return new StackView.Resource(made.name(), made.type(), stage, made.id(), made.site(), redactor.redact(note));
     }
 
     /** A server that someone stopped has not drifted, nor one that was moved to where its constraints still hold. */
@@ -111,7 +116,7 @@ final class Standing {
         if (sight == null) {
             return Optional.of("it is gone");
         }
-        if (sight.stage() == Driver.Sight.Stage.FAILED) {
+        if (sight.stage() == Driver.Sight.Stage.FAILED || sight.isSetAside()) {
             return Optional.of("it is " + sight.status());
         }
         Seat seat = revision.seats().get(made.name());
@@ -164,7 +169,7 @@ final class Standing {
     }
 
     StackView.Component component(String id) {
-        return startUp.view(id, this::redact);
+        return startUp.view(id, redactor::redact);
     }
 
     StackView view() {
@@ -218,17 +223,13 @@ final class Standing {
                 try {
                     outputs.put(
                             name,
-                            redact(Functions.text(Deferred.resolve(
+                            redactor.redact(Functions.text(Deferred.resolve(
                                     value, (resource, attribute) -> observed.value(revision, resource, attribute)))));
                 } catch (BadInput e) {
-                    outputs.put(name, redact("unknown: " + e.getMessage()));
+                    outputs.put(name, redactor.redact("unknown: " + e.getMessage()));
                 }
             }
         });
         return outputs;
-    }
-
-    private String redact(String text) {
-        return redactor.redact(text);
     }
 }

@@ -53,6 +53,11 @@ public final class TopologyLog {
         return latest.values();
     }
 
+    /** How many revisions there have ever been. */
+    long length() {
+        return latest.values().stream().mapToLong(Revision::number).sum();
+    }
+
     Revision of(String stack) {
         return latest.getOrDefault(stack, Revision.none(stack));
     }

@@ -29,11 +29,13 @@ final class FakeCloud implements PlainCalls {
     Consumer<String> hook = moment -> {};
 
     String newServers = "ACTIVE";
+    boolean deletesSoftly;
+    int lists;
     private int made;
 
     FakeCloud() {
-        things.put("/v2/images/tiny", node("{'id': 'tiny', 'name': 'tiny'}"));
-        things.put("/v2/images/other", node("{'id': 'other', 'name': 'other'}"));
+        things.put("/v2/images/tiny", node("{'id': 'tiny', 'name': 'tiny', 'visibility': 'public'}"));
+        things.put("/v2/images/other", node("{'id': 'other', 'name': 'other', 'owner': 'ours'}"));
         things.put("/flavors/small", node("{'id': 'small', 'name': 'small', 'vcpus': 1}"));
     }
 
@@ -58,6 +60,9 @@ final class FakeCloud implements PlainCalls {
 
     @Override
     public JsonNode get(PlainCalls.Api api, String path) {
+        if (things.containsKey(path)) {
+            return things.get(path);
+        }
         ObjectNode answer = node("{'allocations': {}}");
         for (String host : HOSTS) {
             long used = all("/servers").stream()
@@ -65,12 +70,13 @@ final class FakeCloud implements PlainCalls {
                             .asText()
                             .equals(host))
                     .count();
-            if (used < 2) {
+            if (used < 2 && (!path.contains("required=") || path.endsWith("CUSTOM_" + host))) {
                 answer.withObject("/provider_summaries/" + host + "/resources/VCPU")
                         .put("capacity", 2)
                         .put("used", used);
             }
             if (path.startsWith("/resource_providers/" + host)) {
+                answer.putArray("traits").add("CUSTOM_" + host);
                 answer.withObject("/inventories/VCPU")
                         .put("total", 1)
                         .put("allocation_ratio", 2)
@@ -93,6 +99,7 @@ final class FakeCloud implements PlainCalls {
 
     @Override
     public List<JsonNode> list(PlainCalls.Api api, String path, String key) {
+        lists++;
         if (key.equals("hypervisors")) {
             return HOSTS.stream()
                     .<JsonNode>map(host -> node(
@@ -105,6 +112,8 @@ final class FakeCloud implements PlainCalls {
         return all(path.replaceFirst("(/detail)?(\\?.*)?$", "")).stream()
                 .filter(thing ->
                         !filtered || thing.path(filter.group(1)).asText().equals(filter.group(2)))
+                .filter(thing -> !path.contains("status=BUILD")
+                        || thing.path("status").asText().equals("BUILD"))
                 .<JsonNode>map(ObjectNode::deepCopy)
                 .toList();
     }
@@ -113,7 +122,7 @@ final class FakeCloud implements PlainCalls {
     public JsonNode send(PlainCalls.Api api, String method, String path, JsonNode body) throws CloudException {
         hook.accept("before");
         JsonNode answer = change(
-                method, path, body == null ? null : (ObjectNode) body.elements().next());
+                method, path, body != null && body.elements().next() instanceof ObjectNode fields ? fields : null);
         changes.add(method + " " + path.replaceAll("/[0-9a-f-]{36}", ""));
         hook.accept("after");
         return answer;
@@ -121,6 +130,12 @@ final class FakeCloud implements PlainCalls {
 
     private JsonNode change(String method, String path, ObjectNode fields) throws CloudException {
         String id = path.substring(path.lastIndexOf('/') + 1);
+        if (deletesSoftly && method.equals("DELETE") && path.matches("/servers/[^/]+")) {
+            return things.get(path).put("status", "SOFT_DELETED");
+        }
+        if (path.matches("/servers/[^/]+/action")) {
+            return things.remove(path.replace("/action", ""));
+        }
         if (method.equals("DELETE")) {
             if (!path.contains("attachments")
                     && things.entrySet().stream()

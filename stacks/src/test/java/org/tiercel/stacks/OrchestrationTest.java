@@ -17,6 +17,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.zookeeper.KeeperException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.tiercel.core.Finding;
 import org.tiercel.core.stack.StackPlan;
@@ -340,5 +341,48 @@ class OrchestrationTest extends OnAFakeCloud {
         kafkaLosesAnswers = false;
 
         assertThat(up("shop", source(SHOP)).revision()).isEqualTo(2);
+    }
+
+    @Test
+    void aServerThatNovaOnlySetsAsideIsDeletedForGood() throws Exception {
+        var before = census();
+        up("shop", source(SHOP));
+        cloud.deletesSoftly = true;
+        cloud.changes.clear();
+
+        stacks.down("shop");
+        settle();
+        assertThat(census()).isEqualTo(before);
+        assertThat(cloud.changes)
+                .filteredOn(change -> change.matches("\\w+ /servers(/action)?"))
+                .hasSize(4);
+    }
+
+    @Test
+    void aServerThatSomeoneElseDeletesSoftlyIsDrift() throws Exception {
+        up("shop", source(SHOP));
+        cloud.server("shop-web").put("status", "SOFT_DELETED");
+        settle();
+
+        assertThat(open()).map(Finding::cause).containsExactly("web: it is SOFT_DELETED");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Retain, 0", "Delete, 2"})
+    void aRetainedInstanceKeepsOnlyARetainedVolume(String policy, int deletes) throws Exception {
+        up("shop", source("""
+                Resources:
+                  Web:
+                    Type: AWS::EC2::Instance
+                    DeletionPolicy: Retain
+                    Properties: {ImageId: tiny, InstanceType: small, Volumes: [{VolumeId: !Ref Disk, Device: /dev/vdb}]}
+                  Disk: {Type: AWS::EC2::Volume, DeletionPolicy: %s, Properties: {Size: 1}}
+                """.formatted(policy)));
+        cloud.changes.clear();
+        stacks.down("shop");
+        settle();
+
+        assertThat(stacks.stacks()).isEmpty();
+        assertThat(cloud.changes).hasSize(deletes);
     }
 }

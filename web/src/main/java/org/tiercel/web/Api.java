@@ -25,11 +25,13 @@ import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.repair.Silencing;
 import org.tiercel.core.repair.Steering;
 import org.tiercel.core.spy.LocalDoor;
+import org.tiercel.core.stack.StackView;
+import org.tiercel.core.stack.Stacks;
 
 /** All the routes, and those that give plain records. {@code openapi.yaml} describes them. */
 final class Api {
-    /** Well inside Prometheus's default of 10 s for a scrape. */
-    private static final Duration GLANCE = Duration.ofSeconds(2);
+    /** How long a read waits for the reconciler: well inside Prometheus's default of 10 s for a scrape. */
+    static final Duration GLANCE = Duration.ofSeconds(2);
 
     private static final Paging<Finding> FINDINGS = Paging.newestFirst("findings", Finding::openedAt, Finding::id);
     private static final Paging<RepairRecord> REPAIRS =
@@ -40,6 +42,7 @@ final class Api {
     private final Steering steering;
     private final Silencing silencing;
     private final Supplier<Optional<LocalDoor>> door;
+    private final Supplier<Optional<Stacks>> stacks;
     private final BlockingCalls calls;
     private final Metrics metrics;
     private final Gate gate;
@@ -57,6 +60,7 @@ final class Api {
         steering = backend.steering();
         silencing = backend.silencing();
         door = backend.door();
+        stacks = backend.stacks();
         this.gate = gate;
         this.calls = calls;
         this.metrics = metrics;
@@ -64,7 +68,7 @@ final class Api {
                         records(),
                         new Views(overview, steering, silencing, calls).routes(),
                         actions.routes(),
-                        new StackRoutes(backend.stacks(), actions, planning).routes(),
+                        new StackRoutes(stacks, actions, planning).routes(),
                         gate.routes(),
                         new Console().routes())
                 .flatMap(List::stream)
@@ -123,7 +127,18 @@ final class Api {
     }
 
     private Future<Reply> scrape() {
-        return status().compose(status -> Views.aside(() -> metrics.scrape(status, overview)));
+        return status().compose(status -> Views.aside(() -> metrics.scrape(status, overview, readableStacks())));
+    }
+
+    private Optional<List<StackView>> readableStacks() {
+        var started = stacks.get();
+        try {
+            return started.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(started.get().stacks());
+        } catch (Steering.Refusal e) {
+            return Optional.empty();
+        }
     }
 
     private Future<StatusReport> status() {

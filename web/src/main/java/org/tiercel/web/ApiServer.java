@@ -1,14 +1,11 @@
 package org.tiercel.web;
 
-import static java.util.Objects.requireNonNull;
-
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
-import io.vertx.core.net.ServerSSLOptions;
 import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -19,20 +16,16 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.core.HostPort;
 import org.tiercel.core.Words;
-import org.tiercel.core.Worker;
 
 /** Serves the HTTP API, the console and the metrics. */
 public final class ApiServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ApiServer.class);
     private static final Duration IDLE = Duration.ofSeconds(30);
     private static final Duration START_OR_STOP = Duration.ofSeconds(30);
-
-    private static final Duration RENEW_EVERY = Duration.ofMinutes(1);
 
     private final Vertx vertx;
     private final BlockingCalls calls;
@@ -41,24 +34,17 @@ public final class ApiServer implements AutoCloseable {
     private final BlockingCalls trailed;
     private final BlockingCalls planning;
     private final Gate gate;
-    private final Access access;
-    private @Nullable ServerIdentity identity;
-    private @Nullable Worker renewer;
+    private final ServerTls tls;
 
     private ApiServer(Vertx vertx, Access access, Backend backend, Metrics metrics, InstantSource clock)
             throws IOException {
         this.vertx = vertx;
-        this.access = access;
-        var options = new HttpServerOptions()
+        tls = new ServerTls(vertx, access.tls(), "http.tls");
+        var options = tls.secure(new HttpServerOptions())
                 .setHttp2ClearTextEnabled(false) // HTTP/2 has no Host header for SiteGuard to check.
                 .setMaxInitialLineLength(Dispatcher.SIZE_LIMIT)
                 .setMaxHeaderSize(Dispatcher.SIZE_LIMIT)
                 .setIdleTimeout((int) IDLE.toSeconds());
-        var tls = access.tls();
-        if (tls != null) {
-            identity = ServerIdentity.read(tls);
-            options.setSsl(true).setUseAlpn(false).setKeyCertOptions(identity.options(vertx));
-        }
         calls = new BlockingCalls(vertx, "the reconciler");
         trailed = new BlockingCalls(vertx, "Kafka or the reconciler");
         planning = new BlockingCalls(vertx, "the planner", IDLE.minusSeconds(2));
@@ -90,9 +76,7 @@ public final class ApiServer implements AutoCloseable {
         try {
             var api = new ApiServer(vertx, access, backend, metrics, clock);
             finish(api.server.listen(SocketAddress.inetSocketAddress(address)));
-            if (access.tls() != null) {
-                api.renewer = Worker.start("reading http.tls again", RENEW_EVERY, api::renewCertificate);
-            }
+            api.tls.keepFresh(api.server);
             return api;
         } catch (IOException e) {
             finish(vertx.close());
@@ -104,15 +88,8 @@ public final class ApiServer implements AutoCloseable {
         }
     }
 
-    /** Files that cannot be used leave the old certificate in place. */
-    synchronized void renewCertificate() throws IOException {
-        var now = ServerIdentity.read(requireNonNull(access.tls()));
-        if (!now.equals(identity)) {
-            finish(server.updateSSLOptions(
-                    new ServerSSLOptions().setUseAlpn(false).setKeyCertOptions(now.options(vertx))));
-            identity = now;
-            LOG.info("The API now shows the new certificate in http.tls");
-        }
+    void renewCertificate() throws IOException {
+        tls.renew(server);
     }
 
     public int port() {
@@ -125,9 +102,7 @@ public final class ApiServer implements AutoCloseable {
 
     @Override
     public void close() {
-        if (renewer != null) {
-            renewer.close();
-        }
+        tls.close();
         try {
             finish(vertx.close());
         } catch (IOException e) {

@@ -5,6 +5,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,6 +19,7 @@ import org.tiercel.core.Layer;
 import org.tiercel.core.Overview;
 import org.tiercel.core.RequestTrace;
 import org.tiercel.core.Words;
+import org.tiercel.core.stack.StackView;
 
 /** The status, as metrics. What the reconciler could not be asked is left out: a zero would be a claim. */
 final class Gauges {
@@ -78,6 +81,13 @@ final class Gauges {
             }
         }
         return List.of(limit, usual);
+    }
+
+    static GaugeMetricFamily ofStacks(List<StackView> stacks) {
+        var counts = new EnumMap<StackView.State, Integer>(StackView.State.class);
+        EnumSet.complementOf(EnumSet.of(StackView.State.DELETED)).forEach(state -> counts.put(state, 0));
+        stacks.forEach(stack -> counts.computeIfPresent(stack.state(), (state, count) -> count + 1));
+        return counts("tiercel_stacks", "Stacks that stand, or are being built or deleted.", "state", counts);
     }
 
     static List<GaugeMetricFamily> of(Overview overview, Instant now) {

@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.tiercel.core.Counter;
@@ -30,6 +31,7 @@ import org.tiercel.core.RequestTrace;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.spy.Outcome;
+import org.tiercel.core.stack.StackView;
 
 /** Keeps the counters, and writes them for Prometheus. Safe for many threads. */
 public final class Metrics implements Meters {
@@ -118,10 +120,11 @@ public final class Metrics implements Meters {
         }
     }
 
-    Reply scrape(StatusReport status, Overview overview) {
+    Reply scrape(StatusReport status, Overview overview, Optional<List<StackView>> stacks) {
         var families = new ArrayList<MetricFamilySamples>(Gauges.of(status));
         families.addAll(Gauges.of(overview.deadlines()));
         families.addAll(Gauges.of(overview, Instant.now()));
+        stacks.map(Gauges::ofStacks).ifPresent(families::add);
         families.addAll(ProcessGauges.of(status));
         families.addAll(Collections.list(registry.filteredMetricFamilySamples(name -> !name.endsWith("_created"))));
         families.sort(Comparator.comparing(family -> family.name));

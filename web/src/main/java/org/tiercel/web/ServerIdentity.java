@@ -14,7 +14,7 @@ import java.security.Signature;
 import javax.net.ssl.X509KeyManager;
 import org.tiercel.core.Words;
 
-/** The certificate and key that the API shows, as their files held them. */
+/** The certificate and key that a server shows, as their files held them. */
 record ServerIdentity(String cert, String key) {
     private static final int MAX_BYTES = 1 << 20;
 
@@ -32,7 +32,7 @@ record ServerIdentity(String cert, String key) {
     }
 
     /** Java would take a key that is not the certificate's, and then fail every handshake. */
-    PemKeyCertOptions options(Vertx vertx) throws IOException {
+    PemKeyCertOptions options(Vertx vertx, String setting) throws IOException {
         var options = new PemKeyCertOptions().setCertValue(Buffer.buffer(cert)).setKeyValue(Buffer.buffer(key));
         boolean paired;
         try {
@@ -48,11 +48,11 @@ record ServerIdentity(String cert, String key) {
             signature.initVerify(keys.getCertificateChain(alias)[0].getPublicKey());
             paired = signature.verify(proof);
         } catch (Exception e) {
-            throw new IOException("http.tls needs a PEM certificate and its unencrypted RSA or EC key: "
+            throw new IOException(setting + " needs a PEM certificate and its unencrypted RSA or EC key: "
                     + Words.shorten(Words.cause(e), 120));
         }
         if (!paired) {
-            throw new IOException("http.tls.key is not the key of the first certificate in http.tls.cert");
+            throw new IOException("%1$s.key is not the key of the first certificate in %1$s.cert".formatted(setting));
         }
         return options;
     }

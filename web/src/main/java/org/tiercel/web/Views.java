@@ -21,7 +21,7 @@ import org.tiercel.core.repair.Steering;
 
 /** The routes that sum things up for the console. They work off the event loop, and go on without the reconciler. */
 final class Views {
-    private static final Duration GLANCE = Duration.ofSeconds(2);
+
     private static final Duration WAIT_FOR_NAMES = Duration.ofMillis(500);
 
     /** Names and owners can be learnt while no finding changes. */
@@ -61,7 +61,7 @@ final class Views {
 
     private Future<Reply> changes() {
         return calls.call(
-                        GLANCE,
+                        Api.GLANCE,
                         () -> changes(
                                 steering.repairs().hashCode(), Objects.hash(steering.control(), silencing.silences())))
                 .otherwise(failure -> changes(0, 0));
@@ -96,7 +96,7 @@ final class Views {
     }
 
     private Future<Reply> hosts() {
-        return calls.call(GLANCE, silencing::silences)
+        return calls.call(Api.GLANCE, silencing::silences)
                 .otherwise(List.of())
                 .map(silences -> silences.stream().map(Silence::host).collect(Collectors.toSet()))
                 .compose(silenced -> aside(() -> hosts.get(
@@ -123,13 +123,14 @@ final class Views {
 
     private Future<Reply> project(Request request) {
         String id = request.id();
-        var name = overview.projectName(id).completeOnTimeout(Optional.empty(), GLANCE.toSeconds(), TimeUnit.SECONDS);
+        var name =
+                overview.projectName(id).completeOnTimeout(Optional.empty(), Api.GLANCE.toSeconds(), TimeUnit.SECONDS);
         return Future.fromCompletionStage(name, Vertx.currentContext())
                 .map(found -> Reply.json(new Project(id, found.orElse(null))));
     }
 
     private Future<List<RepairRecord>> repairs() {
-        return calls.call(GLANCE, () -> List.copyOf(steering.repairs())).otherwise(List.of());
+        return calls.call(Api.GLANCE, () -> List.copyOf(steering.repairs())).otherwise(List.of());
     }
 
     static Future<Reply> aside(Callable<Reply> work) {

@@ -2,6 +2,7 @@ package org.tiercel.web;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.tiercel.core.repair.Steering.Refusal;
 import org.tiercel.core.stack.StackPlan;
@@ -68,5 +69,10 @@ final class FakeStacks implements Stacks {
     public List<StackView> stacks() throws Refusal {
         service.control();
         return List.of(SHOP);
+    }
+
+    @Override
+    public Optional<StackView> stack(String name) throws Refusal {
+        return stacks().stream().filter(stack -> stack.id().equals(name)).findAny();
     }
 }

@@ -61,4 +61,10 @@ class MetricsTest extends ServedApi {
                 .hasSize(51 * 3)
                 .contains("tiercel_layers_by_name{name=\"other\",state=\"up\",} 30.0");
     }
+
+    @Test
+    void countsStacksByState() throws IOException {
+        assertThat(get("/metrics").body())
+                .contains("tiercel_stacks{state=\"starting\",} 1.0", "tiercel_stacks{state=\"failed\",} 0.0");
+    }
 }

@@ -13,6 +13,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import javax.net.ssl.SSLHandshakeException;
@@ -62,11 +63,15 @@ class TlsTest extends ServedApi {
     }
 
     private int fetchTrusting(String name) throws Exception {
+        return fetchTrusting(name, server.port(), "/-/healthy");
+    }
+
+    private int fetchTrusting(String name, int port, String path) throws Exception {
         return HttpClient.newBuilder()
                 .sslContext(Authorities.trusting(folder.resolve(name + ".crt")))
                 .build()
                 .send(
-                        HttpRequest.newBuilder(URI.create("https://127.0.0.1:" + server.port() + "/-/healthy"))
+                        HttpRequest.newBuilder(URI.create("https://127.0.0.1:" + port + path))
                                 .build(),
                         HttpResponse.BodyHandlers.discarding())
                 .statusCode();
@@ -97,5 +102,17 @@ class TlsTest extends ServedApi {
 
         assertThatThrownBy(() -> start(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), access(), null))
                 .hasMessageContaining("is not the key of the first certificate");
+    }
+
+    @Test
+    void theGuestsGatewayShowsItsOwnCertificate() throws Exception {
+        certify("guests", "rsa:2048");
+        install("guests", "guests");
+        var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+
+        try (var gateway = GuestGateway.start(address, access().tls(), Duration.ZERO, new GuestGatewayTest())) {
+            assertThat(fetchTrusting("guests", gateway.port(), "/v1/c/needs/url"))
+                    .isEqualTo(202);
+        }
     }
 }

@@ -70,7 +70,7 @@ public final class StackCommand {
                     .map(StackPlan.Change::resource)
                     .toList();
             if (!yes && !losses.isEmpty()) {
-                confirm(System.in, "This DELETES the data of " + String.join(", ", losses) + ".", "changed");
+                confirm(System.in, "This DELETES " + String.join(", ", losses) + ", for good.", "changed");
             }
             return follow(api, api.up(name, source, losses));
         }

@@ -26,11 +26,17 @@ final class StackText {
                     change.resource(),
                     change.type(),
                     requireNonNullElse(change.place(), "-"),
-                    (change.losesData() ? "ITS DATA IS LOST  " : "") + change.why()));
+                    loss(change) + change.why()));
             table.print(out);
         }
         plan.notes().forEach(note -> out.println(Words.printable(note)));
         out.flush();
+    }
+
+    private static String loss(StackPlan.Change change) {
+        return !change.losesData()
+                ? ""
+                : change.type().endsWith("::FloatingIP") ? "ITS ADDRESS IS LOST  " : "ITS DATA IS LOST  ";
     }
 
     static void print(PrintWriter out, StackView stack) {

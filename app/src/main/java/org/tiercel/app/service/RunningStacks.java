@@ -10,6 +10,7 @@ import java.util.concurrent.Executors;
 import org.tiercel.app.settings.Settings;
 import org.tiercel.bus.Follower;
 import org.tiercel.bus.Topic;
+import org.tiercel.core.Daemons;
 import org.tiercel.core.Worker;
 import org.tiercel.core.stack.Stacks;
 import org.tiercel.core.stack.Topology;
@@ -44,11 +45,7 @@ final class RunningStacks {
                         log.accept(record);
                     }
                 }));
-        ExecutorService steps = Executors.newFixedThreadPool(STEPS_AT_ONCE, job -> {
-            var thread = new Thread(job, "stack step");
-            thread.setDaemon(true);
-            return thread;
-        });
+        ExecutorService steps = Executors.newFixedThreadPool(STEPS_AT_ONCE, Daemons.named("stack step"));
         parts.add(steps::shutdownNow);
         var stacks = new StackService(new StackService.Means(
                 cloud.plainCalls(),
@@ -63,7 +60,7 @@ final class RunningStacks {
                 Clock.tickMillis(ZoneOffset.UTC)));
         parts.add(Worker.start("building stacks", ROUND, stacks::round));
         if (settings.listen() != null) {
-            parts.add(GuestGateway.start(settings.listen(), stacks.guests()));
+            parts.add(GuestGateway.start(settings.listen(), settings.tls(), GuestGateway.HOLD, stacks.guests()));
         }
         return stacks;
     }

@@ -95,9 +95,9 @@ record HttpSettings(InetSocketAddress listen, Access access) {
         return named.isEmpty() ? Set.of(usual) : Set.copyOf(named);
     }
 
-    private static Access.@Nullable Tls tls(Section http, Path baseDir) {
-        Section tls = http.section("tls");
-        if (http.has("tls")) {
+    static Access.@Nullable Tls tls(Section server, Path baseDir) {
+        Section tls = server.section("tls");
+        if (server.has("tls")) {
             tls.require("cert", "Name a PEM file with the certificate, then its chain.");
             tls.require("key", "Name a PEM file with the unencrypted key.");
         }

@@ -46,7 +46,8 @@ public record Settings(
     public record Stacks(
             @Nullable String cloud,
             @Nullable InetSocketAddress listen,
-            @Nullable URI url) {}
+            @Nullable URI url,
+            Access.@Nullable Tls tls) {}
 
     /**
      * @param urls oslo transport URLs, which hold passwords

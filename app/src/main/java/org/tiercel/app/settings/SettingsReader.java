@@ -126,7 +126,7 @@ public final class SettingsReader {
                 audit(root.section("audit")),
                 RepairSettings.read(root, repairs, baseDir),
                 WebhookSettings.read(root.sections("webhooks"), baseDir),
-                stacks(root.section("stacks")));
+                stacks(root.section("stacks"), baseDir));
         root.refuseUnknownKeys();
         return settings;
     }
@@ -175,10 +175,11 @@ public final class SettingsReader {
         return text;
     }
 
-    private static Settings.Stacks stacks(Section stacks) {
+    private static Settings.Stacks stacks(Section stacks, Path baseDir) {
         Section gateway = stacks.section("gateway");
         var listen = gateway.value("listen", Addresses::listen).orElse(null);
         var url = gateway.value("url", Addresses::origin).orElse(null);
+        var tls = HttpSettings.tls(gateway, baseDir);
         if (stacks.has("gateway")) {
             gateway.require("listen", "Give an address and a port, as in 0.0.0.0:9477.");
         }
@@ -188,10 +189,13 @@ public final class SettingsReader {
             if (listen.getAddress().isAnyLocalAddress()) {
                 gateway.require("url", "Say where guests reach it, as in http://192.0.2.10:9477.");
             }
-            url = URI.create("http://" + HostPort.of(listen.getHostString(), listen.getPort()));
+            url = URI.create(
+                    (tls == null ? "http://" : "https://") + HostPort.of(listen.getHostString(), listen.getPort()));
+        } else if (url != null && tls != null && !"https".equals(url.getScheme())) {
+            gateway.problem("url", "must begin with https://, since the gateway has tls.");
         }
         return new Settings.Stacks(
-                stacks.value("cloud", SettingsReader::cloudName).orElse(null), listen, url);
+                stacks.value("cloud", SettingsReader::cloudName).orElse(null), listen, url, tls);
     }
 
     private static Settings.Api api(Section api) {

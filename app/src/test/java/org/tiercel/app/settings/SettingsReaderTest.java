@@ -301,4 +301,17 @@ class SettingsReaderTest {
     private Settings parse(String yaml) throws BadInput {
         return SettingsReader.parse("tiercel.yaml", yaml, folder);
     }
+
+    @Test
+    void aGatewayWithTlsIsReachedByHttps() throws Exception {
+        Path pem = Files.writeString(
+                folder.resolve("both.pem"), "-----BEGIN CERTIFICATE-----\n-----BEGIN PRIVATE KEY-----\n");
+        String tls = "tls: {cert: '%1$s', key: '%1$s'}".formatted(pem);
+        String gateway = BUS + "stacks: {gateway: {listen: '192.0.2.1:9477', %s}}";
+
+        assertThat(parse(gateway.formatted("")).stacks().url()).hasToString("http://192.0.2.1:9477");
+        assertThat(parse(gateway.formatted(tls)).stacks().url()).hasToString("https://192.0.2.1:9477");
+        assertThatThrownBy(() -> parse(gateway.formatted(tls + ", url: 'http://192.0.2.1:9477'")))
+                .hasMessageContaining("stacks.gateway.url must begin with https://");
+    }
 }

@@ -17,7 +17,10 @@ public record StackPlan(String stack, List<Change> changes, List<String> notes) 
         KEEP
     }
 
-    /** @param place the host or back end; null where OpenStack's scheduler chooses */
+    /**
+     * @param losesData or, of a floating IP, its address
+     * @param place the host or back end; null where OpenStack's scheduler chooses
+     */
     public record Change(
             String resource,
             String type,

@@ -37,7 +37,5 @@ public interface Stacks {
     /** By name. */
     List<StackView> stacks() throws Refusal;
 
-    default Optional<StackView> stack(String name) throws Refusal {
-        return stacks().stream().filter(stack -> stack.id().equals(name)).findAny();
-    }
+    Optional<StackView> stack(String name) throws Refusal;
 }

@@ -2,101 +2,25 @@ package org.tiercel.lab.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
+import java.util.Map;
+import org.apache.curator.test.InstanceSpec;
+import org.apache.curator.test.TestingServer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Stacks on the real OpenStack, with guests that run their user data. */
 @Tag("long")
 @Tag("stacks")
-class StacksTest extends OnTheLab {
-    private static final Path ROOT = Path.of(System.getProperty("tiercel.root"));
+class StacksTest extends WithStacks {
     private static final String SHOP = ROOT.resolve("docs/examples/shop.yaml").toString();
-
-    @BeforeEach
-    void serve() throws Exception {
-        lab.run("stacks", "up");
-        afterwards(() -> lab.run("stacks", "down"));
-        try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            configure("stacks: {gateway: {listen: '127.0.0.1:%d'}}\nrepairs: {default: auto}"
-                    .formatted(free.getLocalPort()));
-        }
-        tiercel.run();
-        awaitStacks();
-    }
-
-    private void awaitStacks() {
-        await().atMost(Tiercel.PATIENCE)
-                .until(() -> tiercel.get("/api/v1/stacks").statusCode() == 200);
-    }
-
-    private String stack(String... arguments) throws Exception {
-        var result = tiercel.command(
-                Stream.concat(Stream.of("stack"), Stream.of(arguments)).toArray(String[]::new));
-        assertThat(result.status()).as(result.output() + tiercel.log()).isZero();
-        return result.output();
-    }
-
-    private JsonNode shop() throws Exception {
-        return Tiercel.JSON.readTree(tiercel.get("/api/v1/stacks/shop").body());
-    }
-
-    private void awaitShop(String state) {
-        await().atMost(Duration.ofMinutes(4))
-                .untilAsserted(() -> assertThat(shop().path("state").asText())
-                        .as(shop().toString())
-                        .isEqualTo(state));
-    }
-
-    private String idOf(String resource) throws Exception {
-        return shop().get("resources")
-                .valueStream()
-                .filter(one -> one.get("name").asText().equals(resource))
-                .findAny()
-                .orElseThrow()
-                .get("id")
-                .asText();
-    }
-
-    private JsonNode server(String resource) throws Exception {
-        return nova.call("GET", "/servers/" + idOf(resource), null).body().get("server");
-    }
-
-    private Path onDisk(String resource, String file) throws Exception {
-        return lab.home().resolve("state/disks").resolve(idOf(resource)).resolve(file);
-    }
-
-    /** Servers, volumes, and then Neutron's. */
-    private List<Integer> census() {
-        return Stream.concat(
-                        Stream.of(
-                                nova.call("GET", "/servers", null).body().get("servers"),
-                                volumes("").get("volumes")),
-                        Stream.of("ports", "networks", "routers", "floatingips")
-                                .map(list -> nova.callService("network 2.0", "GET", "/v2.0/" + list, null)
-                                        .body()
-                                        .get(list)))
-                .map(JsonNode::size)
-                .toList();
-    }
-
-    private JsonNode volumes(String path) {
-        return nova.callService("volumev3 3.70", "GET", "/volumes" + path, null).body();
-    }
 
     /** By what the guests wrote and where they really run. */
     private void assertTheShopWorks() throws Exception {
@@ -170,13 +94,7 @@ class StacksTest extends OnTheLab {
         var before = census();
         stack("up", "shop", "-t", SHOP, "--parameter", "image=scripted", "--no-wait");
         for (int begun : List.of(1, 6, 9)) {
-            await().atMost(Duration.ofMinutes(3))
-                    .pollInterval(Duration.ofMillis(20))
-                    .until(() -> shop().get("resources")
-                                    .valueStream()
-                                    .filter(one -> !one.get("state").asText().equals("pending"))
-                                    .count()
-                            >= begun);
+            awaitBegun(begun);
             tiercel.kill();
             tiercel.run();
             awaitStacks();
@@ -219,24 +137,45 @@ class StacksTest extends OnTheLab {
         stack("down", "shop", "--yes");
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "vm_with_cinder.yaml, key_name=lab image=tiny flavor=small, instance_networks",
-        "servers_in_new_neutron_net.yaml, key_name=lab image=tiny flavor=small public_net=public private_net_name=inner private_net_cidr=10.9.0.0/24"
-                + " private_net_gateway=10.9.0.1 private_net_pool_start=10.9.0.10 private_net_pool_end=10.9.0.20, server2_public_ip +203.0.113"
-    })
-    void othersTemplatesComeUpUnchanged(String name, String parameters, String output) throws Exception {
-        Path file = ROOT.resolve("../shared/data/templates").resolve(name);
-        assumeTrue(Files.exists(file), "the outside templates are not here");
-        var before = census();
+    @Test
+    void restartsOfZooKeeperAllThroughAnUpEndInTheSameStack() throws Exception {
+        var loopback = new InstanceSpec(
+                null, -1, -1, -1, true, -1, -1, -1, Map.of("clientPortAddress", "127.0.0.1"), "127.0.0.1");
+        try (var zookeeper = new TestingServer(loopback, true)) {
+            tiercel.stop();
+            configure(settings + "zookeeper: {connect: '%s'}".formatted(zookeeper.getConnectString()));
+            tiercel.run();
+            awaitStacks();
+            var before = census();
 
-        assertThat(stack(Stream.concat(
-                                Stream.of("up", "shop", "-t", file.toString()),
-                                Stream.of(parameters.split(" ", -1)).map("--parameter="::concat))
-                        .toArray(String[]::new)))
-                .containsPattern(output);
+            stack("up", "shop", "-t", SHOP, "--parameter", "image=scripted", "--no-wait");
+            // Each time it stays away until the cloud has moved on, so that answers come while nothing can be stored.
+            awaitBegun(5);
+            zookeeper.stop();
+            await().atMost(Tiercel.PATIENCE).until(() -> census().get(2) > before.get(2));
+            zookeeper.restart();
+            awaitBegun(10);
+            zookeeper.stop();
+            await().atMost(Tiercel.PATIENCE)
+                    .until(() -> !lab.guests().isEmpty()
+                            && tiercel.get("/api/v1/stacks").statusCode() == 503);
+            zookeeper.restart();
+            awaitShop("ready");
 
-        stack("down", "shop", "--yes");
-        assertThat(census()).isEqualTo(before);
+            assertTheShopWorks();
+            assertThat(census()).startsWith(before.get(0) + 5, before.get(1) + 1, before.get(2) + 5);
+            stack("down", "shop", "--yes");
+            assertThat(census()).isEqualTo(before);
+        }
+    }
+
+    private void awaitBegun(int resources) {
+        await().atMost(Duration.ofMinutes(3))
+                .pollInterval(Duration.ofMillis(20))
+                .until(() -> shop().path("resources")
+                                .valueStream()
+                                .filter(one -> !one.get("state").asText().equals("pending"))
+                                .count()
+                        >= resources);
     }
 }

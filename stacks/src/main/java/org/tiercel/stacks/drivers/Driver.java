@@ -38,13 +38,21 @@ public interface Driver {
             FAILED
         }
 
+        /** Whether it was deleted, and the cloud keeps it for a while with all that it holds. */
+        public boolean isSetAside() {
+            return status.startsWith("SOFT_DELETED");
+        }
+
         static Sight of(boolean ready, String status) {
             return new Sight(ready ? Stage.READY : Stage.BUSY, status, null, JsonNodeFactory.instance.objectNode());
         }
     }
 
-    /** Makes one call, and returns the id. */
-    String create(Order order) throws CloudException;
+    /** @param sight null where the answer does not show the resource as a read would */
+    record Created(String id, @Nullable Sight sight) {}
+
+    /** Makes one call. */
+    Created create(Order order) throws CloudException;
 
     /**
      * The ids of what {@link #create} may have made.
@@ -58,8 +66,18 @@ public interface Driver {
         return "";
     }
 
+    /** Why a create now would take over, or undo, what someone else has made. */
+    default Optional<String> objection(Order order) throws CloudException {
+        return Optional.empty();
+    }
+
     /** Empty where it is gone. */
     Optional<Sight> read(String id) throws CloudException;
+
+    /** True only where it is certainly still being made, by a question that costs the cloud less than a read. */
+    default boolean isStillBuilding(String mark, String id) throws CloudException {
+        return false;
+    }
 
     /** Gives it its changeable properties. Safe to repeat. */
     default void update(String id, Order order) throws CloudException {}
@@ -75,6 +93,11 @@ public interface Driver {
     }
 
     void delete(String id) throws CloudException;
+
+    /** Deletes one that {@link Sight#isSetAside}. */
+    default void purge(String id) throws CloudException {
+        delete(id);
+    }
 
     static Driver of(Kind kind, PlainCalls cloud) {
         return switch (kind) {

@@ -33,6 +33,11 @@ abstract class Links implements Driver {
         return read(link).isPresent() ? List.of(link) : List.of();
     }
 
+    @Override
+    public Optional<String> objection(Driver.Order order) throws CloudException {
+        return read(link(order)).map(unused -> "the two are joined already, and not by this stack.");
+    }
+
     static String first(String id) {
         return id.substring(0, id.indexOf(' '));
     }
@@ -47,7 +52,7 @@ abstract class Links implements Driver {
         }
 
         @Override
-        public String create(Driver.Order order) throws CloudException {
+        public Driver.Created create(Driver.Order order) throws CloudException {
             String id = link(order);
             ObjectNode body = order.properties().deepCopy().retain("device").put("volumeId", second(id));
             cloud.send(
@@ -55,7 +60,7 @@ abstract class Links implements Driver {
                     "POST",
                     "/servers/" + escape(first(id)) + "/os-volume_attachments",
                     Driver.wrap("volumeAttachment", body));
-            return id;
+            return new Driver.Created(id, null);
         }
 
         private static String path(String id) {
@@ -71,7 +76,15 @@ abstract class Links implements Driver {
             String status = cloud.find(Api.BLOCK_STORAGE, "/volumes/" + escape(second(id)))
                     .map(answer -> answer.at("/volume/status").asText())
                     .orElse("gone");
-            return Optional.of(Driver.Sight.of(status.equals("in-use"), status));
+            return Optional.of(Driver.Sight.of(
+                    status.equals("in-use") || (status.equals("reserved") && isOffloaded(first(id))), status));
+        }
+
+        /** Such a server's volumes stay reserved until it has a host again. */
+        private boolean isOffloaded(String server) throws CloudException {
+            return cloud.find(Api.COMPUTE, "/servers/" + escape(server))
+                    .filter(answer -> answer.at("/server/status").asText().equals("SHELVED_OFFLOADED"))
+                    .isPresent();
         }
 
         @Override
@@ -86,9 +99,9 @@ abstract class Links implements Driver {
         }
 
         @Override
-        public String create(Driver.Order order) throws CloudException {
+        public Driver.Created create(Driver.Order order) throws CloudException {
             change(link(order), "add");
-            return link(order);
+            return new Driver.Created(link(order), null);
         }
 
         @Override
@@ -119,13 +132,21 @@ abstract class Links implements Driver {
         }
 
         @Override
-        public String create(Driver.Order order) throws CloudException {
+        public Driver.Created create(Driver.Order order) throws CloudException {
             cloud.send(
                     Api.NETWORK,
                     "PUT",
                     path(link(order)),
                     Driver.wrap("floatingip", order.properties().deepCopy().without("floatingip_id")));
-            return link(order);
+            return new Driver.Created(link(order), null);
+        }
+
+        /** Neutron would simply take it from its port. */
+        @Override
+        public Optional<String> objection(Driver.Order order) throws CloudException {
+            return cloud.find(Api.NETWORK, path(link(order)))
+                    .map(answer -> answer.at("/floatingip/port_id").textValue())
+                    .map(port -> "the floating IP is in use by the port " + port + ", and not through this stack.");
         }
 
         private static String path(String id) {

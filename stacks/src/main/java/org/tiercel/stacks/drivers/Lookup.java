@@ -6,11 +6,12 @@ import static org.tiercel.openstack.PlainCalls.escape;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.tiercel.core.BadInput;
@@ -19,7 +20,7 @@ import org.tiercel.core.cloud.CloudException;
 import org.tiercel.openstack.PlainCalls;
 import org.tiercel.openstack.PlainCalls.Api;
 
-/** Turns the names of things outside the stack into ids, and remembers them. */
+/** Turns the names of things outside the stack into ids, and asks for each name once. */
 public final class Lookup {
     private static final Map<String, String> NEUTRONS = Map.ofEntries(
             Map.entry("network", "networks"),
@@ -35,12 +36,23 @@ public final class Lookup {
             Map.entry("remote_group_id", "security-groups"));
 
     /** The properties that hold such names one level down. */
-    private static final Set<String> NESTED = Set.of("networks", "fixed_ips", "external_gateway_info", "rules");
+    private static final Set<String> NESTED =
+            Set.of("networks", "fixed_ips", "external_gateway_info", "rules", "block_device_mapping_v2");
+
+    private record Folder(Api api, String path, String noun) {}
+
+    /** Those that the cloud takes as they are written, so that they need only exist. */
+    private static final Map<String, Folder> AS_WRITTEN = Map.of(
+            "key_name", new Folder(Api.COMPUTE, "/os-keypairs/", "key pair"),
+            "server_id", new Folder(Api.COMPUTE, "/servers/", "server"),
+            "volume_id", new Folder(Api.BLOCK_STORAGE, "/volumes/", "volume"),
+            "snapshot_id", new Folder(Api.BLOCK_STORAGE, "/snapshots/", "snapshot"),
+            "floatingip_id", new Folder(Api.NETWORK, "/v2.0/floatingips/", "floating IP"));
 
     private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     private final PlainCalls cloud;
-    private final Map<String, JsonNode> known = new ConcurrentHashMap<>();
+    private final Map<String, JsonNode> known = new HashMap<>();
 
     private final boolean checksIds;
 
@@ -50,8 +62,15 @@ public final class Lookup {
         this.checksIds = checksIds;
     }
 
+    /** One that starts with what this one has found, and takes ids on trust. */
+    public synchronized Lookup trusting() {
+        var next = new Lookup(cloud, false);
+        next.known.putAll(known);
+        return next;
+    }
+
     /** A copy with ids for names. What waits for a resource is left as it is. */
-    public ObjectNode withIds(ObjectNode properties) throws BadInput, CloudException {
+    public synchronized ObjectNode withIds(ObjectNode properties) throws BadInput, CloudException {
         ObjectNode copy = properties.deepCopy();
         for (var field : properties.properties()) {
             String key = field.getKey();
@@ -80,10 +99,20 @@ public final class Lookup {
             return one(Api.NETWORK, "/v2.0/" + folder, folder.replace('-', '_'), name)
                     .get("id");
         }
-        if (key.equals("key_name") && !known.containsKey("key " + name)) {
+        Folder where = AS_WRITTEN.get(key);
+        if (where != null && checksIds && !known.containsKey(where.path() + name)) {
+            var found =
+                    name.isEmpty() ? Optional.<JsonNode>empty() : cloud.find(where.api(), where.path() + escape(name));
+            known.put(where.path() + name, found.orElseThrow(() -> none(where.noun(), name)));
+        }
+        if (key.equals("volume_type") && checksIds && !name.isEmpty() && !known.containsKey("type " + name)) {
             known.put(
-                    "key " + name,
-                    cloud.find(Api.COMPUTE, "/os-keypairs/" + escape(name)).orElseThrow(() -> none("key pair", name)));
+                    "type " + name,
+                    cloud.list(Api.BLOCK_STORAGE, "/types?is_public=None", "volume_types").stream()
+                            .filter(type -> name.equals(type.path("name").asText())
+                                    || name.equals(type.path("id").asText()))
+                            .findAny()
+                            .orElseThrow(() -> none("volume type", name)));
         }
         return switch (key) {
             case "image" -> one(Api.IMAGE, "/v2/images", "images", name).get("id");
@@ -92,7 +121,7 @@ public final class Lookup {
         };
     }
 
-    public JsonNode flavor(String name) throws BadInput, CloudException {
+    public synchronized JsonNode flavor(String name) throws BadInput, CloudException {
         if (!known.containsKey("flavor " + name)) {
             var flavors = cloud.list(Api.COMPUTE, "/flavors/detail", "flavors");
             Stream.of("name", "id")
@@ -107,20 +136,54 @@ public final class Lookup {
         if (!known.containsKey(path)) {
             String noun = key.substring(0, key.length() - 1).replace('_', ' ');
             List<JsonNode> found = name.isEmpty() ? List.of() : cloud.list(api, path, key);
-            if (found.size() > 1) {
-                // An administrator sees every project's, and each has a security group called default.
-                String project = cloud.projectId();
-                found = found.stream()
-                        .filter(row -> project.equals(
-                                row.path("project_id").asText(row.path("owner").asText())))
-                        .toList();
+            if (!found.isEmpty() && !UUID_FORM.matcher(name).matches()) {
+                found = reachable(found);
                 if (found.size() != 1) {
-                    throw new BadInput("more than one %s is called %s. Give its id.".formatted(noun, name));
+                    throw new BadInput((found.isEmpty()
+                                    ? "only another project has a %s called %s. Give its id, if it is meant."
+                                    : "more than one %s is called %s. Give its id.")
+                            .formatted(noun, Words.printable(Words.shorten(name, 100))));
                 }
             }
             known.put(path, found.stream().findFirst().orElseThrow(() -> none(noun, name)));
         }
         return requireNonNull(known.get(path));
+    }
+
+    /** An administrator sees every project's. A name means the project's own, or else one that is offered to it. */
+    private List<JsonNode> reachable(List<JsonNode> rows) throws BadInput, CloudException {
+        String project = cloud.projectId();
+        var own = new ArrayList<JsonNode>();
+        var offered = new ArrayList<JsonNode>();
+        for (JsonNode row : rows) {
+            if (project.equals(row.path("project_id").asText(row.path("owner").asText()))) {
+                own.add(row);
+            } else if (isOffered(
+                    row.has("cidr")
+                            ? one(
+                                    Api.NETWORK,
+                                    "/v2.0/networks",
+                                    "networks",
+                                    row.path("network_id").asText())
+                            : row,
+                    project)) {
+                offered.add(row);
+            }
+        }
+        return own.isEmpty() ? offered : own;
+    }
+
+    private boolean isOffered(JsonNode row, String project) throws CloudException {
+        if (row.path("visibility").asText().equals("shared")) {
+            return cloud.get(Api.IMAGE, "/v2/images/" + escape(row.path("id").asText()) + "/members")
+                    .path("members")
+                    .valueStream()
+                    .anyMatch(member -> member.path("member_id").asText().equals(project)
+                            && member.path("status").asText().equals("accepted"));
+        }
+        return row.path("shared").asBoolean()
+                || row.path("router:external").asBoolean()
+                || row.path("visibility").asText().equals("public");
     }
 
     private static BadInput none(String noun, String name) {

@@ -31,13 +31,13 @@ record NeutronResources(PlainCalls cloud, Kind kind) implements Driver {
 
     /** It is made with its bare mark, which a listing can filter by. The template's description follows. */
     @Override
-    public String create(Driver.Order order) throws CloudException {
+    public Driver.Created create(Driver.Order order) throws CloudException {
         ObjectNode body = body(order).put("description", order.mark());
         if (kind == Kind.SUBNET && !body.has("ip_version")) {
             body.put("ip_version", body.path("cidr").asText().contains(":") ? 6 : 4);
         }
-        return Driver.idOf(cloud.send(Api.NETWORK, "POST", folder(), Driver.wrap(key(), body))
-                .path(key()));
+        JsonNode answer = cloud.send(Api.NETWORK, "POST", folder(), Driver.wrap(key(), body));
+        return new Driver.Created(Driver.idOf(answer.path(key())), sight(answer));
     }
 
     private ObjectNode body(Driver.Order order) {
@@ -65,12 +65,15 @@ record NeutronResources(PlainCalls cloud, Kind kind) implements Driver {
 
     @Override
     public Optional<Driver.Sight> read(String id) throws CloudException {
-        return cloud.find(Api.NETWORK, folder() + "/" + escape(id))
-                .map(answer -> new Driver.Sight(
-                        Driver.Sight.Stage.READY,
-                        "there",
-                        null,
-                        answer.withObjectProperty(key()).retain(kind.attributes())));
+        return cloud.find(Api.NETWORK, folder() + "/" + escape(id)).map(this::sight);
+    }
+
+    private Driver.Sight sight(JsonNode answer) {
+        return new Driver.Sight(
+                Driver.Sight.Stage.READY,
+                "there",
+                null,
+                answer.withObjectProperty(key()).deepCopy().retain(kind.attributes()));
     }
 
     @Override
@@ -146,7 +149,18 @@ record NeutronResources(PlainCalls cloud, Kind kind) implements Driver {
             }
         }
         for (ObjectNode rule : wanted.values()) {
+            add(rule);
+        }
+    }
+
+    /** One that says the same may be there under another description. */
+    private void add(ObjectNode rule) throws CloudException {
+        try {
             cloud.send(Api.NETWORK, "POST", "/v2.0/security-group-rules", Driver.wrap("security_group_rule", rule));
+        } catch (CloudException e) {
+            if (e.outcome() != CloudException.Outcome.REFUSED || !e.getMessage().contains("rule already exists")) {
+                throw e;
+            }
         }
     }
 

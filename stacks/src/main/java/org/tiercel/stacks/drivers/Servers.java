@@ -19,7 +19,7 @@ import org.tiercel.stacks.template.Functions;
 /** A server's mark is a tag. */
 record Servers(PlainCalls cloud) implements Driver {
     @Override
-    public String create(Driver.Order order) throws CloudException {
+    public Driver.Created create(Driver.Order order) throws CloudException {
         ObjectNode given = order.properties();
         ObjectNode server = given.deepCopy()
                 .retain("key_name", "availability_zone", "config_drive", "host", "hypervisor_hostname")
@@ -64,7 +64,15 @@ record Servers(PlainCalls cloud) implements Driver {
         if (given.has("scheduler_hints")) {
             body.set("os:scheduler_hints", given.get("scheduler_hints"));
         }
-        return Driver.idOf(cloud.send(Api.COMPUTE, "POST", "/servers", body).path("server"));
+        return new Driver.Created(
+                Driver.idOf(cloud.send(Api.COMPUTE, "POST", "/servers", body).path("server")), null);
+    }
+
+    /** To show a server, Nova asks Neutron twice. To list it by name and id, it does not. */
+    @Override
+    public boolean isStillBuilding(String mark, String id) throws CloudException {
+        return Driver.ids(cloud.list(Api.COMPUTE, "/servers?status=BUILD&tags=" + escape(mark), "servers"))
+                .contains(id);
     }
 
     /** In every project, since Heat may have made it in any. */
@@ -142,5 +150,15 @@ record Servers(PlainCalls cloud) implements Driver {
     @Override
     public void delete(String id) throws CloudException {
         cloud.send(Api.COMPUTE, "DELETE", "/servers/" + escape(id), null);
+    }
+
+    /** Another delete would only begin Nova's wait anew. */
+    @Override
+    public void purge(String id) throws CloudException {
+        cloud.send(
+                Api.COMPUTE,
+                "POST",
+                "/servers/" + escape(id) + "/action",
+                JsonNodeFactory.instance.objectNode().putNull("forceDelete"));
     }
 }

@@ -17,15 +17,15 @@ record Volumes(PlainCalls cloud) implements Driver {
     private static final String MARK = "tiercel-mark";
 
     @Override
-    public String create(Driver.Order order) throws CloudException {
+    public Driver.Created create(Driver.Order order) throws CloudException {
         ObjectNode volume =
                 changeable(order).put("size", order.properties().path("size").asInt());
         volume.setAll(order.properties().deepCopy().retain("availability_zone", "volume_type", "snapshot_id"));
         if (order.properties().has("image")) {
             volume.set("imageRef", order.properties().get("image"));
         }
-        return Driver.idOf(cloud.send(Api.BLOCK_STORAGE, "POST", "/volumes", Driver.wrap("volume", volume))
-                .path("volume"));
+        JsonNode answer = cloud.send(Api.BLOCK_STORAGE, "POST", "/volumes", Driver.wrap("volume", volume));
+        return new Driver.Created(Driver.idOf(answer.path("volume")), null);
     }
 
     private static ObjectNode changeable(Driver.Order order) {

@@ -88,15 +88,20 @@ final class Computes {
         return demand;
     }
 
-    /** The hypervisors that have the flavor's traits and room for one such server. Their room is then known. */
-    Set<String> candidates(JsonNode flavor, Map<String, Long> demand) throws CloudException {
-        String traits = flavor.path("extra_specs")
+    /** Those that it requires, and with a ! those that it forbids. */
+    static List<String> traits(JsonNode flavor) {
+        return flavor.path("extra_specs")
                 .propertyStream()
                 .filter(spec -> spec.getKey().startsWith("trait:"))
                 .map(spec -> (spec.getValue().asText().equals("forbidden") ? "!" : "")
                         + spec.getKey().substring("trait:".length()))
                 .sorted()
-                .collect(Collectors.joining(","));
+                .toList();
+    }
+
+    /** The hypervisors that have the flavor's traits and room for one such server. Their room is then known. */
+    Set<String> candidates(JsonNode flavor, Map<String, Long> demand) throws CloudException {
+        String traits = String.join(",", traits(flavor));
         String query = "resources="
                 + PlainCalls.escape(demand.keySet().stream()
                         .map(name -> name + ":" + demand.get(name))
@@ -126,9 +131,11 @@ final class Computes {
     }
 
     /** Whether a hypervisor on which room is about to be freed could take the demand. Its room is then known. */
-    boolean couldTake(String hypervisor, Map<String, Long> demand) throws CloudException {
+    boolean couldTake(String hypervisor, JsonNode flavor, Map<String, Long> demand) throws CloudException {
         for (var entry : byProvider.entrySet()) {
-            if (entry.getValue().name().equals(hypervisor) && entry.getValue().usable()) {
+            if (entry.getValue().name().equals(hypervisor)
+                    && entry.getValue().usable()
+                    && has(entry.getKey(), traits(flavor))) {
                 JsonNode inventories = cloud.get(
                                 Api.PLACEMENT, "/resource_providers/" + entry.getKey() + "/inventories")
                         .path("inventories");
@@ -150,6 +157,19 @@ final class Computes {
             }
         }
         return false;
+    }
+
+    private boolean has(String provider, List<String> traits) throws CloudException {
+        if (traits.isEmpty()) {
+            return true;
+        }
+        var own = cloud.get(Api.PLACEMENT, "/resource_providers/" + provider + "/traits")
+                .path("traits")
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
+        return traits.stream()
+                .allMatch(trait -> trait.startsWith("!") ? !own.contains(trait.substring(1)) : own.contains(trait));
     }
 
     List<Site> sites() {

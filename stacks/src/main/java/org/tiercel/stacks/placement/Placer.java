@@ -35,7 +35,7 @@ public final class Placer {
      */
     public record Effective(Map<String, String> standing, List<Seat> promised, List<Seat> freed) {}
 
-    /** @param seats only for those that are new */
+    /** @param seats one that stands already has no demand */
     public record Placed(Map<String, Seat> seats, List<String> notes) {}
 
     private final PlainCalls cloud;
@@ -89,16 +89,14 @@ public final class Placer {
         var seats = new HashMap<String, Seat>();
         for (Item item : zoned) {
             Site site = requireNonNull(sites.get(placement.sites().get(item.name())));
-            if (!effective.standing().containsKey(item.name())) {
-                seats.put(
-                        item.name(),
-                        new Seat(
-                                site.name(),
-                                only(site, "host"),
-                                only(site, "zone"),
-                                volumeTypes.getOrDefault(item.name(), Map.of()).get(site.name()),
-                                item.demand()));
-            }
+            seats.put(
+                    item.name(),
+                    new Seat(
+                            site.name(),
+                            only(site, "host"),
+                            only(site, "zone"),
+                            volumeTypes.getOrDefault(item.name(), Map.of()).get(site.name()),
+                            item.demand()));
         }
         return new Placed(
                 seats,
@@ -130,10 +128,11 @@ public final class Placer {
         var candidates = new HashSet<>(computes.candidates(flavor, demand));
         for (Seat seat : freed) {
             // Placement leaves out a host that is full now.
-            if (!candidates.contains(seat.site()) && !reopened.containsKey(List.of(seat.site(), demand))) {
-                reopened.put(List.of(seat.site(), demand), computes.couldTake(seat.site(), demand));
+            var question = List.<Object>of(seat.site(), demand, Computes.traits(flavor));
+            if (!candidates.contains(seat.site()) && !reopened.containsKey(question)) {
+                reopened.put(question, computes.couldTake(seat.site(), flavor, demand));
             }
-            if (reopened.getOrDefault(List.of(seat.site(), demand), false)) {
+            if (reopened.getOrDefault(question, false)) {
                 candidates.add(seat.site());
             }
         }

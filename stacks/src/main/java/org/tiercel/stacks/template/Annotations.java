@@ -66,6 +66,17 @@ final class Annotations {
                 .toList();
     }
 
+    List<String> notes() {
+        return constraints.values().stream()
+                .filter(constraint -> constraint.members().size() == 1)
+                .map(constraint -> "The group %s (%s) has only one member, %s, and so constrains nothing."
+                        .formatted(
+                                constraint.name(),
+                                constraint.where(),
+                                constraint.members().get(0)))
+                .toList();
+    }
+
     private void constrain(String resource, JsonNode wish, String place) throws BadInput {
         document.expect(wish, place, "a constraint", List.of("together", "apart", "by", "key", "soft"));
         boolean together = wish.has("together");

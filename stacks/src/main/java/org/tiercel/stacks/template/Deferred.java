@@ -32,6 +32,11 @@ public final class Deferred {
         return node.isObject() && node.size() == 1 ? node.fieldNames().next() : "";
     }
 
+    /** Whether its whole value, and so its shape, is known only later. An id is always one text. */
+    static boolean isCall(JsonNode node) {
+        return Functions.NAMES.contains(function(node)) || ATTRIBUTES.contains(function(node));
+    }
+
     /** The resources that it names. */
     public static Set<String> references(JsonNode node) {
         String function = function(node);

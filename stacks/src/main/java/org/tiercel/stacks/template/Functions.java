@@ -102,7 +102,10 @@ public final class Functions {
                 .matcher(template.asText());
         var result = new StringBuilder();
         while (keys.find()) {
-            keys.appendReplacement(result, Matcher.quoteReplacement(text(values.get(keys.group()))));
+            JsonNode value = values.get(keys.group());
+            // As Heat spells them, since scripts compare with that.
+            String text = !value.isBoolean() ? text(value) : value.asBoolean() ? "True" : "False";
+            keys.appendReplacement(result, Matcher.quoteReplacement(text));
             requireSmall(result.length());
         }
         return JSON.textNode(keys.appendTail(result).toString());

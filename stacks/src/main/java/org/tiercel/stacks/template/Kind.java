@@ -70,6 +70,11 @@ public enum Kind {
         return this == SERVER || this == VOLUME;
     }
 
+    /** Whether another, made from the same properties, would lack its data or its public address. */
+    public boolean isIrreplaceable() {
+        return holdsData() || this == FLOATING_IP;
+    }
+
     static List<String> words(String text) {
         return Stream.of(text.split(" ", -1)).filter(word -> !word.isEmpty()).toList();
     }

@@ -5,7 +5,6 @@ import static org.tiercel.stacks.template.Document.JSON;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -107,9 +106,8 @@ final class Parameters {
                 if (!NUMBER.matcher(text).matches()) {
                     throw document.problem(place, "the parameter " + name + " must be a number.");
                 }
-                yield text.matches("-?\\d{1,9}")
-                        ? JSON.numberNode(Integer.parseInt(text))
-                        : JSON.numberNode(new BigDecimal(text));
+                // Any other stays text, as in the template itself, so that it reads back from storage as it was.
+                yield text.matches("-?\\d{1,9}") ? JSON.numberNode(Integer.parseInt(text)) : JSON.textNode(text);
             }
             case "boolean" ->
                 JSON.booleanNode(YamlTree.flag(text)

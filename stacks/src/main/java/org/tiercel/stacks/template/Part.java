@@ -33,6 +33,17 @@ public record Part(
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
+    /** With only what can be given to one that stands. What it was made from, such as its image, may be gone. */
+    public Part changeable() {
+        return new Part(
+                name, type, kind, properties.deepCopy().retain(kind.changeable()), List.of(), after, retain, where);
+    }
+
+    /** Whether it is an entry of an instance's {@code Volumes}, which the template cannot retain by itself. */
+    public boolean isImplied() {
+        return name.contains(":");
+    }
+
     Part alsoAfter(Collection<String> more) {
         var all = new TreeSet<>(after);
         all.addAll(more);

@@ -8,7 +8,10 @@ import java.util.List;
  *
  * @param parts each after those that it waits for
  * @param secrets the values of its hidden parameters
+ * @param notes what is allowed in it, and may be a slip
  */
-public record Template(List<Part> parts, List<Constraint> constraints, ObjectNode outputs, List<String> secrets) {
-    public static final Template EMPTY = new Template(List.of(), List.of(), Document.JSON.objectNode(), List.of());
+public record Template(
+        List<Part> parts, List<Constraint> constraints, ObjectNode outputs, List<String> secrets, List<String> notes) {
+    public static final Template EMPTY =
+            new Template(List.of(), List.of(), Document.JSON.objectNode(), List.of(), List.of());
 }

@@ -110,7 +110,12 @@ public final class TemplateReader {
         List<Part> ordered = BuildOrder.of(parts.values());
         annotations.checkOrder(ordered);
         return new Read(
-                new Template(ordered, annotations.constraints(), outputs(evaluator), parameters.secrets),
+                new Template(
+                        ordered,
+                        annotations.constraints(),
+                        outputs(evaluator),
+                        parameters.secrets,
+                        annotations.notes()),
                 dialect,
                 plain);
     }

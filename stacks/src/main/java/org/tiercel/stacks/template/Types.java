@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.tiercel.core.BadInput;
 
 /** The types that a template may name, and how their properties become those of a {@link Kind}. */
@@ -36,10 +37,10 @@ final class Types {
                     new Type(
                             Kind.SERVER,
                             "ImageId=image InstanceType=flavor KeyName=key_name SecurityGroups=security_groups"
-                                    + " SecurityGroupIds=security_groups AvailabilityZone=availability_zone UserData=user_data Tags=metadata Volumes=volumes")),
+                                    + " SecurityGroupIds=security_groups AvailabilityZone=availability_zone UserData=user_data Tags=tags Volumes=volumes")),
             Map.entry(
                     "AWS::EC2::Volume",
-                    new Type(Kind.VOLUME, "Size=size AvailabilityZone=availability_zone Tags=metadata")),
+                    new Type(Kind.VOLUME, "Size=size AvailabilityZone=availability_zone Tags=tags")),
             Map.entry(
                     "AWS::EC2::VolumeAttachment",
                     new Type(Kind.ATTACHMENT, "InstanceId=server_id VolumeId=volume_id Device=device")),
@@ -51,15 +52,27 @@ final class Types {
 
     /** The keys that the entries of a property may have. */
     private static final Map<String, String> ENTRIES = Map.of(
-            "networks", "network uuid port fixed_ip",
-            "fixed_ips", "subnet subnet_id ip_address",
-            "external_gateway_info", "network enable_snat",
-            "block_device_mapping_v2", "volume_id boot_index device_name",
-            "volumes", "VolumeId Device",
+            "networks",
+            "network uuid port fixed_ip",
+            "fixed_ips",
+            "subnet subnet_id ip_address",
+            "external_gateway_info",
+            "network enable_snat",
+            "block_device_mapping_v2",
+            "volume_id boot_index device_name",
+            "volumes",
+            "VolumeId Device",
+            "tags",
+            "Key Value",
             "rules",
-                    "direction ethertype protocol port_range_min port_range_max remote_ip_prefix remote_group_id remote_mode",
-            "ingress", "IpProtocol FromPort ToPort CidrIp SourceSecurityGroupId SourceSecurityGroupName",
-            "egress", "IpProtocol FromPort ToPort CidrIp");
+            "direction ethertype protocol port_range_min port_range_max remote_ip_prefix remote_group_id remote_mode",
+            "ingress",
+            "IpProtocol FromPort ToPort CidrIp SourceSecurityGroupId SourceSecurityGroupName",
+            "egress",
+            "IpProtocol FromPort ToPort CidrIp");
+
+    /** Of the properties that hold lists, those that are taken apart while the template is read. */
+    private static final Set<String> NEEDED_AT_ONCE = Set.of("ingress", "egress", "volumes", "tags");
 
     private Types() {}
 
@@ -79,9 +92,21 @@ final class Types {
             if (value.isNull() && !name.equals("gateway_ip")) {
                 continue;
             }
-            if (ENTRIES.containsKey(name) && !Functions.NAMES.contains(Deferred.function(value))) {
-                for (JsonNode entry : Document.list(value)) {
-                    document.expect(entry, place + "/" + field.getKey(), field.getKey(), Kind.words(ENTRIES.get(name)));
+            String at = place + "/" + field.getKey();
+            if (Deferred.isCall(value)) {
+                if (NEEDED_AT_ONCE.contains(name)) {
+                    throw document.problem(
+                            at,
+                            field.getKey()
+                                    + " must be a list that does not wait for a resource as a whole. Its entries may.");
+                }
+            } else {
+                value = Lists.holdsOne(name) ? Lists.of(value) : value;
+                for (JsonNode entry : ENTRIES.containsKey(name) ? Document.list(value) : List.<JsonNode>of()) {
+                    if (entry.isNull()) {
+                        throw document.problem(at, field.getKey() + " has an entry with nothing in it.");
+                    }
+                    document.expect(entry, at, field.getKey(), Kind.words(ENTRIES.get(name)));
                 }
             }
             if (properties.replace(name, value) != null) {
@@ -105,14 +130,21 @@ final class Types {
         if (type.kind() == Kind.SERVER && !properties.has("image") && !properties.has("block_device_mapping_v2")) {
             throw document.problem(place, "a server needs an image, or a volume to boot from.");
         }
+        if (type.kind() == Kind.SERVER
+                && !properties.path("security_groups").isEmpty()
+                && properties.path("networks").valueStream().anyMatch(nic -> nic.hasNonNull("port"))) {
+            throw document.problem(
+                    place + "/security_groups",
+                    "Nova gives no security_groups to a port that exists. Give them to the port.");
+        }
         return amazon ? fromAmazon(properties) : properties;
     }
 
     private static ObjectNode fromAmazon(ObjectNode properties) {
-        if (properties.has("metadata")) {
+        if (properties.has("tags")) {
             ObjectNode metadata = JSON.objectNode();
             properties
-                    .get("metadata")
+                    .remove("tags")
                     .forEach(tag -> metadata.set(tag.path("Key").asText(), tag.get("Value")));
             properties.set("metadata", metadata);
         }

@@ -10,7 +10,7 @@ call() {
     status=$(curl -sS --noproxy '*' --max-time 30 -K "$home/token" -o answer -w '%{http_code}' "$@" "$url")
     case $status in
       200) return 0 ;;
-      202) sleep 1 ;;
+      202) ;; # The gateway has waited already.
       400 | 413) return 1 ;;
       401) sleep 30 ;;
       *) sleep 2 ;;

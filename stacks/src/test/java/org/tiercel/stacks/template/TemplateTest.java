@@ -44,7 +44,9 @@ class TemplateTest {
         {list_concat: [[1], [2]]}                                          | [1,2]
         {repeat: {for_each: {K: [a]}, template: {K: 1}}}                   | [{"a":1}]
         {if: [{equals: [{get_param: size}, "1"]}, y, n]}                   | "n"
-        {get_file: f.sh}                                                   | "echo"
+                    {str_replace: {template: "A B", params: {A: true, B: false}}}      | "True False"
+            {if: [{equals: [{get_param: share}, 1.5]}, y, n]}                  | "y"
+            {get_file: f.sh}                                                     | "echo"
         """)
     void worksOutHotsFunctions(String expression, String value) throws BadInput {
         var template = read(HOT + """
@@ -52,6 +54,7 @@ class TemplateTest {
                   json: {type: json, default: '{"a": [1, 2]}'}
                   list: {type: comma_delimited_list, default: "a,b"}
                   size: {type: number}
+                  share: {type: number, default: 1.5}
                 conditions: {big: {equals: [{get_param: size}, 9]}}
                 resources: {}
                 outputs: {it: {value: %s}}
@@ -106,7 +109,11 @@ class TemplateTest {
         {type: OS::Neutron::Net, properties: {name: {yaql: {}}}}            | a function that Tiercel does not support
         {type: OS::Neutron::Net, depends_on: b}                             | wait for each other: b → b
         {type: OS::Neutron::Net, type: OS::Neutron::Net}                    | type is given twice
-        {software: {c: {start: x, needs: [nothing]}}}                       | b.c needs nothing, which nobody provides
+                    {type: OS::Neutron::SecurityGroup, properties: {rules: [null]}}     | rules has an entry with nothing in it
+            {type: OS::Neutron::SecurityGroup, properties: {rules: ssh}}        | rules must be a mapping
+            {type: AWS::EC2::SecurityGroup, properties: {SecurityGroupIngress: {list_concat: [[{CidrIp: {get_resource: a}}]]}}} | does not wait for a resource
+            {type: OS::Nova::Server, properties: {image: i, flavor: f, security_groups: g, networks: {port: p}}} | Give them to the port
+            {software: {c: {start: x, needs: [nothing]}}}                       | b.c needs nothing, which nobody provides
         {software: {c: {start: x, needs: [{value: v, count: 2}]}}}          | waits for 2 providers of v, and there are 1
         {software: {c: {start: x, needs: v, provides: v}}}                  | wait for each other: b.c → b.c
         {software: {c: {start: x, provides: "$(id)"}}}                      | lower-case letters
@@ -121,6 +128,44 @@ class TemplateTest {
         assertThatThrownBy(() -> read(text, Map.of()))
                 .hasMessageStartingWith("t.yaml, line 4: ")
                 .hasMessageContaining(cause);
+    }
+
+    @Test
+    void oneEntryWithoutItsDashIsAListOfOne() throws BadInput {
+        var template = read(HOT + """
+                resources:
+                  group: {type: OS::Neutron::SecurityGroup, properties: {rules: {protocol: tcp, remote_ip_prefix: 10.0.0.0/8}}}
+                  server: {type: OS::Nova::Server, properties: {image: i, flavor: f, security_groups: {get_resource: group}}}
+                """, Map.of());
+
+        assertThat(template.parts().get(0).properties().get("rules"))
+                .hasToString("[{\"protocol\":\"tcp\",\"remote_ip_prefix\":\"10.0.0.0/8\"}]");
+        assertThat(template.parts().get(1).properties().get("security_groups"))
+                .hasToString("[{\"get_resource\":\"group\"}]");
+    }
+
+    @Test
+    void anEmptyMappingIsNoRule() throws BadInput {
+        var template = read(HOT + """
+                resources:
+                  a: {type: OS::Neutron::SecurityGroup, properties: {rules: {}}}
+                  b: {type: AWS::EC2::SecurityGroup, properties: {SecurityGroupIngress: {}}}
+                """, Map.of());
+
+        assertThat(template.parts())
+                .hasSize(2)
+                .allMatch(part -> part.properties().path("rules").isEmpty());
+    }
+
+    @Test
+    void aNumberIsComparedAsItIsWritten() throws BadInput {
+        var template = read("""
+                Parameters: {V: {Type: Number, Default: 3.10, AllowedValues: [3.9, 3.10]}}
+                Conditions: {New: !Equals [!Ref V, "3.10"]}
+                Resources: {Disk: {Type: AWS::EC2::Volume, Condition: New, Properties: {Size: 1, Tags: {Key: v, Value: !Ref V}}}}
+                """, Map.of());
+
+        assertThat(template.parts().get(0).properties().get("metadata")).hasToString("{\"v\":\"3.10\"}");
     }
 
     @Test

@@ -46,7 +46,9 @@ def add_things_for_templates(admin: Cloud) -> None:
     for backend in ("lab", "local"):
         volume_type = {"name": backend, "extra_specs": {"volume_backend_name": backend}}
         admin.post("cinder", "/types", {"volume_type": volume_type})
-    network = admin.post("neutron", "/networks", {"network": {"name": "public", "router:external": True}})
-    subnet = {"network_id": network["network"]["id"], "ip_version": 4, "cidr": "203.0.113.0/24"}
+    # Not the administrator's, so that a server which names no network has only one to choose from.
+    owner = {"project_id": admin.get("keystone", "/projects?name=demo")["projects"][0]["id"]}
+    network = admin.post("neutron", "/networks", {"network": {"name": "public", "router:external": True, **owner}})
+    subnet = {"network_id": network["network"]["id"], "ip_version": 4, "cidr": "203.0.113.0/24", **owner}
     admin.post("neutron", "/subnets", {"subnet": subnet})
     admin.post("nova", "/os-keypairs", {"keypair": {"name": "lab", "public_key": PUBLIC_KEY}})

@@ -40,7 +40,7 @@ class PlanningTest extends OnAFakeCloud {
         var theirs = FakeCloud.node("{'id': 'their-lan', 'name': 'lan', 'project_id': 'theirs'}");
         cloud.things.put("/v2.0/networks/their-lan", theirs);
         assertThatThrownBy(() -> stacks.plan("shop", source))
-                .hasMessageContaining("line 3: only another project has a network called lan");
+                .hasMessageContaining("line 3: the only network called lan is another project's");
 
         theirs.put("shared", true);
         up("shared", source);
@@ -182,7 +182,7 @@ class PlanningTest extends OnAFakeCloud {
         cloud.things.get("/v2/images/tiny").put("visibility", "shared");
         var members = FakeCloud.node("{'members': [{'member_id': 'ours', 'status': 'pending'}]}");
         cloud.things.put("/v2/images/tiny/members", members);
-        assertThatThrownBy(() -> stacks.plan("shop", source)).hasMessageContaining("only another project");
+        assertThatThrownBy(() -> stacks.plan("shop", source)).hasMessageContaining("is another project's");
 
         members.withObject("/members/0").put("status", "accepted");
         assertThat(stacks.plan("shop", source).changes()).hasSize(1);

@@ -140,7 +140,7 @@ public final class Lookup {
                 found = reachable(found);
                 if (found.size() != 1) {
                     throw new BadInput((found.isEmpty()
-                                    ? "only another project has a %s called %s. Give its id, if it is meant."
+                                    ? "the only %s called %s is another project's. Give its id, if it is meant."
                                     : "more than one %s is called %s. Give its id.")
                             .formatted(noun, Words.printable(Words.shorten(name, 100))));
                 }

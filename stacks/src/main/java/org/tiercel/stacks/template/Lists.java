@@ -35,16 +35,16 @@ public final class Lists {
         return Document.JSON.arrayNode().addAll(value.isObject() && value.isEmpty() ? List.of() : Document.list(value));
     }
 
-    /** @param properties with nothing left that waits */
+    /** Passes over what still waits for a resource, so it serves both before and after. */
     public static void check(JsonNode properties) throws BadInput {
         for (var field : properties.properties()) {
             boolean ofMappings = OF_MAPPINGS.contains(field.getKey());
             JsonNode list = field.getValue();
-            if (holdsOne(field.getKey())
-                    && !(list.isArray()
-                            && list.valueStream()
-                                    .allMatch(entry ->
-                                            ofMappings ? entry.isObject() : entry.isTextual() || entry.isNumber()))) {
+            boolean sound = list.isArray()
+                    && list.valueStream()
+                            .filter(Deferred::isKnown)
+                            .allMatch(entry -> ofMappings ? entry.isObject() : entry.isTextual() || entry.isNumber());
+            if (holdsOne(field.getKey()) && !sound && !Deferred.isCall(list)) {
                 throw new BadInput(
                         "%s must be a list of %s.".formatted(field.getKey(), ofMappings ? "mappings" : "names"));
             }

@@ -230,7 +230,8 @@ public final class TemplateReader {
                 throw document.problem(place, "the output " + output.getKey() + " has no value.");
             }
             if (evaluator.holds(output.getValue().path(dialect.key("condition")), place)) {
-                outputs.set(output.getKey(), evaluator.value(value, place + "/" + dialect.key("value")));
+                JsonNode known = evaluator.value(value, place + "/" + dialect.key("value"));
+                outputs.set(output.getKey(), known.isMissingNode() ? JSON.nullNode() : known);
                 plain.withObjectProperty(dialect.key("outputs"))
                         .putObject(output.getKey())
                         .set(dialect.key("value"), outputs.get(output.getKey()));

@@ -106,7 +106,7 @@ final class Types {
                     if (entry.isNull()) {
                         throw document.problem(at, field.getKey() + " has an entry with nothing in it.");
                     }
-                    document.expect(entry, at, field.getKey(), Kind.words(ENTRIES.get(name)));
+                    document.expect(entry, at, field.getKey(), Kind.words(requireNonNull(ENTRIES.get(name))));
                 }
             }
             if (properties.replace(name, value) != null) {
@@ -136,6 +136,11 @@ final class Types {
             throw document.problem(
                     place + "/security_groups",
                     "Nova gives no security_groups to a port that exists. Give them to the port.");
+        }
+        try {
+            Lists.check(properties);
+        } catch (BadInput e) {
+            throw document.problem(place, e.getMessage());
         }
         return amazon ? fromAmazon(properties) : properties;
     }

@@ -46,6 +46,7 @@ class TemplateTest {
         {if: [{equals: [{get_param: size}, "1"]}, y, n]}                   | "n"
                     {str_replace: {template: "A B", params: {A: true, B: false}}}      | "True False"
             {if: [{equals: [{get_param: share}, 1.5]}, y, n]}                  | "y"
+            {if: [big, y]}                                                     | null
             {get_file: f.sh}                                                     | "echo"
         """)
     void worksOutHotsFunctions(String expression, String value) throws BadInput {
@@ -110,6 +111,7 @@ class TemplateTest {
         {type: OS::Neutron::Net, depends_on: b}                             | wait for each other: b → b
         {type: OS::Neutron::Net, type: OS::Neutron::Net}                    | type is given twice
                     {type: OS::Neutron::SecurityGroup, properties: {rules: [null]}}     | rules has an entry with nothing in it
+            {type: OS::Neutron::Port, properties: {network: n, security_groups: [{}]}} | security_groups must be a list of names
             {type: OS::Neutron::SecurityGroup, properties: {rules: ssh}}        | rules must be a mapping
             {type: AWS::EC2::SecurityGroup, properties: {SecurityGroupIngress: {list_concat: [[{CidrIp: {get_resource: a}}]]}}} | does not wait for a resource
             {type: OS::Nova::Server, properties: {image: i, flavor: f, security_groups: g, networks: {port: p}}} | Give them to the port

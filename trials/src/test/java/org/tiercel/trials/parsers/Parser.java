@@ -1,0 +1,158 @@
+package org.tiercel.trials.parsers;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.errors.SerializationException;
+import org.tiercel.app.settings.SettingsReader;
+import org.tiercel.app.settings.SpyArguments;
+import org.tiercel.app.settings.SpySettingsReader;
+import org.tiercel.app.timeouts.TimeoutsCommand;
+import org.tiercel.bus.Topic;
+import org.tiercel.bus.Wire;
+import org.tiercel.bus.spy.Pass;
+import org.tiercel.core.BadInput;
+import org.tiercel.core.Durations;
+import org.tiercel.core.Event;
+import org.tiercel.core.stack.Stacks;
+import org.tiercel.ingest.Recording;
+import org.tiercel.openstack.CloudConfig;
+import org.tiercel.oslo.TransportUrl;
+import org.tiercel.rules.Detectors;
+import org.tiercel.rules.Ledger;
+import org.tiercel.rules.Limits;
+import org.tiercel.spy.probe.PeerAddress;
+import org.tiercel.stacks.template.Template;
+import org.tiercel.stacks.template.TemplateReader;
+import picocli.CommandLine;
+
+/** Each reader of strangers' text, and what must hold of it for any input. None of them connects to anything. */
+enum Parser {
+    TEMPLATE,
+    SETTINGS,
+    SPY_SETTINGS,
+    CLOUDS,
+    OSLO_CONFIG,
+    MESSAGE,
+    STORED_EVENT,
+    PASS,
+    TRANSPORT_URL,
+    DURATION,
+    PEER_ADDRESS;
+
+    /**
+     * Fails unless the input is read, or is refused with a message that a terminal can show.
+     *
+     * @return whether it was read
+     */
+    boolean accepts(byte[] input, Path folder) throws IOException {
+        try {
+            return read(input, folder);
+        } catch (BadInput e) {
+            assertThat(e.getMessage()).isNotBlank().doesNotContainPattern("[\\p{Cc}&&[^\\n]]");
+            return false;
+        }
+    }
+
+    private boolean read(byte[] input, Path folder) throws BadInput, IOException {
+        String text = new String(input, UTF_8);
+        return switch (this) {
+            case TEMPLATE ->
+                survivesStorage(
+                        new Wire<>(Template.class),
+                        TemplateReader.read("shop", new Stacks.Source("t", text, Map.of(), Map.of()))
+                                .template());
+            case SETTINGS -> SettingsReader.parse("t", text, folder) != null;
+            case SPY_SETTINGS ->
+                SpySettingsReader.read(new SpyArguments(
+                                Files.write(folder.resolve("spy.yaml"), input),
+                                null,
+                                List.of(),
+                                Map.of(),
+                                () -> "host"))
+                        != null;
+            case CLOUDS ->
+                CloudConfig.load(
+                                "lab",
+                                Map.of(
+                                        "OS_CLIENT_CONFIG_FILE",
+                                        Files.write(folder.resolve("clouds.yaml"), input)
+                                                .toString()))
+                        != null;
+            case OSLO_CONFIG -> audit(Files.write(folder.resolve("nova.conf"), input));
+            case MESSAGE ->
+                detect(Recording.read(List.of(Files.write(folder.resolve("bus.jsonl"), input)))
+                        .events());
+            case STORED_EVENT -> isAnEvent(input);
+            case PASS -> {
+                Pass pass = Pass.read(Files.write(folder.resolve("pass"), input));
+                pass.write(folder.resolve("again"));
+                assertThat(Pass.read(folder.resolve("again")).kafka()).isEqualTo(pass.kafka());
+                yield true;
+            }
+            case TRANSPORT_URL -> {
+                var url = TransportUrl.parse(text);
+                assertThat(url.hosts()).isNotEmpty().allMatch(host -> host.port() >= 1 && host.port() <= 65_535);
+                assertThat(url.toString()).doesNotContainPattern("\\p{Cc}");
+                yield true;
+            }
+            case DURATION -> {
+                Duration length = Durations.parse(text, Duration.ofDays(7));
+                assertThat(Durations.parse(length.toMillis() + "ms", Duration.ofDays(7)))
+                        .isEqualTo(length);
+                yield true;
+            }
+            case PEER_ADDRESS -> {
+                var read = PeerAddress.parse(text);
+                assertThat(read.flatMap(address ->
+                                PeerAddress.parse(PeerAddress.text(address.getAddress(), address.getPort()))))
+                        .isEqualTo(read);
+                yield read.isPresent();
+            }
+        };
+    }
+
+    /** What reads back otherwise than it was stored looks like a change. */
+    private static <T> boolean survivesStorage(Wire<T> wire, T value) {
+        T again = wire.read(wire.write(value));
+        if (!again.equals(value)) {
+            assertThat(again).isEqualTo(value);
+        }
+        return true;
+    }
+
+    private static boolean audit(Path file) throws BadInput {
+        var command = new TimeoutsCommand();
+        new CommandLine(command)
+                .setOut(new PrintWriter(Writer.nullWriter()))
+                .setErr(new PrintWriter(Writer.nullWriter()))
+                .parseArgs(file.toString());
+        return command.call() <= 1;
+    }
+
+    private static boolean detect(List<Event> events) {
+        var detectors = new Detectors(new Ledger((key, value) -> {}), Limits.DEFAULT);
+        for (Event event : events) {
+            survivesStorage(Topic.EVENTS.wire(), event);
+            detectors.step(event);
+            detectors.step(new Event.Tick(event.at().plus(Duration.ofHours(1)), List.of()));
+        }
+        return !events.isEmpty();
+    }
+
+    private static boolean isAnEvent(byte[] input) {
+        try {
+            return Topic.EVENTS.wire().read(input) != null;
+        } catch (SerializationException e) {
+            return false;
+        }
+    }
+}

@@ -19,8 +19,6 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.tiercel.core.Command;
@@ -35,8 +33,6 @@ import org.tiercel.core.spy.Report;
  * know.
  */
 public final class Json {
-    private static final DateTimeFormatter MILLIS =
-            new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
 
     public static final ObjectMapper MAPPER = build();
 
@@ -51,13 +47,13 @@ public final class Json {
                     @Override
                     public void serialize(Instant value, JsonGenerator out, SerializerProvider unused)
                             throws IOException {
-                        out.writeString(MILLIS.format(value));
+                        out.writeString(Times.write(value));
                     }
                 })
                 .addDeserializer(Instant.class, new JsonDeserializer<>() {
                     @Override
                     public Instant deserialize(JsonParser in, DeserializationContext unused) throws IOException {
-                        return Instant.parse(in.getText());
+                        return Times.read(in.getText());
                     }
                 });
         var mapper = JsonMapper.builder()

@@ -1,9 +1,12 @@
 package org.tiercel.bus;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
@@ -12,6 +15,8 @@ import org.apache.kafka.common.serialization.Serdes;
 public record Wire<T>(Class<T> type) {
     /** Raise it for a change that an older reader would misread, and keep reading every earlier one. */
     public static final int FORMAT = 1;
+
+    private static final byte[] USUAL_START = ("{\"format\":" + FORMAT + ",\"value\":").getBytes(UTF_8);
 
     public byte[] write(T value) {
         var bytes = new ByteArrayOutputStream();
@@ -28,6 +33,13 @@ public record Wire<T>(Class<T> type) {
 
     public T read(byte[] bytes) {
         try {
+            if (Arrays.mismatch(bytes, USUAL_START) == USUAL_START.length && bytes[bytes.length - 1] == '}') {
+                // Straight from the bytes, with no tree between.
+                T value = Json.MAPPER.readValue(bytes, USUAL_START.length, bytes.length - USUAL_START.length - 1, type);
+                if (value != null) {
+                    return value;
+                }
+            }
             JsonNode envelope = Json.MAPPER.readTree(bytes);
             int format = envelope.path("format").asInt();
             if (format != FORMAT) {

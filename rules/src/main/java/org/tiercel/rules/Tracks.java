@@ -8,8 +8,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.tiercel.core.RequestTrace;
 import org.tiercel.core.ServiceId;
+import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
 
 /** Keeps the servers' tracks, knows which of them need a look at each tick, and publishes their traces. */
@@ -36,10 +38,14 @@ final class Tracks {
             ledger.tracks.put(serverId, after);
             busy.add(serverId);
         }
-        var old = traces(before);
-        traces(after).forEach((key, trace) -> {
-            if (!trace.equals(old.remove(key))) {
-                effects.add(new Effect.ShowTrace(key, trace));
+        var old = tracings(before);
+        tracings(after).forEach((key, tracing) -> {
+            Tracing was = old.remove(key);
+            if (!tracing.equals(was)) {
+                RequestTrace trace = tracing.trace();
+                if (was == null || !trace.equals(was.trace())) {
+                    effects.add(new Effect.ShowTrace(key, trace));
+                }
             }
         });
         old.keySet().forEach(key -> effects.add(new Effect.ShowTrace(key, null)));
@@ -79,31 +85,42 @@ final class Tracks {
         }
     }
 
-    private static Map<String, RequestTrace> traces(Track track) {
-        var traces = new TreeMap<String, RequestTrace>();
+    private static Map<String, Tracing> tracings(Track track) {
+        var tracings = new TreeMap<String, Tracing>();
         var current = track.current();
         for (Request request : track.requests()) {
-            var ending = track.ending(request);
-            if (request.exists() && (ending.isPresent() || current.equals(Optional.of(request)))) {
-                Position position = Position.of(request);
-                ServiceId owner = position.owner();
-                traces.put(
+            Instant endedAt = track.ending(request).map(Track.Ending::at).orElse(null);
+            if (request.exists() && (endedAt != null || current.equals(Optional.of(request)))) {
+                tracings.put(
                         track.server().id() + "/" + Words.of(request.operation()) + "/" + request.id(),
-                        new RequestTrace(
-                                request.id(),
-                                request.operation(),
-                                track.subject(),
-                                ending.isPresent() ? RequestTrace.State.ENDED : RequestTrace.State.RUNNING,
-                                position.step(),
-                                owner == null ? null : owner.id(),
-                                request.startedAt(),
-                                ending.map(Track.Ending::at).orElse(null),
-                                request.timeline(),
-                                track.server().projectId(),
-                                Spans.of(request, ending.map(Track.Ending::at).orElse(null)),
-                                null));
+                        new Tracing(request, track.subject(), track.server().projectId(), endedAt));
             }
         }
-        return traces;
+        return tracings;
+    }
+
+    /** All that a trace is made from. It is cheap to compare, and most of a server's requests do not change. */
+    private record Tracing(
+            Request request,
+            Subject subject,
+            @Nullable String projectId,
+            @Nullable Instant endedAt) {
+        RequestTrace trace() {
+            Position position = Position.of(request);
+            ServiceId owner = position.owner();
+            return new RequestTrace(
+                    request.id(),
+                    request.operation(),
+                    subject,
+                    endedAt != null ? RequestTrace.State.ENDED : RequestTrace.State.RUNNING,
+                    position.step(),
+                    owner == null ? null : owner.id(),
+                    request.startedAt(),
+                    endedAt,
+                    request.timeline(),
+                    projectId,
+                    Spans.of(request, endedAt),
+                    null);
+        }
     }
 }

@@ -35,6 +35,7 @@ import org.tiercel.rules.Limits;
  */
 final class Detection extends ContextualProcessor<String, Event, String, byte[]> {
     private static final Logger LOG = LoggerFactory.getLogger(Detection.class);
+    private static final Duration BEHIND = Duration.ofSeconds(2);
     private static final String NAME = "detect";
     private static final String STORE = "ledger";
     private static final List<Topic<?>> OUTPUTS =
@@ -118,8 +119,11 @@ final class Detection extends ContextualProcessor<String, Event, String, byte[]>
                 send(record, Topic.REQUESTS, show.key(), show.trace());
             }
         }
-        // Readers see nothing before the transaction ends, and someone waits for a finding or a question.
-        if (effects.stream().anyMatch(effect -> effect instanceof Effect.Report || effect instanceof Effect.Ask)) {
+        // Readers see nothing before the transaction ends, and someone waits for a finding or a question. While it is
+        // behind, a transaction for each would only keep it there.
+        if (context().currentSystemTimeMs() - record.timestamp() < BEHIND.toMillis()
+                && effects.stream()
+                        .anyMatch(effect -> effect instanceof Effect.Report || effect instanceof Effect.Ask)) {
             context().commit();
         }
         if (event instanceof Event.Tick) {

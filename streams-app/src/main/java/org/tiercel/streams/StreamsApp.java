@@ -31,6 +31,16 @@ public final class StreamsApp implements AutoCloseable {
 
     /** @param node the same after a restart, so that the group need not wait for the old member to time out */
     public StreamsApp(Kafka kafka, Limits limits, Path stateFolder, String node) {
+        streams = new KafkaStreams(
+                Detection.topology(kafka, limits, at -> lastTick = at), config(kafka, stateFolder, node));
+        streams.setUncaughtExceptionHandler(failure -> {
+            LOG.error("Detection failed, and starts again: {}", Words.cause(failure));
+            return StreamThreadExceptionResponse.REPLACE_THREAD;
+        });
+        streams.start();
+    }
+
+    static Properties config(Kafka kafka, Path stateFolder, String node) {
         var config = new Properties();
         config.putAll(kafka.clientConfig());
         config.put(StreamsConfig.APPLICATION_ID_CONFIG, kafka.prefix() + ".detect");
@@ -42,12 +52,7 @@ public final class StreamsApp implements AutoCloseable {
         config.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), 10_000);
         // A transaction that a crash left open holds back every reader until it times out.
         config.put(StreamsConfig.producerPrefix(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG), 5000);
-        streams = new KafkaStreams(Detection.topology(kafka, limits, at -> lastTick = at), config);
-        streams.setUncaughtExceptionHandler(failure -> {
-            LOG.error("Detection failed, and starts again: {}", Words.cause(failure));
-            return StreamThreadExceptionResponse.REPLACE_THREAD;
-        });
-        streams.start();
+        return config;
     }
 
     /** Why a fault that happened now might go unseen. */

@@ -7,7 +7,7 @@ import sys
 
 from labctl import LabError
 
-from . import check, crash, evacuation, placement, spy, spy_log, stack, stuck
+from . import check, crash, evacuation, placement, rates, spy, spy_log, stack, stuck
 
 BENCHMARKS = {
     "crash": crash.run,
@@ -16,6 +16,8 @@ BENCHMARKS = {
     "check": check.run,
     "stack": stack.run,
     "placement": placement.run,
+    "ingest": rates.ingest,
+    "topology": rates.topology,
     "spy": spy.run,
     "spy-log": spy_log.run,
 }

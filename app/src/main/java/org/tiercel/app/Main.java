@@ -3,6 +3,8 @@ package org.tiercel.app;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import org.tiercel.app.backup.BackupCommand;
+import org.tiercel.app.backup.RestoreCommand;
 import org.tiercel.app.check.CheckCommand;
 import org.tiercel.app.client.ApproveCommand;
 import org.tiercel.app.client.DeadlinesCommand;
@@ -65,6 +67,8 @@ import picocli.CommandLine.Command;
             TrailCommand.class,
             StackCommand.class,
             TokenCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
             TestWebhooksCommand.class,
             CompletionCommand.class
         })

@@ -93,9 +93,7 @@ final class Desk implements Steering {
 
     @Override
     public Control pause() throws Refusal {
-        return flip(
-                "paused",
-                old -> new Journal.Switches(new Control(true, old.control().brakedBy()), old.released()));
+        return flip("paused", Journal.Switches::paused);
     }
 
     @Override

@@ -9,7 +9,11 @@ import org.tiercel.core.repair.Control;
 /** The repairs and the operator's switches. Every write is a compare-and-set, and the leader's fail once its lease is gone. */
 interface Journal {
     /** @param released the mass failure whose brake an operator has released */
-    record Switches(Control control, @Nullable String released) {}
+    record Switches(Control control, @Nullable String released) {
+        Switches paused() {
+            return new Switches(new Control(true, control.brakedBy()), released);
+        }
+    }
 
     /** Brings the listing up to date, for a new leader whose limits must count what the old one has just done. */
     void catchUp() throws Exception;

@@ -15,6 +15,7 @@ import org.tiercel.bus.Outlet;
 import org.tiercel.core.Daemons;
 import org.tiercel.core.Event;
 import org.tiercel.core.Meters;
+import org.tiercel.core.Words;
 import org.tiercel.core.Worker;
 import org.tiercel.core.audit.Examiner;
 import org.tiercel.core.cloud.Cloud;
@@ -63,16 +64,7 @@ public final class Reconciler implements AutoCloseable {
             Outlet<RepairRecord> outlet,
             Outlet<Event> events,
             Meters meters) {
-        zookeeper = CuratorFrameworkFactory.builder()
-                .connectString(address.connectString())
-                .namespace(address.root())
-                .sessionTimeoutMs(SESSION_MILLIS)
-                .connectionTimeoutMs(SESSION_MILLIS / 2)
-                .retryPolicy(new RetryNTimes(1, 200))
-                .ensembleTracker(false)
-                .defaultData(new byte[0])
-                .build();
-        zookeeper.start();
+        zookeeper = connect(address);
         var absence = new Absence(address.connectString());
         watching = Worker.start(
                 "watching ZooKeeper",
@@ -99,6 +91,34 @@ public final class Reconciler implements AutoCloseable {
         repeating = Worker.start("repeating the silences", ROUND, () -> silences.repeat(lease.held()));
         announcing =
                 Worker.start("announcing repairs", ROUND, new Announcer(journal, lease::held, outlet, meters)::round);
+    }
+
+    private static CuratorFramework connect(Address address) {
+        var zookeeper = CuratorFrameworkFactory.builder()
+                .connectString(address.connectString())
+                .namespace(address.root())
+                .sessionTimeoutMs(SESSION_MILLIS)
+                .connectionTimeoutMs(SESSION_MILLIS / 2)
+                .retryPolicy(new RetryNTimes(1, 200))
+                .ensembleTracker(false)
+                .defaultData(new byte[0])
+                .build();
+        zookeeper.start();
+        return zookeeper;
+    }
+
+    /** Pauses the repairs of a Tiercel that does not run. */
+    public static void pause(Address address) throws IOException {
+        try (var zookeeper = connect(address);
+                var journal = new ZooKeeperJournal(zookeeper)) {
+            zookeeper.blockUntilConnected(1, TimeUnit.MINUTES);
+            journal.flip(Journal.Switches::paused, null);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IOException("interrupted", e);
+        } catch (Exception e) {
+            throw new IOException("Cannot pause the repairs: " + Words.cause(e), e);
+        }
     }
 
     /** For the other parts that store things under its root, while it holds the lease. */

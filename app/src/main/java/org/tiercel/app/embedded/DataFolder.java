@@ -21,13 +21,22 @@ import org.tiercel.core.Words;
 
 /** The folder where one Tiercel keeps its data, locked against a second for as long as it is open. */
 public final class DataFolder implements AutoCloseable {
+    public static final String LOCK = "lock";
+
     private static final int FORMAT = 1;
+
+    /** Exists while a restore is under way. */
+    private static final String UNFINISHED = "restoring";
 
     /** Closing any channel on a file drops this process's lock on it, so a held lock file is never opened again. */
     private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
 
     private final Path path;
     private final FileChannel lock;
+
+    public interface Filler {
+        void fill(Path folder) throws IOException;
+    }
 
     private DataFolder(Path path, FileChannel lock) {
         this.path = path;
@@ -36,10 +45,18 @@ public final class DataFolder implements AutoCloseable {
 
     /** Creates it, for its owner alone, where it is missing. */
     public static DataFolder open(Path path) throws BadInput {
+        return open(path, "Stop it, or choose another data-dir.");
+    }
+
+    /** @param ifInUse the advice to give then */
+    public static DataFolder open(Path path, String ifInUse) throws BadInput {
         try {
-            var folder = claim(create(path.toAbsolutePath().normalize()));
+            var folder = claim(create(path.toAbsolutePath().normalize()), ifInUse);
             try {
-                folder.lock();
+                folder.lock(ifInUse);
+                if (Files.exists(folder.resolve(UNFINISHED))) {
+                    throw refusal(path, "holds a restore that did not end. Empty it, and restore again.");
+                }
                 folder.checkFormat();
             } catch (IOException | BadInput e) {
                 folder.close();
@@ -53,6 +70,25 @@ public final class DataFolder implements AutoCloseable {
         } catch (IOException e) {
             throw refusal(path, "cannot be used: " + Words.cause(e));
         }
+    }
+
+    /** Makes nothing. */
+    public static boolean hasData(Path path) {
+        return Files.isReadable(path.resolve("format"));
+    }
+
+    /** Only an empty one. Should the filler fail or be killed, the folder is refused from then on. */
+    public void fill(Filler filler) throws BadInput, IOException {
+        try (var files = Files.list(path)) {
+            if (files.anyMatch(
+                    file -> !Set.of(LOCK, "format", "lost+found").contains(String.valueOf(file.getFileName())))) {
+                throw refusal(path, "is not empty. Move what it holds away first.");
+            }
+        }
+        Path marker = Files.writeString(resolve(UNFINISHED), "", StandardOpenOption.CREATE, StandardOpenOption.SYNC);
+        filler.fill(path);
+        checkFormat();
+        Files.delete(marker);
     }
 
     public Path resolve(String name) {
@@ -81,22 +117,22 @@ public final class DataFolder implements AutoCloseable {
         return path.toRealPath();
     }
 
-    private static DataFolder claim(Path path) throws IOException, BadInput {
+    private static DataFolder claim(Path path, String ifInUse) throws IOException, BadInput {
         if (!OPEN.add(path)) {
-            throw inUse(path, String.valueOf(ProcessHandle.current().pid()));
+            throw inUse(path, String.valueOf(ProcessHandle.current().pid()), ifInUse);
         }
         try {
             return new DataFolder(
-                    path, FileChannel.open(path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE));
+                    path, FileChannel.open(path.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE));
         } catch (IOException e) {
             OPEN.remove(path);
             throw e;
         }
     }
 
-    private void lock() throws IOException, BadInput {
+    private void lock(String ifInUse) throws IOException, BadInput {
         if (lock.tryLock() == null) {
-            throw inUse(path, beginning(resolve("lock")));
+            throw inUse(path, beginning(resolve(LOCK)), ifInUse);
         }
         lock.truncate(0).write(ByteBuffer.wrap((ProcessHandle.current().pid() + "\n").getBytes(UTF_8)));
     }
@@ -131,11 +167,11 @@ public final class DataFolder implements AutoCloseable {
         }
     }
 
-    private static BadInput inUse(Path path, String process) {
+    private static BadInput inUse(Path path, String process, String advice) {
         return refusal(
                 path,
-                "is in use by another Tiercel" + (process.isEmpty() ? "" : " (process " + process + ")")
-                        + ". Stop it, or choose another data-dir.");
+                "is in use by another Tiercel" + (process.isEmpty() ? "" : " (process " + process + ")") + ". "
+                        + advice);
     }
 
     private static BadInput refusal(Path path, String cause) {

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.app.backup;
+
+import org.jspecify.annotations.NullMarked;

@@ -9,8 +9,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.apache.curator.framework.CuratorFramework;
-import org.apache.curator.framework.CuratorFrameworkFactory;
-import org.apache.curator.retry.RetryNTimes;
 import org.tiercel.bus.Outlet;
 import org.tiercel.core.Daemons;
 import org.tiercel.core.Event;
@@ -30,7 +28,6 @@ public final class Reconciler implements AutoCloseable {
     private static final Duration ROUND = Duration.ofMillis(250);
     private static final Duration QUICK_ROUND = Duration.ofMillis(100);
     private static final Duration SLOW_ROUND = Duration.ofMillis(500);
-    private static final int SESSION_MILLIS = 6000;
     /** Stored times have milliseconds, and a repair is compared with its stored self. */
     private static final InstantSource CLOCK = Clock.tickMillis(ZoneOffset.UTC);
 
@@ -47,14 +44,9 @@ public final class Reconciler implements AutoCloseable {
     private final ExecutorService lanes = Executors.newCachedThreadPool(Daemons.named("repair"));
     private final Worker announcing;
 
-    /**
-     * @param root the znode that holds everything
-     * @param node this process's name in the lease
-     */
-    public record Address(String connectString, String root, String node) {}
-
     public Reconciler(
-            Address address,
+            Ensemble ensemble,
+            String node,
             Cloud cloud,
             Hosts hosts,
             Examiner examiner,
@@ -64,14 +56,14 @@ public final class Reconciler implements AutoCloseable {
             Outlet<RepairRecord> outlet,
             Outlet<Event> events,
             Meters meters) {
-        zookeeper = connect(address);
-        var absence = new Absence(address.connectString());
+        zookeeper = ensemble.connect();
+        var absence = new Absence(ensemble.connectString());
         watching = Worker.start(
                 "watching ZooKeeper",
                 Duration.ofSeconds(1),
                 () -> absence.note(zookeeper.getZookeeperClient().isConnected()));
         journal = new ZooKeeperJournal(zookeeper);
-        lease = new Lease(zookeeper, address.node());
+        lease = new Lease(zookeeper, node);
         epoch = new Epoch(zookeeper, lease::held, CLOCK);
         silences = new Silences(zookeeper, journal::isAvailable, events, CLOCK);
         var keeper = new Gatekeeper(journal, lease::held, silences::standing, situation, policy, CLOCK);
@@ -93,23 +85,9 @@ public final class Reconciler implements AutoCloseable {
                 Worker.start("announcing repairs", ROUND, new Announcer(journal, lease::held, outlet, meters)::round);
     }
 
-    private static CuratorFramework connect(Address address) {
-        var zookeeper = CuratorFrameworkFactory.builder()
-                .connectString(address.connectString())
-                .namespace(address.root())
-                .sessionTimeoutMs(SESSION_MILLIS)
-                .connectionTimeoutMs(SESSION_MILLIS / 2)
-                .retryPolicy(new RetryNTimes(1, 200))
-                .ensembleTracker(false)
-                .defaultData(new byte[0])
-                .build();
-        zookeeper.start();
-        return zookeeper;
-    }
-
     /** Pauses the repairs of a Tiercel that does not run. */
-    public static void pause(Address address) throws IOException {
-        try (var zookeeper = connect(address);
+    public static void pause(Ensemble ensemble) throws IOException {
+        try (var zookeeper = ensemble.connect();
                 var journal = new ZooKeeperJournal(zookeeper)) {
             zookeeper.blockUntilConnected(1, TimeUnit.MINUTES);
             journal.flip(Journal.Switches::paused, null);

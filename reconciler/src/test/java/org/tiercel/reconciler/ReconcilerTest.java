@@ -41,9 +41,10 @@ class ReconcilerTest {
     private final Site idle = new Site();
 
     private Reconciler start(String node) {
-        var address = new Reconciler.Address(World.SERVER.getConnectString(), world.root, node);
+        var address = new Ensemble(World.SERVER.getConnectString(), world.root);
         return new Reconciler(
                 address,
+                node,
                 world.nova,
                 idle.host,
                 idle.stock,
@@ -92,7 +93,8 @@ class ReconcilerTest {
         var patiently = await().atMost(Duration.ofMinutes(1));
         try (var server = World.server(false);
                 var reconciler = new Reconciler(
-                        new Reconciler.Address(server.getConnectString(), world.root, "only"),
+                        new Ensemble(server.getConnectString(), world.root),
+                        "only",
                         world.nova,
                         idle.host,
                         idle.stock,
@@ -136,10 +138,11 @@ class ReconcilerTest {
         var usual = world.policy();
         var recovery = new Recovery(Duration.ZERO, 1, Duration.ZERO, Duration.ZERO, List.of(), 1, fences);
         var policy = new Policy(usual.modes(), 10, usual.maxIntentAge(), usual.verifyWithin(), recovery);
-        var address = new Reconciler.Address(World.SERVER.getConnectString(), world.root, "only");
+        var address = new Ensemble(World.SERVER.getConnectString(), world.root);
         idle.heard = false;
         try (var reconciler = new Reconciler(
                 address,
+                "only",
                 idle.host,
                 idle.host,
                 idle.stock,

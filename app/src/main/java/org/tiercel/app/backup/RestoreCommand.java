@@ -15,6 +15,7 @@ import org.tiercel.app.settings.Settings;
 import org.tiercel.app.settings.SettingsReader;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Words;
+import org.tiercel.reconciler.Ensemble;
 import org.tiercel.reconciler.Reconciler;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -48,8 +49,7 @@ public final class RestoreCommand implements Callable<Integer> {
                 // Its journal does not know what has been repaired or rejected since.
                 if (embedded) {
                     try (var zookeeper = EmbeddedZooKeeper.start(folder.resolve("zookeeper"))) {
-                        Reconciler.pause(new Reconciler.Address(
-                                zookeeper.connectString(), Wiring.namespace(null, ""), "restore"));
+                        Reconciler.pause(new Ensemble(zookeeper.connectString(), Wiring.namespace(null, "")));
                     }
                 }
             });

@@ -173,7 +173,7 @@ public final class Service implements Overview, Situation {
                 reasons.add("Kafka: its topics have not been read up to the present yet");
             }
             if (!reconciler.isConnected()) {
-                reasons.add("ZooKeeper: not connected to " + stores.zookeeper());
+                reasons.add("ZooKeeper: not connected to " + stores.zookeeper().connectString());
             }
             return reasons;
         });
@@ -181,8 +181,8 @@ public final class Service implements Overview, Situation {
 
     private Reconciler reconciler(Stores stores, OpenStack cloud, SpyRelay relay) {
         var reconciler = new Reconciler(
-                new Reconciler.Address(
-                        stores.zookeeper(), Wiring.namespace(settings.zookeeper(), cloudName), stores.node()),
+                stores.zookeeper(),
+                stores.node(),
                 cloud,
                 cloud,
                 cloud.examiner(),

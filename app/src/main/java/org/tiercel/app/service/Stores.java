@@ -14,9 +14,10 @@ import org.tiercel.bus.spy.TrustFolder;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Ids;
 import org.tiercel.core.spy.LocalDoor;
+import org.tiercel.reconciler.Ensemble;
 
 /** Where a service keeps things: its data folder, and a Kafka and a ZooKeeper that are embedded unless named. */
-record Stores(DataFolder data, TrustFolder trust, Kafka kafka, Publisher publisher, String zookeeper, String node) {
+record Stores(DataFolder data, TrustFolder trust, Kafka kafka, Publisher publisher, Ensemble zookeeper, String node) {
     static Stores open(Settings settings, String cloud, Parts parts)
             throws BadInput, IOException, InterruptedException {
         var data = parts.add(DataFolder.open(settings.dataDir()));
@@ -31,7 +32,8 @@ record Stores(DataFolder data, TrustFolder trust, Kafka kafka, Publisher publish
                         : parts.add(EmbeddedKafka.start(data.resolve("kafka"), trust, prefix))
                                 .bootstrapServers(),
                 prefix);
-        return new Stores(data, trust, kafka, parts.add(new Publisher(kafka)), zookeeper, node(data));
+        var ensemble = new Ensemble(zookeeper, Wiring.namespace(settings.zookeeper(), cloud));
+        return new Stores(data, trust, kafka, parts.add(new Publisher(kafka)), ensemble, node(data));
     }
 
     LocalDoor spyDoor() {

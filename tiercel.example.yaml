@@ -69,6 +69,14 @@ shared-storage: false           # or true, or the hosts whose disks outlive them
 #     format: standard          # or alertmanager, or slack
 #     severities: [critical, warning]
 
-# Without these, Tiercel runs Kafka and ZooKeeper inside its own process.
-# kafka: {bootstrap-servers: "kafka-1:9092,kafka-2:9092"}
-# zookeeper: {connect: "zk-1:2181,zk-2:2181,zk-3:2181"}
+# Without these, Tiercel runs Kafka and ZooKeeper inside its own process. See docs/external.md.
+# kafka:
+#   bootstrap-servers: kafka-1:9093,kafka-2:9093,kafka-3:9093
+#   tls: {ca-file: ca.pem}
+#   sasl: {mechanism: scram-sha-512, username: tiercel, password-file: kafka.password}
+#   spies:
+#     sasl: {mechanism: scram-sha-512, username: spies, password-file: spies.password}
+# zookeeper:
+#   connect: zk-1:2281,zk-2:2281,zk-3:2281
+#   tls: {ca-file: ca.pem, cert: tiercel.pem}
+#   sasl: {username: tiercel, password-file: zookeeper.password}

@@ -111,11 +111,23 @@ tests:
       - {series: 'tiercel_findings_open{job="tiercel",instance="a",kind="orphan"}', values: 1x100}
     alert_rule_test: [{alertname: TiercelBlindSpot, eval_time: 100m, exp_alerts: []}]
 
+  - name: A standby is neither quiet nor deaf
+    interval: 1m
+    input_series:
+      - {series: 'tiercel_events_total{job="tiercel",instance="a"}', values: 0x100}
+      - {series: 'tiercel_messages_total{job="tiercel",instance="a",outcome="used"}', values: 0x100}
+      - {series: 'tiercel_leader{job="tiercel",instance="a"}', values: 0x100}
+      - {series: 'tiercel_has_leader{job="tiercel",instance="a"}', values: 1x100}
+    alert_rule_test:
+      - {alertname: TiercelQuiet, eval_time: 100m, exp_alerts: []}
+      - {alertname: TiercelHearsNothing, eval_time: 100m, exp_alerts: []}
+      - {alertname: TiercelCannotRepair, eval_time: 100m, exp_alerts: []}
+
   - name: TiercelCannotRepair fires
     interval: 1m
     input_series:
       - {series: 'tiercel_steering_available{job="tiercel",instance="a"}', values: 1x100}
-      - {series: 'tiercel_leader{job="tiercel",instance="a"}', values: 0x100}
+      - {series: 'tiercel_has_leader{job="tiercel",instance="a"}', values: 0x100}
     alert_rule_test:
       - alertname: TiercelCannotRepair
         eval_time: 100m
@@ -128,7 +140,7 @@ tests:
     interval: 1m
     input_series:
       - {series: 'tiercel_steering_available{job="tiercel",instance="a"}', values: 1x100}
-      - {series: 'tiercel_leader{job="tiercel",instance="a"}', values: 1x100}
+      - {series: 'tiercel_has_leader{job="tiercel",instance="a"}', values: 1x100}
     alert_rule_test: [{alertname: TiercelCannotRepair, eval_time: 100m, exp_alerts: []}]
 
   - name: TiercelCriticalProblem fires

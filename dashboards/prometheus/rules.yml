@@ -19,7 +19,10 @@ groups:
           runbook: docs/runbooks.md#tiercelabsent
 
       - alert: TiercelQuiet
-        expr: rate(tiercel_events_total[5m]) == 0
+        # Only the leader of a cluster watches.
+        expr: >-
+          rate(tiercel_events_total[5m]) == 0
+          unless on (job, instance) (tiercel_leader == 0 and tiercel_has_leader == 1)
         for: 5m
         labels: {severity: critical}
         annotations:
@@ -27,7 +30,9 @@ groups:
           runbook: docs/runbooks.md#tiercelquiet
 
       - alert: TiercelHearsNothing
-        expr: sum without (outcome) (rate(tiercel_messages_total[15m])) == 0
+        expr: >-
+          sum without (outcome) (rate(tiercel_messages_total[15m])) == 0
+          unless on (job, instance) (tiercel_leader == 0 and tiercel_has_leader == 1)
         for: 15m
         labels: {severity: warning}
         annotations:
@@ -51,7 +56,7 @@ groups:
           runbook: docs/runbooks.md#tiercelblindspot
 
       - alert: TiercelCannotRepair
-        expr: tiercel_steering_available == 0 or tiercel_leader == 0
+        expr: tiercel_steering_available == 0 or tiercel_has_leader == 0
         for: 10m
         labels: {severity: warning}
         annotations:

@@ -51,6 +51,7 @@ public final class Webhooks implements AutoCloseable {
             throws IOException {
         var webhooks = new Webhooks();
         var subscriptions = new HashMap<String, Subscription>();
+        var jobs = new HashMap<Target, Subscription>();
         for (Target target : targets) {
             String group = target.group();
             if (subscriptions.containsKey(group)) {
@@ -67,8 +68,10 @@ public final class Webhooks implements AutoCloseable {
                     new Courier(receiver, policy, meters),
                     policy.remindEvery());
             subscriptions.put(group, subscription);
-            webhooks.workers.add(Worker.start("webhook " + target, Duration.ZERO, subscription));
+            jobs.put(target, subscription);
         }
+        // Only now, since a target may have been refused.
+        jobs.forEach((target, job) -> webhooks.workers.add(Worker.start("webhook " + target, Duration.ZERO, job)));
         awaitMarks(subscriptions.values());
         return webhooks;
     }

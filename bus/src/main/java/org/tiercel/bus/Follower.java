@@ -23,9 +23,14 @@ public final class Follower implements AutoCloseable {
     }
 
     private final Worker worker;
+    private final Kafka kafka;
+    private final Topic<?> topic;
     private volatile boolean caughtUp;
+    private volatile long position;
 
     public <T> Follower(Kafka kafka, Topic<T> topic, From from, Listener<T> listener) {
+        this.kafka = kafka;
+        this.topic = topic;
         worker = Worker.start("follow-" + topic.suffix(), Duration.ZERO, () -> follow(kafka, topic, from, listener));
     }
 
@@ -38,7 +43,8 @@ public final class Follower implements AutoCloseable {
                 consumer.seek(partition, end);
             }
             while (true) {
-                caughtUp = caughtUp || consumer.position(partition) >= end;
+                position = consumer.position(partition);
+                caughtUp = caughtUp || position >= end;
                 for (var record : consumer.poll(Duration.ofMillis(caughtUp ? 1000 : 50))) {
                     byte[] value = record.value();
                     listener.accept(
@@ -56,6 +62,17 @@ public final class Follower implements AutoCloseable {
     /** Whether it has handed on everything that the topic held when it began. */
     public boolean caughtUp() {
         return caughtUp;
+    }
+
+    /** Whether it has handed on everything that the topic holds now. It asks Kafka. */
+    public boolean hasReadAll() {
+        if (!caughtUp) {
+            return false;
+        }
+        var partition = kafka.partition(topic);
+        try (var consumer = kafka.consumer(null, topic)) {
+            return requireNonNull(consumer.endOffsets(List.of(partition)).get(partition)) <= position;
+        }
     }
 
     @Override

@@ -2,32 +2,42 @@ package org.tiercel.bus;
 
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.CommonClientConfigs;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AdminClientConfig;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.jspecify.annotations.Nullable;
-import org.tiercel.core.Words;
 
 /**
  * The Kafka cluster that one Tiercel uses.
  *
  * @param prefix begins the name of every topic and group, so that several clouds can share a cluster
+ * @param chosenReplicas of each new topic; null goes by the number of brokers
  */
-public record Kafka(String bootstrapServers, String prefix) {
+public record Kafka(
+        String bootstrapServers,
+        String prefix,
+        KafkaSecurity security,
+        @Nullable Integer chosenReplicas) {
+    public Kafka(String bootstrapServers, String prefix) {
+        this(bootstrapServers, prefix, KafkaSecurity.NONE, null);
+    }
+
+    List<String> servers() {
+        return Stream.of(bootstrapServers.split(",", -1))
+                .map(String::strip)
+                .distinct()
+                .toList();
+    }
+
     public String name(Topic<?> topic) {
         return prefix + "." + topic.suffix();
     }
@@ -44,6 +54,12 @@ public record Kafka(String bootstrapServers, String prefix) {
         config.put(CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG, "");
         config.put(CommonClientConfigs.RETRY_BACKOFF_MS_CONFIG, 25);
         config.put(CommonClientConfigs.RETRY_BACKOFF_MAX_MS_CONFIG, 250);
+        // A broker that is frozen or cut off closes no connection, and may go on believing that it leads.
+        config.put(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG, 4000);
+        config.put(CommonClientConfigs.SOCKET_CONNECTION_SETUP_TIMEOUT_MS_CONFIG, 3000L);
+        config.put(CommonClientConfigs.SOCKET_CONNECTION_SETUP_TIMEOUT_MAX_MS_CONFIG, 6000L);
+        config.put(CommonClientConfigs.METADATA_MAX_AGE_CONFIG, 10_000);
+        security.addTo(config);
         return config;
     }
 
@@ -59,27 +75,31 @@ public record Kafka(String bootstrapServers, String prefix) {
         return config;
     }
 
-    /** Creates those that are missing, with the cluster's default replication. */
+    /**
+     * Connects once, and changes nothing.
+     *
+     * @throws AccessRefused if trying again will not help
+     */
+    public void check() throws IOException, InterruptedException {
+        new KafkaAccess(this).check();
+    }
+
+    /** Creates those that are missing, and warns of those that have too few replicas. */
     public void createTopics() throws IOException, InterruptedException {
-        var config = clientConfig();
-        config.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, 10_000);
-        config.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, 10_000);
-        var topics = Topic.ALL.stream()
-                .map(topic -> new NewTopic(name(topic), Optional.of(1), Optional.empty()).configs(topic.config()))
-                .toList();
-        try (var admin = Admin.create(config)) {
-            for (var creation : admin.createTopics(topics).values().values()) {
-                try {
-                    creation.get();
-                } catch (ExecutionException e) {
-                    if (!(e.getCause() instanceof TopicExistsException)) {
-                        throw new IOException(Words.cause(e), e);
-                    }
-                }
-            }
-        } catch (KafkaException e) {
-            throw new IOException(Words.cause(e), e);
-        }
+        new KafkaAccess(this).ask(admin -> {
+            new TopicKeeper(this, admin).createAll();
+            return true;
+        });
+    }
+
+    /** For a new topic: as chosen, or else one on each broker, up to 3. A broker that is down counts. */
+    public int replicas() throws IOException, InterruptedException {
+        return new KafkaAccess(this).ask(admin -> new TopicKeeper(this, admin).replicas());
+    }
+
+    /** Names the topics that have fewer than {@link #replicas}. */
+    public Optional<String> shortOfReplicas() throws IOException, InterruptedException {
+        return new KafkaAccess(this).ask(admin -> new TopicKeeper(this, admin).shortfall());
     }
 
     /**

@@ -57,7 +57,7 @@ final class Times {
                 .toInstant(ZoneOffset.UTC);
     }
 
-    private static boolean hasTheForm(String text) {
+    static boolean hasTheForm(String text) {
         boolean fits = text.length() == FORM.length();
         for (int place = 0; fits && place < FORM.length(); place++) {
             char found = text.charAt(place);

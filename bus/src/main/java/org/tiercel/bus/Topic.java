@@ -1,9 +1,11 @@
 package org.tiercel.bus;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.config.TopicConfig;
+import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Command;
 import org.tiercel.core.Deadline;
 import org.tiercel.core.Event;
@@ -19,8 +21,16 @@ import org.tiercel.core.stack.Topology;
 /**
  * One of Tiercel's topics. Each has one partition: a claim that something did not happen rests on the order of
  * receipts, pings and ticks, and only a partition keeps an order.
+ *
+ * @param mostBytes past which the oldest records go before their time; null where the rate is not the cloud's doing
  */
-public record Topic<T>(String suffix, Wire<T> wire, String cleanup, Duration retention) {
+public record Topic<T>(
+        String suffix,
+        Wire<T> wire,
+        String cleanup,
+        Duration retention,
+        @Nullable Long mostBytes) {
+    private static final long GIB = 1L << 30;
     private static final String DELETE = TopicConfig.CLEANUP_POLICY_DELETE;
     private static final String COMPACT = TopicConfig.CLEANUP_POLICY_COMPACT;
     private static final String BOTH = COMPACT + "," + DELETE;
@@ -28,19 +38,19 @@ public record Topic<T>(String suffix, Wire<T> wire, String cleanup, Duration ret
 
     /** Has no keys. */
     public static final Topic<Event> EVENTS =
-            new Topic<>("events", new Wire<>(Event.class), DELETE, Duration.ofHours(6));
+            new Topic<>("events", new Wire<>(Event.class), DELETE, Duration.ofHours(6), 16 * GIB);
 
     /** Has no keys. */
     public static final Topic<Command> COMMANDS =
-            new Topic<>("commands", new Wire<>(Command.class), DELETE, Duration.ofHours(1));
+            new Topic<>("commands", new Wire<>(Command.class), DELETE, Duration.ofHours(1), GIB / 4);
 
     /** Keyed by the finding's id. Not compacted, so that a webhook that was down still gets every change. */
     public static final Topic<FindingChange> FINDINGS =
-            new Topic<>("findings", new Wire<>(FindingChange.class), DELETE, WEEK);
+            new Topic<>("findings", new Wire<>(FindingChange.class), DELETE, WEEK, GIB);
 
     /** Keyed by the repair's id; a record for each change of state. The journal is the authority. */
     public static final Topic<RepairRecord> REPAIRS =
-            new Topic<>("repairs", new Wire<>(RepairRecord.class), DELETE, WEEK);
+            new Topic<>("repairs", new Wire<>(RepairRecord.class), DELETE, WEEK, GIB);
 
     /** Keyed by the layer's id. */
     public static final Topic<Layer> LAYERS = new Topic<>("layers", new Wire<>(Layer.class), COMPACT, WEEK);
@@ -50,15 +60,15 @@ public record Topic<T>(String suffix, Wire<T> wire, String cleanup, Duration ret
 
     /** Keyed by the server's id and the request's. */
     public static final Topic<RequestTrace> REQUESTS =
-            new Topic<>("requests", new Wire<>(RequestTrace.class), BOTH, WEEK);
+            new Topic<>("requests", new Wire<>(RequestTrace.class), BOTH, WEEK, GIB);
 
     /** Keyed by host, and sealed with its key. The only topic that a spy may write. */
     public static final Topic<Report> REPORTS =
-            new Topic<>("reports", new Wire<>(Report.class), DELETE, Duration.ofDays(1));
+            new Topic<>("reports", new Wire<>(Report.class), DELETE, Duration.ofDays(1), GIB);
 
     /** Keyed by host, and sealed with its key. The only topic that a spy may read. */
     public static final Topic<Order> ORDERS =
-            new Topic<>("orders", new Wire<>(Order.class), DELETE, Duration.ofHours(1));
+            new Topic<>("orders", new Wire<>(Order.class), DELETE, Duration.ofHours(1), GIB / 4);
 
     /** Keyed by the entry's id. */
     public static final Topic<Trail.Entry> TRAIL =
@@ -71,12 +81,35 @@ public record Topic<T>(String suffix, Wire<T> wire, String cleanup, Duration ret
     public static final List<Topic<?>> ALL = List.of(
             EVENTS, COMMANDS, FINDINGS, REPAIRS, LAYERS, DEADLINES, REQUESTS, REPORTS, ORDERS, TRAIL, TOPOLOGIES);
 
-    Map<String, String> config() {
-        // Kafka deletes and compacts only segments that are closed.
-        return Map.of(
-                TopicConfig.CLEANUP_POLICY_CONFIG, cleanup,
-                TopicConfig.RETENTION_MS_CONFIG, String.valueOf(retention.toMillis()),
+    public Topic(String suffix, Wire<T> wire, String cleanup, Duration retention) {
+        this(suffix, wire, cleanup, retention, null);
+    }
+
+    /** The settings under which a topic with so many replicas loses nothing with one broker. */
+    public static Map<String, String> durability(int replicas) {
+        return replicas < 3
+                ? Map.of(TopicConfig.UNCLEAN_LEADER_ELECTION_ENABLE_CONFIG, "false")
+                : Map.of(
+                        TopicConfig.UNCLEAN_LEADER_ELECTION_ENABLE_CONFIG, "false",
+                        TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, "2");
+    }
+
+    Map<String, String> config(int replicas) {
+        var config = new HashMap<>(durability(replicas));
+        config.put(TopicConfig.CLEANUP_POLICY_CONFIG, cleanup);
+        config.put(TopicConfig.RETENTION_MS_CONFIG, String.valueOf(retention.toMillis()));
+        if (mostBytes != null) {
+            config.put(TopicConfig.RETENTION_BYTES_CONFIG, String.valueOf(mostBytes));
+        }
+        // Kafka deletes and compacts only segments that are closed, and each start reads the compacted topics whole.
+        config.put(
                 TopicConfig.SEGMENT_MS_CONFIG,
-                        String.valueOf(retention.dividedBy(6).toMillis()));
+                String.valueOf(retention.dividedBy(6).toMillis()));
+        if (!cleanup.equals(DELETE)) {
+            config.put(TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(16 << 20));
+        }
+        // A spy has no library for any codec that a cluster may prefer.
+        config.put(TopicConfig.COMPRESSION_TYPE_CONFIG, "producer");
+        return config;
     }
 }

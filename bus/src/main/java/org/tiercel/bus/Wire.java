@@ -2,10 +2,13 @@ package org.tiercel.bus;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.ByteArrayOutputStream;
+import com.fasterxml.jackson.databind.JsonSerializable;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Arrays;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.Serde;
@@ -18,24 +21,47 @@ public record Wire<T>(Class<T> type) {
 
     private static final byte[] USUAL_START = ("{\"format\":" + FORMAT + ",\"value\":").getBytes(UTF_8);
 
-    public byte[] write(T value) {
-        var bytes = new ByteArrayOutputStream();
-        try (var out = Json.MAPPER.createGenerator(bytes)) {
-            out.writeStartObject();
-            out.writeNumberField("format", FORMAT);
-            out.writeObjectField("value", value);
-            out.writeEndObject();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+    private static final byte[] END = {'}'};
+    private static final Beats BEATS = new Beats();
+
+    private static final ClassValue<ObjectReader> READERS = new ClassValue<>() {
+        @Override
+        protected ObjectReader computeValue(Class<?> type) {
+            return Json.MAPPER.readerFor(type);
         }
-        return bytes.toByteArray();
+    };
+
+    /** It is written as its value would be on its own. */
+    private record Envelope(int format, Object value) implements JsonSerializable {
+        @Override
+        public void serialize(JsonGenerator out, SerializerProvider serializers) throws IOException {
+            out.writeStartObject();
+            out.writeNumberField("format", format);
+            serializers.defaultSerializeField("value", value, out);
+            out.writeEndObject();
+        }
+
+        @Override
+        public void serializeWithType(JsonGenerator out, SerializerProvider serializers, TypeSerializer unused)
+                throws IOException {
+            serialize(out, serializers);
+        }
+    }
+
+    public byte[] write(T value) {
+        byte[] beat = BEATS.write(USUAL_START, value, END);
+        return beat != null ? beat : Json.bytes(new Envelope(FORMAT, value));
     }
 
     public T read(byte[] bytes) {
         try {
             if (Arrays.mismatch(bytes, USUAL_START) == USUAL_START.length && bytes[bytes.length - 1] == '}') {
+                Object beat = BEATS.read(type, bytes, USUAL_START.length, bytes.length - 1);
+                if (beat != null) {
+                    return type.cast(beat);
+                }
                 // Straight from the bytes, with no tree between.
-                T value = Json.MAPPER.readValue(bytes, USUAL_START.length, bytes.length - USUAL_START.length - 1, type);
+                T value = READERS.get(type).readValue(bytes, USUAL_START.length, bytes.length - USUAL_START.length - 1);
                 if (value != null) {
                     return value;
                 }

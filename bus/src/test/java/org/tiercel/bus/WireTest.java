@@ -49,7 +49,7 @@ class WireTest {
             {"is":"probe","at":"$AT","began_at":"$AT","service":$C1,"bus":"b","outcome":"no-consumer","consumers":1,"waiting":2}
             {"is":"registration","at":"$AT","service":{"host":"c1","up":true,"disabled":true,"forced_down":true}}
             {"is":"sight","at":"$AT","source":{"type":"bus","id":"b","name":"n"},"since":"$AT","problem":"x"}
-            {"is":"tick","at":"$AT","sources":["b"]}
+            {"is":"tick","at":"$AT","sources":["b"],"epoch":7}
             {"is":"inspect","at":"$AT","server_id":"s"}
             {"is":"ping","at":"$AT","service":$C1}
             {"is":"reach","at":"$AT","target":"c1","addresses":["a:1"],"peers":["c2"]}
@@ -79,7 +79,7 @@ class WireTest {
             new Event.Probe(AT, AT, C1, "b", Event.Probe.Outcome.NO_CONSUMER, 1, 2),
             new Event.Registration(AT, new ComputeService("c1", true, true, true)),
             new Event.Sight(AT, new Subject(Subject.Type.BUS, "b", "n"), AT, "x"),
-            new Event.Tick(AT, List.of("b")),
+            new Event.Tick(AT, List.of("b"), 7),
             new Command.Inspect(AT, "s"),
             new Command.Ping(AT, C1),
             new Command.Reach(AT, "c1", List.of("a:1"), List.of("c2")),

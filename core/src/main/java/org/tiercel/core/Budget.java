@@ -16,11 +16,20 @@ public final class Budget {
         tokens = capacity;
     }
 
-    public synchronized boolean tryTake() {
+    public boolean tryTake() {
+        return tryTake(0);
+    }
+
+    /** Only while that leaves half of the rest, so that work that can wait never keeps other work waiting. */
+    public boolean tryTakeSpare() {
+        return tryTake((capacity - 1) / 2);
+    }
+
+    private synchronized boolean tryTake(double reserve) {
         long now = System.nanoTime();
         tokens = Math.min(capacity, tokens + (now - filledAt) * perNano);
         filledAt = now;
-        if (tokens < 1) {
+        if (tokens < 1 + reserve) {
             return false;
         }
         tokens--;
@@ -36,5 +45,16 @@ public final class Budget {
         while (!tryTake()) {
             TimeUnit.NANOSECONDS.sleep((long) (1 / perNano));
         }
+    }
+
+    /** Waits for a spare use, but for at most one period; then for any. */
+    public void takeSpare() throws InterruptedException {
+        for (int turn = 0; turn < capacity; turn++) {
+            if (tryTakeSpare()) {
+                return;
+            }
+            TimeUnit.NANOSECONDS.sleep((long) (1 / perNano));
+        }
+        take();
     }
 }

@@ -222,6 +222,11 @@ public sealed interface Event {
      * Time passes. It travels with the other events, so a consumer that lags sees no deadline pass early.
      *
      * @param sources the ids of those that should be in sight; none in a replay, which has no cloud to ask
+     * @param epoch of the leader whose clock it is; 0 outside a cluster
      */
-    record Tick(Instant at, List<String> sources) implements Event {}
+    record Tick(Instant at, List<String> sources, long epoch) implements Event {
+        public Tick(Instant at, List<String> sources) {
+            this(at, sources, 0);
+        }
+    }
 }

@@ -40,6 +40,7 @@ public interface Overview {
      * @param waitingFor why it is not ready, a line for each cause
      * @param leader whether this process holds the reconciler's lease
      * @param modes by kind of repair
+     * @param node this process, among the members
      */
     record Status(
             String version,
@@ -48,5 +49,7 @@ public interface Overview {
             boolean ready,
             List<String> waitingFor,
             boolean leader,
-            Map<RepairKind, RepairMode> modes) {}
+            Map<RepairKind, RepairMode> modes,
+            String node,
+            List<Member> members) {}
 }

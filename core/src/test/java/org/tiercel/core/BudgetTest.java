@@ -30,6 +30,15 @@ class BudgetTest {
     }
 
     @Test
+    void halfOfItIsNeverSpare() {
+        var budget = new Budget(21, Duration.ofDays(365));
+
+        assertThat(IntStream.range(0, 30).filter(i -> budget.tryTakeSpare())).hasSize(11);
+        assertThat(IntStream.range(0, 30).filter(i -> budget.tryTake())).hasSize(10);
+        assertThat(new Budget(1, Duration.ofDays(365)).tryTakeSpare()).isTrue();
+    }
+
+    @Test
     void fillsAgainWithTime() {
         var budget = new Budget(1, Duration.ofMillis(20));
         assertThat(budget.tryTake()).isTrue();

@@ -15,7 +15,7 @@ import org.tiercel.oslo.Broker;
 import org.tiercel.oslo.Envelope;
 import org.tiercel.rules.OperationTable;
 
-/** Shelves one bus's casts, and takes off those that a receiver has begun, or may have. For the tap's thread. */
+/** Shelves one bus's casts, and takes off those that a receiver has begun, or may have. For one thread at a time. */
 final class CastKeeper implements Tap.Listener {
     /** A compute looks up its own record once, just before it begins to listen. */
     private static final String START_UP = "get_by_host_and_binary";

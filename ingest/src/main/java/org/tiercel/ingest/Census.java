@@ -25,7 +25,10 @@ final class Census {
         if (report instanceof Report.Beat beat && beat.guestIds() != null) {
             boolean room = known != null || rolls.size() < MAX_HOSTS;
             if (room && (roll == null || roll.logged() <= beat.logged())) {
-                rolls.put(beat.host(), new Roll(beat.run(), beat.logged(), Set.copyOf(beat.guestIds())));
+                var listed = Set.copyOf(beat.guestIds());
+                // Most lists are as they were, and the collector has done with the old one.
+                var guests = roll != null && roll.guests().equals(listed) ? roll.guests() : listed;
+                rolls.put(beat.host(), new Roll(beat.run(), beat.logged(), guests));
             }
         } else if (report instanceof Report.Batch batch && roll != null) {
             rolls.compute(batch.host(), (host, old) -> after(roll, batch));

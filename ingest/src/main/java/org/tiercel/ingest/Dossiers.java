@@ -18,7 +18,7 @@ import org.tiercel.core.cloud.CloudException;
 
 /** Reads dossiers, one at a time. What the detectors ask for goes before what a survey suspects. */
 final class Dossiers {
-    private static final int MOST_WAITING = 10_000;
+    static final int MOST_WAITING = 10_000;
 
     /** A dossier takes about five calls, so this leaves half of the budget to the reads that requests need. */
     private static final int BUDGET_PER_DOSSIER = 10;

@@ -1,8 +1,10 @@
 package org.tiercel.ingest;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Event;
 import org.tiercel.core.Words;
@@ -12,7 +14,8 @@ import org.tiercel.core.Words;
  * a password or user data, can get into one.
  */
 final class Fields {
-    private static final Pattern IDENTIFIER = Pattern.compile("\\w[\\w.@-]{0,254}");
+    private static final BitSet FIRST = characters("\\w");
+    private static final BitSet LATER = characters("[\\w.@-]");
     private static final int LONGEST_NAME = 255;
 
     private Fields() {}
@@ -28,7 +31,28 @@ final class Fields {
     }
 
     static @Nullable String word(@Nullable String text) {
-        return text != null && IDENTIFIER.matcher(text).matches() ? text : null;
+        if (text == null || text.isEmpty() || text.length() > LONGEST_NAME) {
+            return null;
+        }
+        for (int at = 0; at < text.length(); at++) {
+            if (!(at == 0 ? FIRST : LATER).get(text.charAt(at))) {
+                return null;
+            }
+        }
+        return text;
+    }
+
+    private static BitSet characters(String pattern) {
+        var set = new BitSet();
+        IntStream.range(0, 128)
+                .filter(c -> Character.toString(c).matches(pattern))
+                .forEach(set::set);
+        return set;
+    }
+
+    /** The items of a list; none of anything else. */
+    static Iterable<JsonNode> items(JsonNode node) {
+        return node.isArray() ? node : List.of();
     }
 
     /** The first of the fields that holds a word. */

@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.bus.Outlet;
@@ -37,7 +38,10 @@ public final class Ingest implements AutoCloseable {
     private final Lookout api;
     private final ServerWatch servers;
 
-    /** @param casts without it, no message is kept */
+    /**
+     * @param casts without it, no message is kept
+     * @param detectedUpTo the last tick that the detectors have read; must not block
+     */
     public Ingest(
             List<Broker> brokers,
             BusOptions options,
@@ -45,18 +49,22 @@ public final class Ingest implements AutoCloseable {
             Cloud cloud,
             Duration listEvery,
             Outlet<Event> kafka,
+            long epoch,
+            Supplier<Instant> detectedUpTo,
             Meters meters) {
         Outlet<Event> events = batch -> {
             kafka.publish(batch);
             batch.forEach(event -> meters.count(Counter.EVENTS));
         };
+        var pressure = new BackPressure(detectedUpTo);
+        Outlet<Event> paced = pressure.on(events);
         for (Broker broker : brokers) {
             var lookout = new Lookout(new Subject(Subject.Type.BUS, broker.name(), "the bus " + broker.name()), events);
             var roster = new Roster();
             buses.add(lookout);
             rosters.add(roster);
             var keeper = casts == null ? Tap.Listener.NONE : casts.keeperOf(broker, lookout);
-            var tap = new Tap(broker, options, events, lookout, roster, meters, keeper);
+            var tap = new Tap(broker, options, paced, lookout, roster, meters, keeper);
             start("tap " + broker.name(), RECONNECT, tap::run);
             var prober = new Prober(broker, options, events, lookout, roster, meters);
             var pings = new Subject(Subject.Type.BUS, Sources.pings(broker.name()), "the services on " + broker.name());
@@ -84,7 +92,9 @@ public final class Ingest implements AutoCloseable {
             for (var probing : probers.entrySet()) {
                 probing.getKey().update(probing.getValue().problem());
             }
-            events.publish(List.of(new Event.Tick(Instant.now(), sources)));
+            if (pressure.takeTick(Instant.now())) {
+                events.publish(List.of(new Event.Tick(Instant.now(), sources, epoch)));
+            }
         });
     }
 
@@ -110,6 +120,12 @@ public final class Ingest implements AutoCloseable {
         } else if (command instanceof Command.Ping ping) {
             rosters.forEach(roster -> roster.ask(ping.service()));
         }
+    }
+
+    /** Whether a bus or the API is in sight, and Kafka has taken word of it. */
+    public boolean seesAnything() {
+        return api.clearSince().isPresent()
+                || buses.stream().anyMatch(bus -> bus.clearSince().isPresent());
     }
 
     /** Why a fault that happened now might go unseen; empty when it would be seen. */

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.tiercel.oslo.Broker;
 
 /**
@@ -19,12 +20,14 @@ final class NotifierQueues {
     private static final Duration SEEK_EVERY = Duration.ofHours(1);
 
     private final Broker.Session session;
+    private final Broker.Intake<?> intake;
     private final BusOptions options;
     private final Set<String> missing = new LinkedHashSet<>();
     private final List<String> consumed = new ArrayList<>();
     private Instant soughtAt = Instant.now();
 
-    NotifierQueues(Broker.Session session, BusOptions options) {
+    NotifierQueues(Broker.Session session, Broker.Intake<?> intake, BusOptions options) {
+        this.intake = intake;
         this.session = session;
         this.options = options;
         if (!options.sharedTopic()) {
@@ -54,13 +57,9 @@ final class NotifierQueues {
     }
 
     /** @return whether a queue has come */
-    boolean delivered(List<Broker.Delivery> deliveries) throws IOException {
+    boolean delivered(Stream<String> routingKeys) throws IOException {
         int before = missing.size();
-        seek(deliveries.stream()
-                .map(Broker.Delivery::routingKey)
-                .filter(missing::contains)
-                .distinct()
-                .toList());
+        seek(routingKeys.filter(missing::contains).distinct().toList());
         return missing.size() < before;
     }
 
@@ -75,7 +74,7 @@ final class NotifierQueues {
                 throw new IOException("something else reads the queue " + queue
                         + "; give Tiercel a topic of its own, or set bus.shared-topic");
             }
-            session.consume(queue);
+            intake.consume(queue);
             missing.remove(queue);
             consumed.add(queue);
         }

@@ -3,6 +3,7 @@ package org.tiercel.ingest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -22,6 +23,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.bus.Kafka;
+import org.tiercel.bus.Publisher;
 import org.tiercel.bus.Topic;
 import org.tiercel.bus.spy.TrustFolder;
 import org.tiercel.core.BadInput;
@@ -44,6 +46,7 @@ final class Orders implements AutoCloseable {
     private static final Duration GREETING_LIFE = Duration.ofSeconds(30);
     private static final Duration STALE_COMMAND = Duration.ofSeconds(3);
     private static final int MAX_OPEN = 10_000;
+    private static final Outcome UNANSWERED_PROBE = unanswered(PROBE_ANSWER);
 
     /** @param sendBy by the clock that never jumps; an order that would arrive expired only alarms its spy */
     private record Open(Order order, Instant askedAt, long sendBy, CompletableFuture<Outcome> outcome) {}
@@ -55,11 +58,15 @@ final class Orders implements AutoCloseable {
     private final Meters meters;
     private final Map<String, Open> unanswered = new ConcurrentHashMap<>();
     private final BlockingQueue<Open> unsent = new LinkedBlockingQueue<>(MAX_OPEN);
+    private final BlockingQueue<Event.Peered> unheeded = new LinkedBlockingQueue<>(MAX_OPEN);
 
     /** Every spy reads every order, so a new leader must not greet thousands at once. */
     private final Budget greetings = new Budget(25, Duration.ofMillis(500));
 
     private volatile @Nullable Producer<String, byte[]> producer;
+
+    /** A producer whose login was refused stays broken. */
+    private volatile boolean refused;
 
     Orders(Kafka kafka, TrustFolder trust, Pulses pulses, LongSupplier epoch, Meters meters) {
         this.kafka = kafka;
@@ -86,10 +93,20 @@ final class Orders implements AutoCloseable {
             pulses.recent(peer, System.nanoTime()).ifPresent(pulse -> {
                 // A probe harms nothing, so a node that does not lead may ask for one too.
                 long highest = Math.max(epoch.getAsLong(), pulse.beat().epoch());
-                var unused = ask(order(pulse, highest, PROBE_LIFE, task), PROBE_ANSWER)
-                        .thenApply(this::counted);
+                var open = order(pulse, highest, PROBE_LIFE, task);
+                var unused = ask(open, PROBE_ANSWER).thenApply(this::counted).thenAccept(outcome -> {
+                    if (outcome.equals(UNANSWERED_PROBE)) {
+                        var unusedRoom = unheeded.offer(
+                                new Event.Peered(Instant.now(), open.askedAt(), peer, command.target(), outcome));
+                    }
+                });
             });
         }
+    }
+
+    /** Moves over the probes that were sent and never answered, as by spies that may not read orders. */
+    void drainUnheeded(List<Event> events) {
+        unheeded.drainTo(events);
     }
 
     /** Tells the beat's spy of this leader, if it has not heard of it, so that it will refuse an earlier one. */
@@ -134,10 +151,7 @@ final class Orders implements AutoCloseable {
         unanswered.put(open.order().id(), open);
         queue(open);
         return open.outcome()
-                .completeOnTimeout(
-                        unknown("the spy did not answer within " + Words.of(patience)),
-                        patience.toMillis(),
-                        TimeUnit.MILLISECONDS)
+                .completeOnTimeout(unanswered(patience), patience.toMillis(), TimeUnit.MILLISECONDS)
                 .whenComplete((outcome, never) -> unanswered.remove(open.order().id()));
     }
 
@@ -151,6 +165,12 @@ final class Orders implements AutoCloseable {
     void sendOne() throws InterruptedException {
         var sender = producer();
         var open = unsent.take();
+        if (refused) {
+            refused = false;
+            producer = null;
+            sender.close(Duration.ZERO);
+            sender = producer();
+        }
         var outcome = open.outcome();
         String host = open.order().host();
         try {
@@ -163,13 +183,16 @@ final class Orders implements AutoCloseable {
                 send(sender, open, key.seal(open.order()));
             }
         } catch (BadInput | KafkaException e) {
+            noteRefusal(e);
             outcome.complete(refused("the order was not sent: " + Words.cause(e)));
         }
     }
 
     private void send(Producer<String, byte[]> sender, Open open, byte[] sealed) {
-        Consumer<Exception> failed =
-                failure -> open.outcome().complete(unknown("Kafka did not confirm the order: " + Words.cause(failure)));
+        Consumer<Exception> failed = failure -> {
+            noteRefusal(failure);
+            open.outcome().complete(unknown("Kafka did not confirm the order: " + Words.cause(failure)));
+        };
         try {
             var record = new ProducerRecord<>(
                     kafka.name(Topic.ORDERS), 0, open.order().host(), sealed);
@@ -180,6 +203,12 @@ final class Orders implements AutoCloseable {
             });
         } catch (KafkaException e) {
             failed.accept(e);
+        }
+    }
+
+    private void noteRefusal(Exception failure) {
+        if (Publisher.isRefusal(failure)) {
+            refused = true;
         }
     }
 
@@ -204,6 +233,10 @@ final class Orders implements AutoCloseable {
 
     private static Outcome refused(String detail) {
         return new Outcome(Outcome.Result.REFUSED, detail);
+    }
+
+    private static Outcome unanswered(Duration patience) {
+        return unknown("the spy did not answer within " + Words.of(patience));
     }
 
     private static Outcome unknown(String detail) {

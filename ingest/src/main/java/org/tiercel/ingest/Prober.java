@@ -35,9 +35,7 @@ final class Prober {
     /** Two replies can pass each other. */
     private static final Duration OTHER_REPLY = Duration.ofSeconds(1);
 
-    private static final Duration LEAST_PAUSE = Duration.ofMillis(750);
     private static final Duration AFTER_REFUSAL = Duration.ofMinutes(1);
-    private static final int QUICK_RETRIES = 3;
 
     private final Broker broker;
     private final BusOptions options;
@@ -46,16 +44,12 @@ final class Prober {
     private final Roster roster;
     private final Meters meters;
     private final Budget budget;
-    private final Map<ServiceId, History> histories = new HashMap<>();
     private final Map<ServiceId, Flight> flights = new HashMap<>();
     private final List<Event> results = new ArrayList<>();
 
+    private Turns turns;
     private Instant cinderRefusedAt = Instant.MIN;
     private volatile @Nullable String problem;
-
-    private record History(Instant beganAt, int failures) {
-        static final History NONE = new History(Instant.EPOCH, 0);
-    }
 
     private record Flight(
             String id, Instant beganAt, Instant deadline, Broker.QueueState queue, boolean answeredDirect) {
@@ -72,6 +66,7 @@ final class Prober {
         this.roster = roster;
         this.meters = meters;
         budget = new Budget(options.pingsPerSecond(), Duration.ofSeconds(1));
+        turns = new Turns(roster, options.pingEvery());
     }
 
     /** Probes for as long as the tap sees the bus without a gap. */
@@ -80,7 +75,7 @@ final class Prober {
         if (since.isEmpty()) {
             return;
         }
-        histories.clear();
+        turns = new Turns(roster, options.pingEvery());
         flights.clear();
         results.clear();
         try (var session = broker.open()) {
@@ -108,7 +103,7 @@ final class Prober {
             }
         } catch (IOException e) {
             // When the broker goes, the tap says so. Anything else is news, such as a right that is missing.
-            Thread.sleep(LEAST_PAUSE.toMillis());
+            Thread.sleep(Turns.LEAST_PAUSE.toMillis());
             if (tap.clearSince().equals(since)) {
                 problem = Words.cause(e);
             }
@@ -141,35 +136,14 @@ final class Prober {
                 roster.mention(rumour);
             }
         }
-        histories.keySet().retainAll(roster.services());
-        var due = roster.services().stream()
-                .filter(service -> !flights.containsKey(service) && isDue(service, now))
-                .map(service -> Map.entry(
-                        service,
-                        roster.asked().contains(service)
-                                ? Instant.MIN
-                                : history(service).beganAt()))
-                .sorted(Map.Entry.comparingByValue())
-                .map(Map.Entry::getKey)
-                .toList();
-        for (ServiceId service : due) {
-            if (!budget.tryTake()) {
+        while (true) {
+            var due = turns.next(now, service -> !flights.containsKey(service));
+            if (due.isEmpty() || !budget.tryTake()) {
                 return;
             }
-            roster.asked().remove(service);
-            probe(session, service);
+            turns.begin(due.get(), now);
+            probe(session, due.get());
         }
-    }
-
-    private History history(ServiceId service) {
-        return histories.getOrDefault(service, History.NONE);
-    }
-
-    private boolean isDue(ServiceId service, Instant now) {
-        History history = history(service);
-        boolean urgent =
-                roster.asked().contains(service) || (history.failures() > 0 && history.failures() <= QUICK_RETRIES);
-        return now.isAfter(history.beganAt().plus(urgent ? LEAST_PAUSE : options.pingEvery()));
     }
 
     private void probe(Broker.Session session, ServiceId service) throws IOException {
@@ -182,8 +156,8 @@ final class Prober {
         } else if (options.listenOnly()) {
             finish(service, beganAt, queue, Outcome.NOT_PINGED);
         } else {
-            int failures = history(service).failures();
-            Duration timeout = failures > QUICK_RETRIES ? LONG_TIMEOUT : TIMEOUT;
+            int failures = turns.failures(service);
+            Duration timeout = failures > Turns.QUICK_RETRIES ? LONG_TIMEOUT : TIMEOUT;
             String id = UUID.randomUUID().toString().replace("-", "");
             var flight = new Flight(id, beganAt, Instant.now().plus(timeout), queue, false);
             if (!send(session, service, id, timeout)) {
@@ -248,7 +222,7 @@ final class Prober {
     private void finish(ServiceId service, Instant beganAt, Broker.QueueState queue, Outcome outcome) {
         flights.remove(service);
         boolean good = outcome == Outcome.ANSWERED || outcome == Outcome.NOT_PINGED;
-        histories.put(service, new History(beganAt, good ? 0 : history(service).failures() + 1));
+        turns.end(service, good);
         var probe = new Event.Probe(
                 Instant.now(), beganAt, service, broker.name(), outcome, queue.consumers(), queue.waiting());
         roster.probed(probe);

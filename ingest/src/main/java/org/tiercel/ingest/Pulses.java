@@ -11,7 +11,7 @@ import org.tiercel.core.spy.Report;
 
 /** The last live heartbeat of each host. Times are of the clock that never jumps. Safe for many threads. */
 final class Pulses {
-    private static final int MAX_HOSTS = 20_000;
+    static final int MAX_HOSTS = 20_000;
     private static final int RUNS_PER_HOST = 8;
     private static final int MISSED_BEATS = 4;
     private static final Duration GREET_AGAIN = Duration.ofSeconds(30);

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Layer;
@@ -33,8 +34,9 @@ final class ReportCheck {
     private static final long MAX_MILLIS = Duration.ofDays(36_500).toMillis();
 
     private static final long MAX_NUMBER = 1L << 53;
-    private static final Pattern ID = Pattern.compile("[A-Za-z0-9._-]{1,64}");
-    private static final Pattern LAYER = Pattern.compile("[\\p{Graph}&&[^:]]{1,100}");
+    private static final int MAX_ID = 64;
+    private static final int MAX_LAYER = 100;
+
     private static final Pattern ADDRESS = Pattern.compile(
             "(?:\\[[\\p{XDigit}.]{0,4}:[\\p{XDigit}:.]{1,44}(?:%[\\w.-]{1,16})?]|\\w[\\w.-]{0,252}):([0-9]{1,5})");
 
@@ -52,14 +54,14 @@ final class ReportCheck {
     /** The first field that is missing or out of bounds. */
     static Optional<String> flaw(Report report) {
         try {
-            text("run", report.run(), ID);
+            id("run", report.run());
             number("uptime", report.uptime(), 0, MAX_MILLIS);
             if (report instanceof Report.Beat beat) {
                 beat(beat);
             } else if (report instanceof Report.Batch batch) {
                 batch(batch);
             } else if (report instanceof Report.Answer answer) {
-                text("order_id", answer.orderId(), ID);
+                id("order_id", answer.orderId());
                 var outcome = present("outcome", answer.outcome());
                 require("result", present("result", outcome.result()) != Outcome.Result.UNKNOWN);
                 text("detail", outcome.detail(), MAX_DETAIL);
@@ -73,7 +75,7 @@ final class ReportCheck {
     private static void beat(Report.Beat beat) throws Flaw {
         number("every", beat.every(), 10, 60_000);
         number("epoch", beat.epoch(), 0, Long.MAX_VALUE);
-        text("log", beat.log(), ID);
+        id("log", beat.log());
         number("logged", beat.logged(), 0, MAX_NUMBER);
         number("guests", beat.guests(), 0, MAX_GUESTS);
         for (String address : list("addresses", beat.addresses(), MAX_ADDRESSES)) {
@@ -88,13 +90,13 @@ final class ReportCheck {
         }
         if (beat.guestIds() != null) {
             for (String id : list("guest_ids", beat.guestIds(), MAX_GUESTS)) {
-                text("guest_ids", id, ID);
+                id("guest_ids", id);
             }
         }
     }
 
     private static void batch(Report.Batch batch) throws Flaw {
-        text("log", batch.log(), ID);
+        id("log", batch.log());
         long last = 0;
         for (Report.Entry entry : list("entries", batch.entries(), MAX_ENTRIES)) {
             number("number", entry.number(), last + 1, MAX_NUMBER);
@@ -111,9 +113,9 @@ final class ReportCheck {
             layer(died.layer());
             text("detail", died.detail(), MAX_DETAIL);
         } else if (what instanceof Happening.GuestStarted started) {
-            text("server_id", started.serverId(), ID);
+            id("server_id", started.serverId());
         } else if (what instanceof Happening.GuestExited exited) {
-            text("server_id", exited.serverId(), ID);
+            id("server_id", exited.serverId());
             require("how", present("how", exited.how()).died() || exited.how() == Watched.Condition.STOPPED);
             text("detail", exited.detail(), MAX_DETAIL);
         } else if (what instanceof Happening.OrderRefused refused) {
@@ -133,7 +135,7 @@ final class ReportCheck {
     }
 
     private static void layer(String name) throws Flaw {
-        text("layer", name, LAYER);
+        word("layer", name, MAX_LAYER, sign -> sign != ':');
         require("layer", !name.equals(Layer.HOST) && !name.equals(Layer.SPY));
     }
 
@@ -143,8 +145,18 @@ final class ReportCheck {
         return items;
     }
 
-    private static void text(String field, @Nullable String text, Pattern shape) throws Flaw {
-        require(field, shape.matcher(present(field, text)).matches());
+    private static void id(String field, @Nullable String text) throws Flaw {
+        word(field, text, MAX_ID, sign -> Character.isLetterOrDigit(sign) || sign == '.' || sign == '_' || sign == '-');
+    }
+
+    /** Of visible ASCII. Patterns would take a quarter of the relay's time. */
+    private static void word(String field, @Nullable String text, int limit, IntPredicate allowed) throws Flaw {
+        String word = present(field, text);
+        number(field, word.length(), 1, limit);
+        for (int place = 0; place < word.length(); place++) {
+            char sign = word.charAt(place);
+            require(field, sign > ' ' && sign <= '~' && allowed.test(sign));
+        }
     }
 
     private static void text(String field, @Nullable String text, int limit) throws Flaw {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,7 +15,6 @@ import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.InvalidOffsetException;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -28,6 +28,7 @@ import org.slf4j.LoggerFactory;
 import org.tiercel.bus.Kafka;
 import org.tiercel.bus.Outlet;
 import org.tiercel.bus.Topic;
+import org.tiercel.bus.spy.HostKey;
 import org.tiercel.bus.spy.TrustFolder;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Budget;
@@ -43,6 +44,12 @@ final class ReportReader {
     private static final Duration POLL = Duration.ofSeconds(1);
     private static final long NOWHERE = -1;
 
+    /** Bounds the memory that a batch of well-compressed records can take. */
+    private static final int MOST_POLLED = 100;
+
+    private static final int ENOUGH_BYTES = 512 << 10;
+    private static final int ENOUGH_RECORDS = 1000;
+
     private final Kafka kafka;
     private final TopicPartition partition;
     private final TrustFolder trust;
@@ -54,6 +61,11 @@ final class ReportReader {
     private final Forgeries forgeries = new Forgeries();
     private final Budget commits = new Budget(1, Duration.ofSeconds(5));
     private final AtomicBoolean rewind = new AtomicBoolean();
+
+    /** Of the hosts that have been heard, for as long as the trust folder stays as it is. */
+    private final Map<String, HostKey> derived = new HashMap<>();
+
+    private TrustFolder.@Nullable Keys derivedFrom;
 
     /** Kafka has acknowledged the events of every report before this offset. */
     private long passedOn = NOWHERE;
@@ -87,8 +99,7 @@ final class ReportReader {
         config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
         config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         config.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 2000);
-        // Bounds the memory that a batch of well-compressed records can take.
-        config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 100);
+        config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, MOST_POLLED);
         return new KafkaConsumer<>(config, new StringDeserializer(), new ByteArrayDeserializer());
     }
 
@@ -123,13 +134,28 @@ final class ReportReader {
             if (passedOn() == NOWHERE) {
                 advance(consumer.position(partition, Duration.ofSeconds(30)));
             }
-            pass(consumer.poll(POLL));
+            pass(gather(consumer));
             advance(consumer.position(partition, Duration.ofSeconds(30)));
         } catch (InvalidOffsetException e) {
             startOver(consumer);
         }
         if (passedOn() != committed && commits.tryTake()) {
             commit(consumer);
+        }
+    }
+
+    /** Takes what has come already, so that a busy topic does not cost a wait for Kafka after each poll. */
+    private static List<ConsumerRecord<String, byte[]>> gather(Consumer<String, byte[]> consumer) {
+        var records = new ArrayList<ConsumerRecord<String, byte[]>>();
+        long bytes = 0;
+        for (var polled = consumer.poll(POLL); ; polled = consumer.poll(Duration.ZERO)) {
+            for (var record : polled) {
+                records.add(record);
+                bytes += record.serializedKeySize() + record.serializedValueSize();
+            }
+            if (polled.count() < MOST_POLLED || bytes >= ENOUGH_BYTES || records.size() >= ENOUGH_RECORDS) {
+                return records;
+            }
         }
     }
 
@@ -156,16 +182,21 @@ final class ReportReader {
         }
     }
 
-    private void pass(ConsumerRecords<String, byte[]> records) throws BadInput, IOException, InterruptedException {
+    private void pass(List<ConsumerRecord<String, byte[]>> records) throws BadInput, IOException, InterruptedException {
         var now = Continuity.Moment.now();
         var batch = new ArrayList<Event>();
         if (!records.isEmpty()) {
             boolean live = continuity.holds(now);
             var keys = trust.keys();
+            if (!keys.equals(derivedFrom) || derived.size() > Pulses.MAX_HOSTS) {
+                derived.clear();
+                derivedFrom = keys;
+            }
             for (var record : records) {
                 open(record, keys).flatMap(report -> event(report, live, now)).ifPresent(batch::add);
             }
         }
+        orders.drainUnheeded(batch);
         forgeries.due(now.wall()).ifPresent(batch::add);
         if (!batch.isEmpty()) {
             events.publish(batch);
@@ -183,7 +214,8 @@ final class ReportReader {
         if (sealed.length > ReportCheck.MAX_BYTES) {
             return refuse(host, "was larger than " + (ReportCheck.MAX_BYTES >> 10) + " KiB");
         }
-        var report = keys.of(host).flatMap(key -> key.openReport(sealed));
+        var key = Optional.ofNullable(derived.get(host)).or(() -> keys.of(host));
+        var report = key.flatMap(known -> known.openReport(sealed));
         if (report.isEmpty()) {
             return refuse(
                     host,
@@ -191,6 +223,7 @@ final class ReportReader {
                             ? "that host is revoked"
                             : "was not a report under that host's seal");
         }
+        derived.putIfAbsent(host, key.orElseThrow());
         var flaw = ReportCheck.flaw(report.get());
         return flaw.isEmpty() ? report : refuse(host, "its \"" + flaw.get() + "\" was missing or out of bounds");
     }

@@ -4,9 +4,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import org.tiercel.core.Event;
 import org.tiercel.core.ServiceId;
 
@@ -82,11 +82,17 @@ final class Roster {
         outcomes.put(probe.service(), probe.outcome());
     }
 
-    /** Whether the service's loop seems to run; empty before its first probe. */
-    Optional<Boolean> seemsAlive(ServiceId service) {
-        return Optional.ofNullable(outcomes.get(service)).map(outcome -> switch (outcome) {
-            case ANSWERED, UNBOUND, NOT_PINGED -> true;
-            case UNANSWERED, NO_CONSUMER, NO_QUEUE -> false;
+    /** Tells of each compute that has been probed whether its loop seems to run. */
+    void forEachProbedCompute(BiConsumer<String, Boolean> hostAndAlive) {
+        outcomes.forEach((service, outcome) -> {
+            if (service.isCompute()) {
+                hostAndAlive.accept(
+                        service.place(),
+                        switch (outcome) {
+                            case ANSWERED, UNBOUND, NOT_PINGED -> true;
+                            case UNANSWERED, NO_CONSUMER, NO_QUEUE -> false;
+                        });
+            }
         });
     }
 }

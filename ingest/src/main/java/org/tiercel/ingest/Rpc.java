@@ -44,10 +44,10 @@ record Rpc(JsonNode message, String routingKey, String bus, Instant at) {
     private List<Event> casts(String method, JsonNode args, ServiceId receiver) {
         var instances = new ArrayList<JsonNode>();
         instances.add(args.path("instance"));
-        args.path("build_requests")
+        Fields.items(args.path("build_requests"))
                 .forEach(request -> instances.add(Fields.data(request).path("instance")));
         if (method.equals(OperationTable.RESCHEDULE_CAST)) {
-            args.path("instances").forEach(instances::add);
+            Fields.items(args.path("instances")).forEach(instances::add);
         }
         int attempt = args.path("filter_properties")
                 .path("retry")
@@ -89,7 +89,7 @@ record Rpc(JsonNode message, String routingKey, String bus, Instant at) {
 
     private List<Event> conductorReceipts(JsonNode args, String worker) {
         var events = new ArrayList<Event>();
-        for (JsonNode node : args.path("instance_uuids")) {
+        for (JsonNode node : Fields.items(args.path("instance_uuids"))) {
             String id = Fields.word(node);
             if (id != null) {
                 events.add(new Event.Receipt(

@@ -15,6 +15,7 @@ import org.tiercel.core.Event;
 import org.tiercel.core.Words;
 import org.tiercel.core.cloud.Cloud;
 import org.tiercel.core.cloud.CloudException;
+import org.tiercel.core.cloud.Server;
 import org.tiercel.rules.OperationTable;
 import org.tiercel.rules.Sources;
 
@@ -30,9 +31,14 @@ final class ServerWatch {
     private final Outlet<Event> events;
     private final Lookout lookout;
     private final Duration listEvery;
+    private final BusyServers busy;
     private final BlockingQueue<String> queue = new LinkedBlockingQueue<>();
     private final Set<String> pending = ConcurrentHashMap.newKeySet();
-    private volatile Instant listedAt = Instant.EPOCH;
+    private Instant listedAt = Instant.EPOCH;
+
+    /** Of the last listing that lacked no cell. Only that shows all the work that began in a gap. */
+    private volatile Instant vouchedAt = Instant.EPOCH;
+
     private volatile @Nullable String listingProblem;
     private volatile @Nullable Failure readFailure;
     private Instant triedAt = Instant.MIN;
@@ -44,6 +50,7 @@ final class ServerWatch {
         this.events = events;
         this.lookout = lookout;
         this.listEvery = listEvery;
+        busy = new BusyServers(cloud);
     }
 
     void ask(String serverId) {
@@ -62,16 +69,20 @@ final class ServerWatch {
         }
     }
 
-    private void read(String id) throws IOException, InterruptedException {
+    /** @return whether the server may exist */
+    private boolean read(String id) throws IOException, InterruptedException {
         Instant at = Instant.now();
         try {
-            events.publish(List.of(new Event.Reading(at, id, cloud.inspect(id).orElse(null))));
+            var snapshot = cloud.inspect(id);
+            events.publish(List.of(new Event.Reading(at, id, snapshot.orElse(null))));
             if (Instant.now().isAfter(at.plus(Sources.LONGEST_READ))) {
                 failed("reading a server takes over " + Words.of(Sources.LONGEST_READ)
                         + ", too long to confirm a finding");
             }
+            return snapshot.isPresent();
         } catch (CloudException e) {
             failed(e.getMessage());
+            return true;
         }
     }
 
@@ -95,22 +106,17 @@ final class ServerWatch {
         // Holds also where Kafka fails half way: a listing is too costly to repeat at once.
         triedAt = now;
         try {
-            var underWay = new ArrayList<String>();
-            var busy = new ArrayList<Event>();
-            int unknown = cloud.listServers(server -> {
-                OperationTable.underWay(server).ifPresent(row -> underWay.add(server.id()));
-                if (server.host() != null && OperationTable.holdsSlot(server)) {
-                    busy.add(new Event.Busy(now, server.id(), server.host()));
+            var listing = busy.list(now);
+            if (listing.isEmpty()) {
+                if (listingProblem == null && !listedAt.isAfter(lastGap)) {
+                    listingProblem = "a bus has had a gap, and so large a cloud is not listed again at once";
                 }
-            });
-            events.publish(busy);
-            for (String id : underWay) {
-                read(id);
+                return;
             }
-            listingProblem = unknown == 0
-                    ? null
-                    : "Nova lists " + Words.count(unknown, "server") + " as UNKNOWN: a cell is down";
+            tell(listing.get().busy(), now);
+            listingProblem = listing.get().problem();
             listedAt = now;
+            vouchedAt = listingProblem == null ? now : vouchedAt;
             triedAt = Instant.MIN;
         } catch (CloudException e) {
             listingProblem = e.getMessage();
@@ -118,10 +124,25 @@ final class ServerWatch {
         }
     }
 
+    private void tell(List<Server> servers, Instant at) throws IOException, InterruptedException {
+        var atWork = new ArrayList<Event>();
+        for (Server server : servers) {
+            if (server.host() != null && OperationTable.holdsSlot(server)) {
+                atWork.add(new Event.Busy(at, server.id(), server.host()));
+            }
+        }
+        events.publish(atWork);
+        for (Server server : servers) {
+            if (OperationTable.underWay(server).isPresent() && !read(server.id())) {
+                busy.forget(server.id());
+            }
+        }
+    }
+
     /** @param apiInSight without the API, its own blind spot says all that there is to say */
     void report(boolean apiInSight) throws IOException, InterruptedException {
         var failure = recentFailure();
         String problem = listingProblem != null ? listingProblem : failure == null ? null : failure.message();
-        lookout.report(Instant.now(), listedAt, apiInSight ? problem : null);
+        lookout.report(Instant.now(), vouchedAt, apiInSight ? problem : null);
     }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -23,6 +24,11 @@ final class ServiceWatch {
 
     private static final int MOST_ASKED_SINGLY = 3;
 
+    /** A longer list is not read every second, however many computes are in doubt. They take turns instead. */
+    private static final int SHORT_LIST = 1000;
+
+    private static final Duration REST_PER_COMPUTE = Duration.ofMillis(1);
+
     private final Cloud cloud;
     private final Outlet<Event> events;
     private final Lookout lookout;
@@ -30,6 +36,7 @@ final class ServiceWatch {
     private final Map<String, Event.Registration> published = new HashMap<>();
     private final Map<String, Instant> doubtedSince = new HashMap<>();
     private Instant listedAt = Instant.MIN;
+    private int turn;
 
     ServiceWatch(Cloud cloud, Outlet<Event> events, Lookout lookout, List<Roster> rosters) {
         this.cloud = cloud;
@@ -43,7 +50,7 @@ final class ServiceWatch {
         var doubted = doubted(now);
         try {
             if (Due.after(listedAt, LIST_EVERY, now)
-                    || doubted.size() > MOST_ASKED_SINGLY
+                    || (doubted.size() > MOST_ASKED_SINGLY && hasRested(now))
                     || !askSingly(doubted, now)) {
                 list(now);
             }
@@ -53,10 +60,16 @@ final class ServiceWatch {
         }
     }
 
+    private boolean hasRested(Instant now) {
+        return published.size() <= SHORT_LIST
+                || Due.after(listedAt, REST_PER_COMPUTE.multipliedBy(published.size()), now);
+    }
+
     /** False after a failure, which may be one compute's alone: only the listing tells whether the API is in sight. */
     private boolean askSingly(List<String> hosts, Instant now) throws IOException, InterruptedException {
         try {
-            for (String host : hosts) {
+            for (int asked = 0; asked < Math.min(hosts.size(), MOST_ASKED_SINGLY); asked++) {
+                String host = hosts.get(Math.floorMod(turn++, hosts.size()));
                 publish(cloud.compute(host).stream().toList(), now);
             }
             return true;
@@ -94,13 +107,13 @@ final class ServiceWatch {
     }
 
     private List<String> doubted(Instant now) {
-        var hosts = published.values().stream()
-                .map(Event.Registration::service)
-                .filter(compute -> rosters.stream()
-                        .flatMap(roster -> roster.seemsAlive(ServiceId.compute(compute.host())).stream())
-                        .anyMatch(alive -> alive != compute.up()))
-                .map(ComputeService::host)
-                .collect(Collectors.toSet());
+        var hosts = new HashSet<String>();
+        rosters.forEach(roster -> roster.forEachProbedCompute((host, alive) -> {
+            var known = published.get(host);
+            if (known != null && alive != known.service().up()) {
+                hosts.add(host);
+            }
+        }));
         doubtedSince.keySet().retainAll(hosts);
         return hosts.stream()
                 .filter(host -> doubtedSince

@@ -29,6 +29,7 @@ public final class SpyRelay implements Spies, AutoCloseable {
     private final Pulses pulses = new Pulses();
     private final Continuity continuity = new Continuity();
     private final Census census = new Census();
+    private final FirstLists firstLists = new FirstLists();
     private final Orders orders;
     private final ReportSights sights;
     private final List<Worker> workers;
@@ -45,6 +46,7 @@ public final class SpyRelay implements Spies, AutoCloseable {
                 meters.count(Counter.EVENTS);
                 if (event instanceof Event.Spied spied) {
                     census.hear(spied.report());
+                    firstLists.hear(spied.report());
                 }
             }
         };
@@ -88,6 +90,11 @@ public final class SpyRelay implements Spies, AutoCloseable {
     @Override
     public Map<String, Set<String>> guests() {
         return census.current(this::heard);
+    }
+
+    @Override
+    public boolean knowsGuests() {
+        return firstLists.areComplete(listenedFor());
     }
 
     @Override

@@ -34,7 +34,7 @@ public final class Sweep implements AutoCloseable {
             BooleanSupplier watching,
             Outlet<Event> events) {
         dossiers = new Dossiers(examiner, events, callsPerSecond);
-        var surveyor = every == null ? null : new Surveyor(examiner, every, guests, dossiers::suspect);
+        var surveyor = every == null ? null : new Surveyor(examiner, every, callsPerSecond, guests, dossiers::suspect);
         var lookout = new Lookout(new Subject(Subject.Type.CLOUD, Sources.AUDIT, "all that it audits"), events);
         workers.add(Worker.start("reading dossiers", GLANCE, dossiers::readWaiting));
         if (surveyor != null) {

@@ -42,13 +42,16 @@ final class Tap {
     private final Messages messages;
     private final Listener listener;
 
-    /** Is shown each message with its events, before the sight that vouches for them. */
+    /** Is shown each message with its events, one at a time, before the sight that vouches for them. Must not wait. */
     @FunctionalInterface
     interface Listener {
         Listener NONE = (delivery, events) -> {};
 
         void heard(Broker.Delivery delivery, List<Event> events);
     }
+
+    /** All that is kept of a message until Kafka has its events. */
+    private record Digest(String routingKey, List<Event> events) {}
 
     Tap(
             Broker broker,
@@ -83,8 +86,15 @@ final class Tap {
         }
     }
 
+    private Digest digest(Broker.Delivery delivery) {
+        var read = messages.read(delivery, Instant.now());
+        listener.heard(delivery, read);
+        return new Digest(delivery.routingKey(), read);
+    }
+
     private final class Connection {
         private final Broker.Session session;
+        private final Broker.Intake<Digest> intake;
         private final NotifierQueues notifiers;
         private final Bindings nova;
         private final Bindings cinder;
@@ -105,8 +115,9 @@ final class Tap {
             }
             requireConsumers(session.look(BusOptions.TAP_QUEUE), 0);
             session.declare(BusOptions.TAP_QUEUE);
-            session.consume(BusOptions.TAP_QUEUE);
-            notifiers = new NotifierQueues(session, options);
+            intake = session.intake(Tap.this::digest);
+            intake.consume(BusOptions.TAP_QUEUE);
+            notifiers = new NotifierQueues(session, intake, options);
             var awaited = List.copyOf(notifiers.missing());
             nova = new Bindings(session, options.exchange(), options.tapKeys(), awaited);
             cinder = new Bindings(session, options.cinderExchange(), options.cinderKeys(), awaited);
@@ -126,7 +137,7 @@ final class Tap {
                 boolean look = Due.after(lookedAt, SIGHT_EVERY, now);
                 boolean empty = look && queuesAreEmpty();
                 lookedAt = look ? now : lookedAt;
-                forward(session.poll(Duration.ofMillis(look ? 5 : 100)));
+                forward(intake.poll(Duration.ofMillis(look ? 5 : 100)));
                 boolean lagged = Due.after(caughtUpAt, LONGEST_LAG, now);
                 if (empty) {
                     since = lagged ? Instant.now() : since;
@@ -191,16 +202,12 @@ final class Tap {
             }
         }
 
-        private void forward(List<Broker.Delivery> deliveries) throws IOException, InterruptedException {
-            if (deliveries.isEmpty()) {
+        private void forward(List<Digest> digests) throws IOException, InterruptedException {
+            if (digests.isEmpty()) {
                 return;
             }
             var batch = new ArrayList<Event>();
-            for (var delivery : deliveries) {
-                var read = messages.read(delivery, Instant.now());
-                listener.heard(delivery, read);
-                batch.addAll(read);
-            }
+            digests.forEach(digest -> batch.addAll(digest.events()));
             events.publish(batch);
             session.acknowledge();
             for (Event event : batch) {
@@ -216,7 +223,7 @@ final class Tap {
                     roster.mention(ServiceId.scheduler(broker.name()));
                 }
             }
-            if (notifiers.delivered(deliveries)) {
+            if (notifiers.delivered(digests.stream().map(Digest::routingKey))) {
                 tend();
             }
         }

@@ -109,9 +109,14 @@ public final class VolumeWatch implements AutoCloseable {
     /** The requests that are under way by a listing, which the bus may not have shown. */
     static List<Event> found(Inventory inventory) {
         var found = new ArrayList<Event>();
+        var snapshotted = inventory.volumeSnapshots().stream()
+                .map(VolumeSnapshot::volumeId)
+                .collect(Collectors.toSet());
         var hosts = new HashMap<String, String>();
         for (Volume volume : inventory.volumes()) {
-            Optional.ofNullable(volume.host()).ifPresent(host -> hosts.put(volume.id(), host));
+            if (snapshotted.contains(volume.id())) {
+                Optional.ofNullable(volume.host()).ifPresent(host -> hosts.put(volume.id(), host));
+            }
             // A shelved server's volume is rightly reserved for as long as it is shelved.
             if (!volume.status().equals("reserved")) {
                 var subject = new Subject(Subject.Type.VOLUME, volume.id(), volume.name());

@@ -3,6 +3,7 @@ package org.tiercel.ingest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
@@ -46,6 +47,9 @@ final class Bench implements Broker, AutoCloseable {
         Session session = broker.open();
         return (Session) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {Session.class}, (proxy, method, args) -> {
+                    if (method.isDefault()) {
+                        return InvocationHandler.invokeDefault(proxy, method, args);
+                    }
                     note(method.getName() + (args == null ? "" : " " + args[0]));
                     try {
                         return method.invoke(session, args);

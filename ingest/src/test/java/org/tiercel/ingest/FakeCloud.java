@@ -18,14 +18,25 @@ final class FakeCloud implements Cloud {
     final List<ComputeService> computes = new CopyOnWriteArrayList<>();
     final List<String> calls = new CopyOnWriteArrayList<>();
     volatile Predicate<String> fails = call -> false;
+    final List<Server> changed = new CopyOnWriteArrayList<>();
     volatile int unknown;
+    volatile int idle;
+    volatile Coverage coverage = Coverage.EVERY_CELL;
+
+    static Server server(String id, String status, String vmState, String task) {
+        return new Server(id, id, "p", status, vmState, task, Server.Power.RUNNING, "c1", false, Instant.EPOCH);
+    }
 
     void add(String id, String vmState, String task) {
-        servers.add(new Server(id, id, "p", "ACTIVE", vmState, task, Server.Power.RUNNING, "c1", false, Instant.EPOCH));
+        servers.add(server(id, "ACTIVE", vmState, task));
     }
 
     private void note(String call) throws CloudException {
         calls.add(call);
+        failAt(call);
+    }
+
+    private void failAt(String call) throws CloudException {
         if (fails.test(call)) {
             throw new CloudException(CloudException.Outcome.UNKNOWN, "Nova failed " + call);
         }
@@ -44,7 +55,23 @@ final class FakeCloud implements Cloud {
     public int listServers(Consumer<Server> each) throws CloudException {
         note("servers");
         servers.forEach(each);
+        for (int number = 0; number < idle; number++) {
+            each.accept(server("idle-" + number, "ACTIVE", "active", null));
+        }
+        failAt("the last page");
         return unknown;
+    }
+
+    @Override
+    public Coverage cells() {
+        return coverage;
+    }
+
+    @Override
+    public Coverage listChangedServers(Instant since, Consumer<Server> each) throws CloudException {
+        note("changes since " + since);
+        changed.forEach(each);
+        return coverage;
     }
 
     @Override

@@ -27,7 +27,8 @@ class IngestTest {
     }
 
     private Ingest start() {
-        return new Ingest(List.of(one, two), Bench.OPTIONS, null, cloud, Duration.ofHours(1), sink, sink);
+        return new Ingest(
+                List.of(one, two), Bench.OPTIONS, null, cloud, Duration.ofHours(1), sink, 0, Instant::now, sink);
     }
 
     @Test

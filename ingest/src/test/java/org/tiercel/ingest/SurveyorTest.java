@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,10 +20,14 @@ import org.tiercel.core.audit.Fix;
 import org.tiercel.core.audit.Gap;
 import org.tiercel.core.audit.Inventory;
 import org.tiercel.core.cloud.CloudException;
+import org.tiercel.core.cloud.Provider;
+import org.tiercel.core.cloud.Server;
 
 class SurveyorTest {
     private final List<Gap> gaps = new ArrayList<>();
     private final List<Subject> examined = new ArrayList<>();
+    private final List<Server> servers = new ArrayList<>();
+    private int providers;
     private int surveys;
 
     private final Examiner examiner = new Examiner() {
@@ -31,12 +36,12 @@ class SurveyorTest {
             surveys++;
             return new Inventory(
                     Instant.now(),
+                    servers,
                     List.of(),
                     List.of(),
                     List.of(),
                     List.of(),
-                    List.of(),
-                    List.of(),
+                    Collections.nCopies(providers, new Provider("rp", "rp", "rp", 1, null)),
                     List.of(),
                     List.of(),
                     List.of(),
@@ -88,7 +93,7 @@ class SurveyorTest {
 
     @Test
     void triesAgainSoonerAfterAGap() throws Exception {
-        var surveyor = new Surveyor(examiner, Duration.ofMinutes(10), new GuestLists(), examined::add);
+        var surveyor = new Surveyor(examiner, Duration.ofMinutes(10), 20, new GuestLists(), examined::add);
         gaps.add(new Gap("ports", "Neutron is down"));
         surveyor.surveyIfDue(Instant.now());
         assertThat(surveyor.problem()).isEqualTo("ports: Neutron is down");
@@ -98,6 +103,32 @@ class SurveyorTest {
         assertThat(surveyor.problem()).isNull();
         surveyor.surveyIfDue(Instant.now().plusSeconds(60));
         assertThat(surveys).isEqualTo(2);
+    }
+
+    @Test
+    void aLargeCloudRestsBetweenSurveysEvenAfterAGap() throws Exception {
+        var surveyor = new Surveyor(examiner, Duration.ofMinutes(10), 20, new GuestLists(), examined::add);
+        providers = 10_000;
+        gaps.add(new Gap(Gap.CELL, "it is down"));
+        surveyor.surveyIfDue(Instant.now());
+        surveyor.surveyIfDue(Instant.now().plus(Duration.ofMinutes(20)));
+        assertThat(surveys).isEqualTo(1);
+
+        surveyor.surveyIfDue(Instant.now().plus(Duration.ofMinutes(26)));
+        assertThat(surveys).isEqualTo(2);
+    }
+
+    @Test
+    void ofMoreSuspectsThanCanWaitTheLastGetTheirTurnToo() throws Exception {
+        for (int number = 0; number < 2 * Dossiers.MOST_WAITING; number++) {
+            servers.add(FakeCloud.server(
+                    (number < Dossiers.MOST_WAITING ? "early-" : "late-") + number, "ERROR", "error", null));
+        }
+        new Surveyor(examiner, Duration.ofMinutes(10), 20, new GuestLists(), examined::add).surveyIfDue(Instant.now());
+
+        assertThat(examined).hasSameSizeAs(servers);
+        assertThat(examined.subList(0, Dossiers.MOST_WAITING))
+                .anyMatch(subject -> subject.id().startsWith("late-"));
     }
 
     @Test

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -38,6 +39,39 @@ class WatchesTest {
         cloud.computes.add(new ComputeService("c1", true, false, false));
         services.run();
         roster.probed(new Event.Probe(Instant.now(), Instant.now(), C1, "bus", Event.Probe.Outcome.NO_CONSUMER, 0, 0));
+    }
+
+    private void doubtSixOf(int computes) throws Exception {
+        IntStream.range(0, computes)
+                .forEach(number -> cloud.computes.add(new ComputeService("c" + number, true, false, false)));
+        services.run();
+        IntStream.range(0, 6)
+                .forEach(number -> roster.probed(new Event.Probe(
+                        Instant.now(),
+                        Instant.now(),
+                        ServiceId.compute("c" + number),
+                        "bus",
+                        Event.Probe.Outcome.NO_CONSUMER,
+                        0,
+                        0)));
+        cloud.calls.clear();
+    }
+
+    @Test
+    void manyComputesInDoubtAreListedWhereTheListIsShort() throws Exception {
+        doubtSixOf(10);
+        services.run();
+
+        assertThat(cloud.calls).containsExactly("computes");
+    }
+
+    @Test
+    void manyComputesInDoubtTakeTurnsWhereTheListIsLong() throws Exception {
+        doubtSixOf(10_000);
+        services.run();
+        services.run();
+
+        assertThat(cloud.calls).hasSize(6).doesNotHaveDuplicates().allMatch(call -> call.startsWith("compute c"));
     }
 
     @Test
@@ -122,6 +156,30 @@ class WatchesTest {
                 .extracting(Event.Sight::problem, Event.Sight::since)
                 .containsExactly("Nova failed servers", Instant.EPOCH);
         assertThat(cloud.calls).containsOnlyOnce("servers");
+    }
+
+    @Test
+    void aLargeCloudsBusyServerIsReadAfterEachGapUntilItIsGone() throws Exception {
+        cloud.idle = BusyServers.SMALL_CLOUD;
+        cloud.add("new", "building", "spawning");
+        servers.listIfDue(Instant.now());
+        cloud.servers.clear();
+        servers.listIfDue(Instant.now());
+        Instant gap = Instant.now();
+        servers.listIfDue(gap);
+
+        assertThat(cloud.calls).containsOnlyOnce("servers");
+        assertThat(sink.all(Event.Reading.class)).hasSize(2);
+        assertThat(serversSight().since()).isAfterOrEqualTo(gap);
+    }
+
+    @Test
+    void aListingThatLacksACellVouchesForNoGap() throws Exception {
+        cloud.unknown = 1;
+        Instant gap = Instant.now();
+        servers.listIfDue(gap);
+
+        assertThat(serversSight().since()).isBefore(gap);
     }
 
     @Test

@@ -181,6 +181,42 @@ class RabbitBrokerTest {
     }
 
     @Test
+    void anIntakeTakesMoreAheadButNoMoreThanItsBound() throws Exception {
+        try (var session = open()) {
+            session.declare(queue);
+            for (int number = 0; number < 1100; number++) {
+                bystander.basicPublish("", queue, null, bytes(String.valueOf(number)));
+            }
+            await().until(() -> session.look(queue).orElseThrow().waiting() == 1100);
+            var intake = session.intake(delivery -> Integer.valueOf(text(delivery)));
+            intake.consume(queue);
+            await().until(() -> session.look(queue).orElseThrow().waiting() == 100);
+
+            assertThat(intake.poll(Duration.ZERO))
+                    .isEqualTo(IntStream.range(0, 1000).boxed().toList());
+            assertThatThrownBy(() -> session.consume(queue)).isInstanceOf(IllegalStateException.class);
+        }
+    }
+
+    @Test
+    void aMessageThatCouldNotBeDigestedIsNeverAcknowledged() throws Exception {
+        try (var session = open()) {
+            session.declare(queue);
+            session.publish("", queue, bytes("bad"), MINUTE);
+            session.publish("", queue, bytes("2"), MINUTE);
+            var intake = session.intake(delivery -> Integer.valueOf(text(delivery)));
+            intake.consume(queue);
+
+            assertThatThrownBy(() -> intake.poll(MINUTE)).isInstanceOf(IOException.class);
+            assertThatThrownBy(session::acknowledge).isInstanceOf(IOException.class);
+        }
+
+        try (var session = listening(open())) {
+            assertThat(receive(session, 2)).map(RabbitBrokerTest::text).containsExactly("bad", "2");
+        }
+    }
+
+    @Test
     void aQueueWithOtherArgumentsIsReplacedOnlyWhileNobodyConsumes() throws Exception {
         bystander.queueDeclare(queue, true, false, false, Map.of("x-queue-type", "quorum"));
         String consumer = bystander.basicConsume(queue, (tag, message) -> {}, tag -> {});

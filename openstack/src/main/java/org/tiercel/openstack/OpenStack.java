@@ -2,6 +2,8 @@ package org.tiercel.openstack;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,6 +33,13 @@ public final class OpenStack implements Cloud, Hosts {
     private static final Set<String> STARTS_NO_TASK = Set.of("lock", "unlock", "resetState");
     /** A thousand servers, each with the 64 kB of user data that Nova allows. */
     private static final int SERVER_PAGE_LIMIT = 96 << 20;
+
+    /** Nova asks each cell in turn for this, and skips none. No project has the id, so the answer is empty. */
+    static final String EVERY_CELL =
+            "/os-simple-tenant-usage/00000000000000000000000000000000?start=2001-01-01T00:00:00&end=2001-01-02T00:00:00";
+
+    /** A change is stamped by a conductor's clock, and before it is committed. */
+    private static final Duration CHANGES_OVERLAP = Duration.ofMinutes(10);
 
     private final CloudConfig config;
     private final Session session;
@@ -146,13 +155,37 @@ public final class OpenStack implements Cloud, Hosts {
         return listServers("", (server, row) -> each.accept(server));
     }
 
+    @Override
+    public Coverage listChangedServers(Instant since, Consumer<Server> each) throws CloudException {
+        Coverage before = cells();
+        if (before == Coverage.NONE) {
+            return before;
+        }
+        Instant from = skew.theirs(since).minus(CHANGES_OVERLAP).truncatedTo(ChronoUnit.SECONDS);
+        BiConsumer<Server, JsonNode> passOn = (server, row) -> each.accept(server);
+        // A server that is new to its cell has no time of change yet.
+        int unknown = listServers("&changes-since=" + Urls.escape(from.toString()), passOn)
+                + listServers("&vm_state=building", passOn);
+        return unknown == 0 && before == Coverage.EVERY_CELL ? cells() : Coverage.SOME_CELLS;
+    }
+
+    @Override
+    public Coverage cells() {
+        try {
+            read(get(Service.COMPUTE, EVERY_CELL));
+            return Coverage.EVERY_CELL;
+        } catch (CloudException e) {
+            return e.outcome() == Outcome.REFUSED ? Coverage.NONE : Coverage.SOME_CELLS;
+        }
+    }
+
     /** @param filter with any, even a limit, Nova leaves out the servers of a cell that is down without a word */
     int listServers(String filter, BiConsumer<Server, JsonNode> each) throws CloudException {
         var pages = new Pages("/servers/detail?all_tenants=1" + filter, "servers_links");
         int unknown = 0;
         while (pages.hasNext()) {
             Call call = session.endpoint(Service.COMPUTE).call("GET", pages.path(), null);
-            NovaJson page = read(session.exchange(call.upTo(SERVER_PAGE_LIMIT)));
+            NovaJson page = read(session.exchange(call.upTo(SERVER_PAGE_LIMIT).givingWay()));
             for (JsonNode row : page.list(page.root(), "servers")) {
                 if (NovaJson.isUnknown(row)) {
                     unknown++;

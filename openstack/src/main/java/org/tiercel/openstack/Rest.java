@@ -21,14 +21,28 @@ import org.tiercel.core.cloud.FloatingIp;
 final class Rest {
     private static final int HALF_A_PAGE = 500;
 
+    /** Placement lists all its providers in one answer, at about 1 kB each. */
+    private static final int SURVEY_LIMIT = 64 << 20;
+
     private final CloudConfig config;
     private final Session session;
     private final Map<Service, Skew> skews = new ConcurrentHashMap<>();
+    private final boolean surveying;
     private volatile boolean routes;
 
     Rest(CloudConfig config, Session session) {
+        this(config, session, false);
+    }
+
+    private Rest(CloudConfig config, Session session, boolean surveying) {
         this.config = config;
         this.session = session;
+        this.surveying = surveying;
+    }
+
+    /** Its calls give way to others, and their answers may be larger. */
+    Rest forSurveys() {
+        return new Rest(config, session, true);
     }
 
     boolean has(Service service) throws CloudException {
@@ -77,11 +91,15 @@ final class Rest {
 
     /** Cinder cuts this list short like any other, but gives no link to the rest. */
     List<Attachment> attachments(String filter) throws CloudException {
+        return attachments(filter, Rows::attachment);
+    }
+
+    List<Attachment> attachments(String filter, NovaJson.Row<Attachment> reader) throws CloudException {
         String path = "/attachments/detail?all_tenants=1" + filter;
         var found = new LinkedHashMap<String, Attachment>();
         String next = path;
         while (true) {
-            List<Attachment> page = list(Service.BLOCK_STORAGE, next, "attachments", Rows::attachment);
+            List<Attachment> page = list(Service.BLOCK_STORAGE, next, "attachments", reader);
             int before = found.size();
             page.forEach(one -> found.put(one.id(), one));
             if (page.isEmpty()) {
@@ -201,7 +219,8 @@ final class Rest {
     }
 
     private Reply exchange(Service service, String method, String path, @Nullable String body) throws CloudException {
-        return session.exchange(call(service, method, path, body));
+        Call call = call(service, method, path, body);
+        return session.exchange(surveying ? call.givingWay().upTo(SURVEY_LIMIT) : call);
     }
 
     Call call(Service service, String method, String path, @Nullable String body) throws CloudException {

@@ -13,15 +13,17 @@ import org.tiercel.core.cloud.CloudException;
 final class RestExaminer implements Examiner {
     private final OpenStack nova;
     private final Rest rest;
+    private final Rest surveying;
 
     RestExaminer(OpenStack nova, Rest rest) {
         this.nova = nova;
         this.rest = rest;
+        surveying = rest.forSurveys();
     }
 
     @Override
     public Inventory survey(Consumer<String> progress) throws InterruptedException {
-        return new Survey(nova, rest, progress).take();
+        return new Survey(nova, surveying, progress).take();
     }
 
     @Override

@@ -30,6 +30,11 @@ final class Skew {
         return behind;
     }
 
+    /** What the service's clock showed at that time of ours. */
+    synchronized Instant theirs(Instant ours) {
+        return ours.minus(behind);
+    }
+
     /** OpenStack writes UTC, with or without saying so. */
     static Optional<Instant> parse(String text) {
         try {

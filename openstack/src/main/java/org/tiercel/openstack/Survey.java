@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -17,6 +18,7 @@ import org.tiercel.core.audit.Inventory;
 import org.tiercel.core.cloud.Allocation;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.cloud.ComputeService;
+import org.tiercel.core.cloud.Migration;
 import org.tiercel.core.cloud.Provider;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.VolumeService;
@@ -27,9 +29,6 @@ final class Survey {
     private static final List<String> BUSY_SNAPSHOT = List.of("creating", "deleting");
     private static final String VOLUMES = "/volumes/detail?all_tenants=1";
     private static final String SNAPSHOTS = "/snapshots/detail?all_tenants=1";
-    /** Nova asks each cell in turn for this, and skips none. No project has the id, so the answer is empty. */
-    private static final String EVERY_CELL =
-            "/os-simple-tenant-usage/00000000000000000000000000000000?start=2001-01-01T00:00:00&end=2001-01-02T00:00:00";
     /** A whole port, with its bindings, is several times as large. */
     private static final String PORTS = Stream.of(
                     "id",
@@ -49,6 +48,7 @@ final class Survey {
     private final OpenStack nova;
     private final Rest rest;
     private final Consumer<String> progress;
+    private final Sharing shared = new Sharing();
     private final Instant at = Instant.now();
     private final List<Gap> gaps = new ArrayList<>();
     private final Map<String, List<String>> volumesOfServers = new HashMap<>();
@@ -64,19 +64,26 @@ final class Survey {
         var providers = stage(Gap.PROVIDERS, Service.PLACEMENT, this::providers);
         var allocations = stage(Gap.ALLOCATIONS, Service.PLACEMENT, () -> allocations(providers));
         var addresses = stage("floating IPs", Service.NETWORK, () -> rest.floatingIps("limit=1000"));
-        var ports = stage("ports", Service.NETWORK, () -> rest.list(Service.NETWORK, PORTS, "ports", Rows::port));
+        var ports = stage(
+                "ports",
+                Service.NETWORK,
+                () -> rest.list(Service.NETWORK, PORTS, "ports", (in, row) -> shared.port(Rows.port(in, row))));
         var volumes = stage(
                 "volumes",
                 Service.BLOCK_STORAGE,
-                () -> rest.list(Service.BLOCK_STORAGE, VOLUMES, "volumes", Rows::volume));
-        var attachments = stage(Gap.ATTACHMENTS, Service.BLOCK_STORAGE, () -> rest.attachments(""));
+                () -> rest.list(
+                        Service.BLOCK_STORAGE, VOLUMES, "volumes", (in, row) -> shared.volume(Rows.volume(in, row))));
+        var attachments = stage(
+                Gap.ATTACHMENTS,
+                Service.BLOCK_STORAGE,
+                () -> rest.attachments("", (in, row) -> shared.attachment(Rows.attachment(in, row))));
         var snapshots = busySnapshots();
         var volumeServices = volumeServices();
         var images = stage(
                 "images",
                 Service.IMAGE,
                 () -> rest.list(Service.IMAGE, "/v2/images?status=in:queued,saving&limit=1000", "images", Rows::image));
-        var migrations = stage(Gap.MIGRATIONS, Service.COMPUTE, () -> nova.migrations("limit=1000"));
+        var migrations = stage(Gap.MIGRATIONS, Service.COMPUTE, () -> migrations(allocations));
         var servers = stage(Gap.SERVERS, Service.COMPUTE, this::servers);
         var computes = stage("computes", Service.COMPUTE, this::computes);
         probeCells();
@@ -127,16 +134,34 @@ final class Survey {
         return List.copyOf(rows.values());
     }
 
+    /** Nova lists every move that a server has ever made. One that is over and holds nothing is of no use. */
+    private List<Migration> migrations(List<Allocation> allocations) throws CloudException {
+        Set<String> consumers = allocations.stream().map(Allocation::consumerId).collect(Collectors.toSet());
+        return rest
+                .thinned(
+                        "/os-migrations?limit=1000",
+                        "migrations",
+                        "uuid",
+                        (in, row) -> Optional.of(in.migration(row))
+                                .filter(move ->
+                                        move.isUnderWay() || move.isEvacuation() || consumers.contains(move.id())))
+                .stream()
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
     private List<Server> servers() throws CloudException {
         var servers = new LinkedHashMap<String, Server>();
         boolean hasCinder = rest.has(Service.BLOCK_STORAGE);
-        int unknown = nova.listServers("", (server, row) -> {
+        int unknown = nova.listServers("", (listed, row) -> {
+            Server server = shared.server(listed);
             servers.put(server.id(), server);
             // With no Cinder to ask, every volume would seem to be Nova's alone.
             if (hasCinder) {
                 volumesOfServers.put(
                         server.id(),
-                        row.path("os-extended-volumes:volumes_attached").findValuesAsText("id"));
+                        shared.all(
+                                row.path("os-extended-volumes:volumes_attached").findValuesAsText("id")));
             }
         });
         if (unknown > 0) {
@@ -176,7 +201,7 @@ final class Survey {
             return;
         }
         try {
-            rest.get(Service.COMPUTE, EVERY_CELL);
+            rest.get(Service.COMPUTE, OpenStack.EVERY_CELL);
         } catch (CloudException e) {
             // A policy that forbids the call says nothing of the cells.
             if (e.outcome() != CloudException.Outcome.REFUSED) {
@@ -215,9 +240,9 @@ final class Survey {
             if (answer.isPresent()) {
                 for (var held : answer.get().object("allocations").properties()) {
                     found.add(new Allocation(
-                            held.getKey(),
+                            shared.one(held.getKey()),
                             provider.id(),
-                            Rows.resources(held.getValue()),
+                            shared.one(Rows.resources(held.getValue())),
                             Rows.generation(held.getValue()),
                             null,
                             null));

@@ -64,7 +64,11 @@ final class Transport {
                     Outcome.NOT_SENT, "Java's property " + RESEND_PROPERTY + " could make a repair twice. Unset it.");
         }
         try {
-            budget.take();
+            if (call.canWait()) {
+                budget.takeSpare();
+            } else {
+                budget.take();
+            }
         } catch (InterruptedException e) {
             throw interrupted(Outcome.NOT_SENT, call.service());
         }

@@ -188,7 +188,7 @@ class SurveyTest extends ExaminerFixture {
     @Test
     void readsPastAPageFromWhichNovaDroppedARow() throws Exception {
         String move =
-                "{'uuid': '#', 'instance_uuid': 's1', 'migration_type': 'resize', 'status': 'confirmed', 'source_compute': 'a', 'dest_compute': 'b'}";
+                "{'uuid': '#', 'instance_uuid': 's1', 'migration_type': 'resize', 'status': 'migrating', 'source_compute': 'a', 'dest_compute': 'b'}";
         lists(NOVA + "/os-migrations?limit=1000", "migrations", thinnedPage(move));
         lists(NOVA + "/os-migrations?limit=1000&marker=x998", "migrations", move.replace("#", "oldest"));
         lists(NOVA + "/os-hypervisors/detail", "hypervisors", thinnedPage("{'id': '#', 'service': {'host': '#'}}"));
@@ -199,5 +199,30 @@ class SurveyTest extends ExaminerFixture {
         assertThat(found.gaps()).isEmpty();
         assertThat(found.migrations()).map(Migration::id).hasSize(1000).endsWith("oldest");
         assertThat(found.allocations()).map(Allocation::providerId).containsExactly("rp-a", "gpu");
+    }
+
+    @Test
+    void keepsOnlyTheMigrationsThatStillMatter() throws Exception {
+        String move =
+                "{'uuid': '%s', 'instance_uuid': 's1', 'migration_type': '%s', 'status': '%s', 'source_compute': 'a', 'dest_compute': 'b'}";
+        lists(
+                NOVA + "/os-migrations?limit=1000",
+                "migrations",
+                move.formatted("over", "resize", "confirmed"),
+                move.formatted("holding", "resize", "error"),
+                move.formatted("moving", "live-migration", "running"),
+                move.formatted("fled", "evacuation", "done"));
+        shows(PLACEMENT + "/resource_providers/gpu/allocations", "allocations", "{'holding': {'resources': {}}}");
+
+        assertThat(survey().migrations()).map(Migration::id).containsExactly("holding", "moving", "fled");
+    }
+
+    @Test
+    void rowsShareWhatTheyRepeat() throws Exception {
+        Inventory found = survey();
+
+        assertThat(found.servers().get(0).id())
+                .isSameAs(found.ports().get(0).deviceId())
+                .isSameAs(found.attachments().get(0).serverId());
     }
 }

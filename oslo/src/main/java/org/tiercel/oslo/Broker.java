@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** A message broker that OpenStack's services use: RabbitMQ, or the simulator's. */
 public interface Broker {
@@ -45,6 +46,27 @@ public interface Broker {
          */
         List<Delivery> poll(Duration wait) throws IOException, InterruptedException;
 
+        /**
+         * To be used in place of {@link #consume} and {@link #poll}, by a reader that needs only a little of each
+         * message. Since no body is held, many more may be ahead of {@link #acknowledge}.
+         *
+         * @param digest gets one message at a time, in order, perhaps on another thread, and none after {@link #close}.
+         *     It must not wait or use the session. If it throws, so does {@code poll}
+         */
+        default <T> Intake<T> intake(Function<Delivery, T> digest) {
+            return new Intake<>() {
+                @Override
+                public void consume(String queue) throws IOException {
+                    Session.this.consume(queue);
+                }
+
+                @Override
+                public List<T> poll(Duration wait) throws IOException, InterruptedException {
+                    return Session.this.poll(wait).stream().map(digest).toList();
+                }
+            };
+        }
+
         /** Acknowledges everything that {@link #poll} has returned. What is not is delivered again, to a later session. */
         void acknowledge() throws IOException;
 
@@ -57,6 +79,13 @@ public interface Broker {
 
         @Override
         void close();
+    }
+
+    /** As the same methods of its {@link Session}, but for what was made of each message. */
+    interface Intake<T> {
+        void consume(String queue) throws IOException;
+
+        List<T> poll(Duration wait) throws IOException, InterruptedException;
     }
 
     /** @param waiting the messages that no consumer holds */

@@ -87,6 +87,11 @@ public final class Envelope {
         return node;
     }
 
+    /** The value whose JSON is in a JSON string. */
+    static JsonNode valueIn(String quoted) throws IOException {
+        return JSON.readTree(JSON.readTree(quoted).asText());
+    }
+
     static ObjectNode newMessage() {
         return JSON.createObjectNode();
     }

@@ -94,7 +94,7 @@ final class Line {
     }
 
     /** Has no cause attached, so that its message is the whole story wherever it is printed. */
-    IOException failure(String purpose, Exception cause) {
+    IOException failure(String purpose, Throwable cause) {
         String why = cutBecause;
         String message = Words.printable(
                 "RabbitMQ at " + address + ": cannot " + purpose + ": " + (why == null ? explain(cause) : why));
@@ -119,7 +119,7 @@ final class Line {
         cut();
     }
 
-    private static String explain(Exception failure) {
+    private static String explain(Throwable failure) {
         for (Throwable link = failure; link != null; link = link.getCause()) {
             if (link instanceof AuthenticationFailureException) {
                 return "it refused the user name or password";

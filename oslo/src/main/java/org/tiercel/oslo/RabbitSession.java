@@ -1,21 +1,16 @@
 package org.tiercel.oslo;
 
-import static java.util.Objects.requireNonNull;
-
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ShutdownSignalException;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.oslo.Broker.Delivery;
 import org.tiercel.oslo.Broker.QueueState;
@@ -28,6 +23,12 @@ final class RabbitSession implements Broker.Session {
     /** For each queue. With {@link RabbitBroker#MAX_BODY}, it bounds the memory that deliveries hold. */
     private static final int PREFETCH = 64;
 
+    /** Enough for the broker to go on sending while the reader stores a batch. */
+    private static final int DIGEST_PREFETCH = 1000;
+
+    /** To store a batch and acknowledge it costs far more than a message does. A message after a lull does not wait. */
+    private static final Duration GATHER = Duration.ofMillis(10);
+
     private static final long QUEUE_BYTES = 256L << 20;
     private static final Duration MESSAGE_LIFE = Duration.ofMinutes(15);
     private static final Duration UNUSED_QUEUE_LIFE = Duration.ofHours(1);
@@ -35,26 +36,18 @@ final class RabbitSession implements Broker.Session {
     private final Line line;
     private final Connection connection;
     private final boolean quorumQueues;
-    private final Channel consuming;
-    private final BlockingQueue<Arrival> inbox = new LinkedBlockingQueue<>();
+    private final Inflow inflow;
+    private final Broker.Intake<Delivery> whole;
 
-    private volatile @Nullable Exception ended;
     private @Nullable Channel asking;
-    private boolean lookedSincePoll;
-    private long lastPolled;
-    private long lastAcknowledged;
-
-    /** @param delivery null only wakes a poll, to find that the session has ended */
-    private record Arrival(long tag, @Nullable Delivery delivery) {}
 
     RabbitSession(Line line, Connection connection, boolean quorumQueues) throws IOException {
         this.line = line;
         this.connection = connection;
         this.quorumQueues = quorumQueues;
         connection.addBlockedListener(line::blocked, () -> line.blocked(null));
-        consuming = connection.createChannel();
-        consuming.addShutdownListener(this::end);
-        consuming.basicQos(PREFETCH);
+        inflow = new Inflow(line, connection.createChannel());
+        whole = inflow.intake(delivery -> delivery, PREFETCH, Duration.ZERO);
     }
 
     @Override
@@ -67,7 +60,7 @@ final class RabbitSession implements Broker.Session {
 
     @Override
     public Optional<QueueState> look(String queue) throws IOException {
-        lookedSincePoll = true;
+        inflow.mayBeOvertaken();
         return line.within(
                 "look at the queue " + queue,
                 () -> unlessRefused(AMQP.NOT_FOUND, () -> asking().queueDeclarePassive(queue))
@@ -118,50 +111,22 @@ final class RabbitSession implements Broker.Session {
 
     @Override
     public void consume(String queue) throws IOException {
-        line.within(
-                "consume from the queue " + queue,
-                () -> consuming.basicConsume(
-                        queue,
-                        false,
-                        (tag, message) -> {
-                            var envelope = message.getEnvelope();
-                            var delivery =
-                                    new Delivery(envelope.getExchange(), envelope.getRoutingKey(), message.getBody());
-                            inbox.add(new Arrival(envelope.getDeliveryTag(), delivery));
-                        },
-                        tag -> end(new IOException("the queue " + queue + " was deleted or lost"))));
+        whole.consume(queue);
     }
 
     @Override
     public List<Delivery> poll(Duration wait) throws IOException, InterruptedException {
-        failIfEnded();
-        if (lookedSincePoll) {
-            // A look is answered on the other channel, and may overtake deliveries. This reply comes after them.
-            line.run("receive", () -> consuming.basicQos(PREFETCH));
-            lookedSincePoll = false;
-        }
-        var arrivals = new ArrayList<Arrival>();
-        var first = inbox.poll(wait.toNanos(), TimeUnit.NANOSECONDS);
-        if (first != null) {
-            arrivals.add(first);
-            inbox.drainTo(arrivals);
-        }
-        failIfEnded();
-        var deliveries = new ArrayList<Delivery>(arrivals.size());
-        for (var arrival : arrivals) {
-            deliveries.add(requireNonNull(arrival.delivery()));
-            lastPolled = arrival.tag();
-        }
-        return deliveries;
+        return whole.poll(wait);
+    }
+
+    @Override
+    public <T> Broker.Intake<T> intake(Function<Delivery, T> digest) {
+        return inflow.intake(digest, DIGEST_PREFETCH, GATHER);
     }
 
     @Override
     public void acknowledge() throws IOException {
-        failIfEnded();
-        if (lastPolled > lastAcknowledged) {
-            line.run("acknowledge", () -> consuming.basicAck(lastPolled, true));
-            lastAcknowledged = lastPolled;
-        }
+        inflow.acknowledge();
     }
 
     /** Returns once the broker has confirmed it: a ping that was never sent must not read as one never answered. */
@@ -189,6 +154,7 @@ final class RabbitSession implements Broker.Session {
             // Already lost. The broker delivers again whatever was not acknowledged.
         } finally {
             line.cut();
+            inflow.close();
         }
     }
 
@@ -198,20 +164,6 @@ final class RabbitSession implements Broker.Session {
             asking.confirmSelect();
         }
         return asking;
-    }
-
-    private void end(Exception cause) {
-        if (ended == null) {
-            ended = cause;
-        }
-        inbox.add(new Arrival(0, null));
-    }
-
-    private void failIfEnded() throws IOException {
-        var cause = ended;
-        if (cause != null) {
-            throw line.failure("receive", cause);
-        }
     }
 
     private static <T> Optional<T> unlessRefused(int code, Line.Call<T> call)

@@ -181,6 +181,9 @@ record FenceHost(Surroundings around, Supplier<List<Entry>> journal, PowerReadin
         if (around.isHeard(host)) {
             return isCutOver(entry, LAST_BEAT) ? fail(entry, STILL_HEARD) : Verdict.AGAIN;
         }
+        if (!around.isSilent(host)) {
+            return Verdict.AGAIN;
+        }
         events.publish(List.of(new Event.Fenced(reading.askedAt(), host, true, reading.detail())));
         return Verdict.DONE;
     }

@@ -27,6 +27,7 @@ record Gate(
         Control control,
         List<Silence> silences,
         boolean watching,
+        Optional<String> halt,
         List<Finding> open,
         List<Entry> entries,
         Instant now) {
@@ -67,7 +68,10 @@ record Gate(
         if (control.paused()) {
             return Optional.of("repairs are paused");
         }
-        return silenced(entry, silences, now).or(() -> failedOwner(entry)).or(() -> rival(entry));
+        return halt.map(why -> "waits for the " + why)
+                .or(() -> silenced(entry, silences, now))
+                .or(() -> failedOwner(entry))
+                .or(() -> rival(entry));
     }
 
     /** Whether it is an evacuation that asks nothing of anyone, and starts when another has ended. */

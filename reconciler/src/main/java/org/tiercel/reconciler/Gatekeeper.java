@@ -66,7 +66,14 @@ final class Gatekeeper {
     /** Asks anew each time: much can change while the cloud is being read. */
     Gate gate(List<Finding> open) throws Exception {
         return new Gate(
-                policy, brake(open), silences.call(), situation.isWatching(), open, journal.entries(), clock.instant());
+                policy,
+                brake(open),
+                silences.call(),
+                situation.isWatching(),
+                situation.halt(),
+                open,
+                journal.entries(),
+                clock.instant());
     }
 
     /** Whether a running repair may make its first call now. */

@@ -44,6 +44,11 @@ final class Leftovers {
             return Optional.of(
                     "for its nova-compute to clean up after the evacuations, which it does only as it starts");
         }
+        boolean hasGuests =
+                around.spies().heard(host).filter(beat -> beat.guests() > 0).isPresent();
+        if (hasGuests && !evacuations.isEmpty() && !guests.containsKey(host)) {
+            return Optional.of("for its spy to list its guests");
+        }
         var running = guests.getOrDefault(host, new Guests("", List.of())).ids();
         for (Migration evacuation : evacuations) {
             String id = evacuation.serverId();

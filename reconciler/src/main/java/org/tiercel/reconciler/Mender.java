@@ -62,6 +62,7 @@ final class Mender implements Remedy {
 
     private List<Entry> draft(Agenda.Item item) throws CloudException {
         Finding finding = item.finding();
+        requireGuests();
         agenda.note(finding, around.now());
         Sight sight = look(finding);
         var plan = vetted(treatment.plan(finding, sight), finding, sight);
@@ -82,7 +83,14 @@ final class Mender implements Remedy {
         return List.of();
     }
 
+    private void requireGuests() throws CloudException {
+        if (!around.spies().knowsGuests()) {
+            throw new CloudException(CloudException.Outcome.NOT_SENT, "the spies have not all listed their guests yet");
+        }
+    }
+
     private Sight look(Finding finding) throws CloudException {
+        requireGuests();
         Dossier dossier = examiner.examine(finding.subject());
         var guests = new HashMap<>(around.spies().guests());
         if (finding.subject().type() != Subject.Type.GUEST) {

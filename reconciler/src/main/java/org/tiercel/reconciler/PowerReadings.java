@@ -61,7 +61,7 @@ final class PowerReadings {
         return within(FRESH, host)
                         .filter(reading -> reading.power() == Power.OFF)
                         .isPresent()
-                && !around.isHeard(host);
+                && around.isSilent(host);
     }
 
     /** After the clock was set back, an answer's age is unknown. */

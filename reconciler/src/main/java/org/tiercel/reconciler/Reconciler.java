@@ -5,6 +5,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -46,7 +47,6 @@ public final class Reconciler implements AutoCloseable {
 
     public Reconciler(
             Ensemble ensemble,
-            String node,
             Cloud cloud,
             Hosts hosts,
             Examiner examiner,
@@ -63,26 +63,29 @@ public final class Reconciler implements AutoCloseable {
                 Duration.ofSeconds(1),
                 () -> absence.note(zookeeper.getZookeeperClient().isConnected()));
         journal = new ZooKeeperJournal(zookeeper);
-        lease = new Lease(zookeeper, node);
+        lease = new Lease(zookeeper);
         epoch = new Epoch(zookeeper, lease::held, CLOCK);
         silences = new Silences(zookeeper, journal::isAvailable, events, CLOCK);
-        var keeper = new Gatekeeper(journal, lease::held, silences::standing, situation, policy, CLOCK);
+        var keeper = new Gatekeeper(journal, this::term, silences::standing, situation, policy, CLOCK);
         leading = Worker.start(
                 "repairing requests", ROUND, new Leader(journal, keeper, cloud, situation, policy, CLOCK)::round);
         var around = new Surroundings(cloud, hosts, spies, situation, policy.recovery(), CLOCK);
-        var means = new Recoverer.Means(epoch::number, FenceAgent::new, events, lanes);
+        Outlet<Event> whileLeading = batch -> {
+            if (!isLeader()) {
+                throw new IOException("the lease was lost");
+            }
+            events.publish(batch);
+        };
+        var means = new Recoverer.Means(epoch::number, FenceAgent::new, whileLeading, lanes);
         mending = Worker.start(
                 "repairing volumes and leaks",
                 SLOW_ROUND,
                 Recoverer.ofChores(journal, keeper, around, policy, means, examiner)::round);
         var recoverer = new Recoverer(journal, keeper, around, policy, means);
-        recovering = Worker.start("repairing services and hosts", QUICK_ROUND, () -> {
-            epoch.round();
-            recoverer.round();
-        });
-        repeating = Worker.start("repeating the silences", ROUND, () -> silences.repeat(lease.held()));
+        recovering = Worker.start("repairing services and hosts", QUICK_ROUND, recoverer::round);
+        repeating = Worker.start("repeating the silences", ROUND, () -> silences.repeat(term()));
         announcing =
-                Worker.start("announcing repairs", ROUND, new Announcer(journal, lease::held, outlet, meters)::round);
+                Worker.start("announcing repairs", ROUND, new Announcer(journal, this::term, outlet, meters)::round);
     }
 
     /** Pauses the repairs of a Tiercel that does not run. */
@@ -97,6 +100,30 @@ public final class Reconciler implements AutoCloseable {
         } catch (Exception e) {
             throw new IOException("Cannot pause the repairs: " + Words.cause(e), e);
         }
+    }
+
+    /**
+     * Queues for the lease. Until then it only lets an operator steer.
+     *
+     * @param process tells this one from every other
+     */
+    public void stand(String process) {
+        lease.stand(process, epoch::round);
+    }
+
+    /** Gives the lease up, and queues again. */
+    public void standAside() {
+        lease.standAside();
+    }
+
+    /** Gives the lease up for good, so that a standby need not wait for the rest of this process to stop. */
+    public void resign() throws Exception {
+        lease.resign();
+    }
+
+    /** Only for a process that has certainly exited. */
+    public void strikeOff(String process) throws Exception {
+        lease.strikeOff(process);
     }
 
     /** For the other parts that store things under its root, while it holds the lease. */
@@ -118,7 +145,12 @@ public final class Reconciler implements AutoCloseable {
     }
 
     public boolean isLeader() {
-        return lease.held().isPresent();
+        return term().isPresent();
+    }
+
+    /** The lease counts once its term has a number. */
+    private Optional<String> term() {
+        return lease.held().filter(path -> epoch.number() > 0);
     }
 
     public boolean isConnected() {

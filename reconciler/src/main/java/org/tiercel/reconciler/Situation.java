@@ -15,6 +15,11 @@ public interface Situation {
     /** Whether Tiercel sees the cloud, and its findings are up to date. */
     boolean isWatching();
 
+    /** Why not even an approved repair may start, such as a disk on which its journal could fail half way. */
+    default Optional<String> halt() {
+        return Optional.empty();
+    }
+
     /** @param id as {@link Layer#id(String, String)} makes it */
     Optional<Layer> layer(String id);
 

@@ -23,6 +23,8 @@ record Surroundings(
         Cloud cloud, Hosts hosts, Spies spies, Situation situation, Recovery recovery, InstantSource clock) {
     static final String RESOLVED = "its finding was resolved first";
 
+    private static final Duration TO_HEAR_ALL = Duration.ofSeconds(10);
+
     Instant now() {
         return clock.instant();
     }
@@ -61,6 +63,11 @@ record Surroundings(
 
     boolean isHeard(String host) {
         return spies.heard(host).isPresent();
+    }
+
+    /** Not the opposite of {@link #isHeard}: after a start, a takeover or a gap, nobody has been heard yet. */
+    boolean isSilent(String host) {
+        return spies.listenedFor().compareTo(TO_HEAR_ALL) >= 0 && !isHeard(host);
     }
 
     Optional<Watched> watched(String layer, String host) {

@@ -11,6 +11,7 @@ import static org.tiercel.core.repair.RepairRecord.State.SKIPPED;
 import static org.tiercel.core.repair.RepairRecord.State.VERIFIED;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -86,6 +87,27 @@ class FenceHostTest {
         site.expect(FENCE_HOST, FAILED, "may be another host's");
         assertThat(host.calls).containsExactly(Act.POWER_OFF);
         assertThat(site.told).extracting(Event.Fenced::off).containsExactly(false);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aNewLeaderListensBeforeItTakesSilenceForDeath(boolean lives) throws Exception {
+        host.boot("web");
+        site.heard = false;
+        site.journal.afterWrite = entry -> {
+            if (!host.powered && site.listeningSince.equals(Instant.EPOCH)) {
+                site.listeningSince = site.now;
+            }
+        };
+        site.run(6);
+        assertThat(host.calls).containsExactly(Act.POWER_OFF);
+        assertThat(site.told).isEmpty();
+
+        site.heard = lives;
+        site.run(70);
+
+        site.expect(FENCE_HOST, lives ? FAILED : VERIFIED, lives ? "may be another host's" : "forced down");
+        assertThat(host.evacuated).hasSize(lives ? 0 : 1);
     }
 
     @ParameterizedTest
@@ -235,6 +257,24 @@ class FenceHostTest {
         site.run(3);
         assertThat(site.told).extracting(Event.Fenced::off).containsExactly(true);
         site.expect(FENCE_HOST, VERIFIED, "forced down");
+    }
+
+    @Test
+    void doesNotReadmitAHostWhoseGuestsHaveNotBeenListed() throws Exception {
+        host.boot("web");
+        site.run(3);
+        host.work();
+        site.run(60);
+        site.guestIds = null;
+        site.guestCount = 1;
+        site.returns();
+        host.cleanUp();
+        site.run(70);
+        site.expect(READMIT_HOST, RUNNING, "to list its guests");
+
+        site.guestIds = List.of("another");
+        site.run(70);
+        site.expect(READMIT_HOST, VERIFIED, "it is enabled");
     }
 
     @Test

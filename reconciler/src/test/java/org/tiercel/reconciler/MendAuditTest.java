@@ -76,6 +76,18 @@ class MendAuditTest {
     }
 
     @Test
+    void aNewLeaderDraftsNothingBeforeItKnowsWhichGuestsRun() throws Exception {
+        site.knowsGuests = false;
+        leak("p-1", FORGOTTEN);
+        site.run(10);
+        assertThat(site.repairs(RepairKind.DELETE_PORT)).isEmpty();
+
+        site.knowsGuests = true;
+        site.run(10);
+        assertThat(site.repairs(RepairKind.DELETE_PORT)).hasSize(1);
+    }
+
+    @Test
     void reapsAForgottenPortAtTheRevisionThatItJudged() throws Exception {
         leak("p1", FORGOTTEN);
         site.run(10);

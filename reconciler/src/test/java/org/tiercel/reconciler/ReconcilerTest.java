@@ -42,9 +42,8 @@ class ReconcilerTest {
 
     private Reconciler start(String node) {
         var address = new Ensemble(World.SERVER.getConnectString(), world.root);
-        return new Reconciler(
+        var reconciler = new Reconciler(
                 address,
-                node,
                 world.nova,
                 idle.host,
                 idle.stock,
@@ -54,6 +53,8 @@ class ReconcilerTest {
                 world.outlet,
                 events -> {},
                 Meters.NONE);
+        reconciler.stand(node);
+        return reconciler;
     }
 
     @Test
@@ -94,7 +95,6 @@ class ReconcilerTest {
         try (var server = World.server(false);
                 var reconciler = new Reconciler(
                         new Ensemble(server.getConnectString(), world.root),
-                        "only",
                         world.nova,
                         idle.host,
                         idle.stock,
@@ -104,6 +104,7 @@ class ReconcilerTest {
                         world.outlet,
                         events -> {},
                         Meters.NONE)) {
+            reconciler.stand("only");
             Vm first = world.suffer(LOST_STOP);
             await().during(Duration.ofSeconds(4)).until(() -> !reconciler.isConnected() && first.calls.isEmpty());
             server.start();
@@ -142,7 +143,6 @@ class ReconcilerTest {
         idle.heard = false;
         try (var reconciler = new Reconciler(
                 address,
-                "only",
                 idle.host,
                 idle.host,
                 idle.stock,
@@ -152,6 +152,7 @@ class ReconcilerTest {
                 world.outlet,
                 world.events::addAll,
                 Meters.NONE)) {
+            reconciler.stand("only");
             world.find(
                     new Subject(Subject.Type.HOST, "hangs", "hangs"),
                     Finding.Reason.HOST_UNREACHABLE,

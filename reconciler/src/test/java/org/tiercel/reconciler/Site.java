@@ -66,6 +66,8 @@ final class Site implements Situation, Spies {
     final Map<String, FenceDevice> fences =
             new HashMap<>(Map.of(HOST, new FenceDevice("fence_x", Map.of("password", "hunter2"), AGENT_TIMEOUT)));
 
+    boolean knowsGuests = true;
+    int guestCount;
     Instant listeningSince = Instant.EPOCH;
     Stacks stacks;
     boolean watching = true;
@@ -290,7 +292,8 @@ final class Site implements Situation, Spies {
 
     @Override
     public Optional<Report.Beat> heard(String name) {
-        return Optional.of(new Report.Beat(HOST, "run", 0, 1000, 7, List.of(), "log", 0, List.of(watched), 0, guestIds))
+        return Optional.of(new Report.Beat(
+                        HOST, "run", 0, 1000, 7, List.of(), "log", 0, List.of(watched), guestCount, guestIds))
                 .filter(beat -> heard && name.equals(HOST));
     }
 
@@ -311,6 +314,11 @@ final class Site implements Situation, Spies {
     @Override
     public Map<String, Set<String>> guests() {
         return heard ? Map.copyOf(guests) : Map.of();
+    }
+
+    @Override
+    public boolean knowsGuests() {
+        return knowsGuests;
     }
 
     @Override

@@ -20,6 +20,7 @@ import static org.tiercel.reconciler.Mishap.LOST_STOP;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -59,6 +60,19 @@ class SteeringTest {
     void anApprovedRepairRuns() throws Exception {
         Vm vm = proposed();
         world.approve(vm);
+        world.settle();
+        world.expectMended(vm, LOST_STOP);
+    }
+
+    @Test
+    void aFullDiskHoldsEvenWhatWasApproved() throws Exception {
+        Vm vm = proposed();
+        world.halt = Optional.of("disk: data is nearly full");
+        world.approve(vm);
+        world.settle();
+        world.expect(vm, PROPOSED, "waits for the disk: data is nearly full");
+
+        world.halt = Optional.empty();
         world.settle();
         world.expectMended(vm, LOST_STOP);
     }

@@ -57,6 +57,7 @@ final class World implements Situation, AutoCloseable {
     final CuratorFramework zookeeper = CLIENT.usingNamespace(root);
 
     boolean watching = true;
+    Optional<String> halt = Optional.empty();
     boolean findingsRead = true;
     int perMinute = 10;
     Outlet<RepairRecord> outlet = announced::addAll;
@@ -259,6 +260,11 @@ final class World implements Situation, AutoCloseable {
     @Override
     public boolean isWatching() {
         return watching;
+    }
+
+    @Override
+    public Optional<String> halt() {
+        return halt;
     }
 
     @Override

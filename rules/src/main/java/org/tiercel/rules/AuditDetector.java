@@ -74,7 +74,7 @@ final class AuditDetector {
 
     /** @param before null where the spy had sent no list: its first one is for a survey to compare */
     void guestsWere(String host, GuestDetector.@Nullable Guests before) {
-        if (!ledger.guestsOf(host).isEmpty()) {
+        if (ledger.keenSpies.get(host) == null && !ledger.guestsOf(host).isEmpty()) {
             ledger.keenSpies.put(host, new Witness.Keen(host));
         }
         if (before != null && !before.serverIds().equals(ledger.guestsOf(host))) {

@@ -22,6 +22,7 @@ public final class Detectors {
     private final Ledger ledger;
     private final List<Effect> effects = new ArrayList<>();
     private final Timekeeper time;
+    private final Attention attention;
     private final Findings findings;
     private final Tracks tracks;
     private final Slots slots;
@@ -44,19 +45,21 @@ public final class Detectors {
     public Detectors(Ledger ledger, Limits limits) {
         this.ledger = ledger;
         var layers = new Layers(ledger, effects);
+        var pulses = new Pulses(ledger);
+        attention = new Attention(ledger, pulses);
         time = new Timekeeper(ledger);
         findings = new Findings(ledger, effects);
         tracks = new Tracks(ledger, effects);
         slots = new Slots(ledger);
         requests = new RequestDetector(ledger, limits, tracks, findings, effects);
         volumes = new VolumeDetector(ledger, limits, findings, effects);
-        services = new LayerDetector(ledger, findings, layers);
+        services = new LayerDetector(ledger, findings, layers, effects);
         processes = new ProcessDetector(ledger, findings, layers, effects);
         guests = new GuestDetector(ledger, findings, effects);
         peers = new Peers(ledger, findings, effects);
         hosts = new HostDetector(ledger, limits, findings, layers, peers);
         refusals = new Refusals(ledger, findings);
-        reports = new Reports(ledger, processes, guests, refusals);
+        reports = new Reports(ledger, pulses, processes, guests, refusals);
         audit = new AuditDetector(ledger, findings, effects);
         blindSpots = new BlindSpots(ledger, findings);
         deadlines = new Deadlines(ledger, limits, effects);
@@ -65,16 +68,27 @@ public final class Detectors {
 
     /** Should it throw, the effects that the ledger already counts as done come with the next step. */
     public List<Effect> step(Event event) {
+        if (event instanceof Event.Tick late && time.isOvertaken(late)) {
+            return List.of();
+        }
+
         if (event instanceof Event.Tick tick) {
             tick(time.tick(tick));
+            tracks.publish();
         } else if (take(event) && hurried++ < MOST_HURRIED) {
             time.between(event.at()).ifPresent(this::judge);
+            tracks.publish();
         }
         audit.overhear();
         deadlines.noteFindings();
         var due = List.copyOf(effects);
         effects.clear();
         return due;
+    }
+
+    /** Has the next round judge the places at rest too, which must change nothing. */
+    void lookEverywhere() {
+        attention.lookEverywhere();
     }
 
     /** @return whether it is news that must not wait for the next tick */
@@ -181,14 +195,16 @@ public final class Detectors {
 
     /** From the lowest layer up, since each accounts for those above it. */
     private void judge(Scene scene) {
-        var hostRound = hosts.tick(scene);
+        attention.begin(scene);
+        var hostRound = hosts.tick(scene, attention);
+        attention.followUp();
         var accounted = new HashSet<ServiceId>();
         var troubles = new ArrayList<>(hostRound.troubles());
-        troubles.addAll(processes.tick(scene, accounted));
+        troubles.addAll(processes.tick(scene, attention.processes(scene.ground()), accounted));
         var round = requests.tick(scene, slots.tick(scene.now()));
         var ofVolumes = volumes.tick(scene, round);
         var failures = new ArrayList<>(round.failing());
-        failures.addAll(services.tick(scene, round.waiting(), accounted));
+        failures.addAll(services.tick(scene, attention.services(), round.waiting(), accounted));
         troubles.stream()
                 .filter(this::isNewFailure)
                 .forEach(trouble -> failures.add(new MassFailure.Failure(
@@ -199,6 +215,7 @@ public final class Detectors {
                 findings.raise(trouble.subject(), trouble.why(), trouble.affected(round.waiting()), scene.now()));
         requests.open(round.confirmed(), scene.now());
         volumes.open(ofVolumes, scene.now());
+        attention.end(scene);
     }
 
     private boolean isNewFailure(Trouble trouble) {

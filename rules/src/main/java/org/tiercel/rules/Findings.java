@@ -3,8 +3,11 @@ package org.tiercel.rules;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
 import org.tiercel.core.FindingChange;
@@ -23,6 +26,9 @@ final class Findings {
             Set.of(Reason.HOST_UNREACHABLE, Reason.FENCE_FAILED, Reason.HOST_FENCED),
             Set.of(Reason.SPY_SILENT, Reason.HOST_CUT_OFF));
 
+    private static final Map<Subject.Type, String> PREFIXES =
+            Stream.of(Subject.Type.values()).collect(Collectors.toMap(type -> type, type -> Words.of(type) + "/"));
+
     record Open(Finding finding, Instant reportedAt) {}
 
     private final Ledger ledger;
@@ -38,7 +44,7 @@ final class Findings {
     }
 
     private static String key(Subject.Type type, String id) {
-        return Words.of(type) + "/" + id;
+        return PREFIXES.get(type) + id;
     }
 
     private static String key(Subject subject, Reason reason) {

@@ -24,9 +24,8 @@ record Ground(Scene scene) {
 
     /** @param layer null for the host itself */
     boolean isSilenced(String host, @Nullable String layer) {
-        return ledger().silences.find(Ledger.ONLY).stream()
-                .flatMap(known -> known.silences().stream())
-                .anyMatch(silence -> silence.covers(host, layer, scene.now()));
+        Event.Silenced known = ledger().silences.get(Ledger.ONLY);
+        return known != null && known.silences().stream().anyMatch(silence -> silence.covers(host, layer, scene.now()));
     }
 
     boolean isSilenced(@Nullable ServiceId service) {
@@ -112,6 +111,16 @@ record Ground(Scene scene) {
                         .isPresent();
     }
 
+    /**
+     * Whether it has lately started or stalled, so that only a ping can tell how it is. In a large cloud, one that
+     * Tiercel merely sees for the first time waits for its turn.
+     */
+    boolean hasJustChanged(Incarnation process) {
+        boolean started = process.isStarting()
+                && (process.end() != null || ledger().pulses.size() <= Pulses.FEW);
+        return (started || process.is(Watched.Condition.STALLED)) && !scene.passed(process.since(), Patience.SILENCE);
+    }
+
     List<Incarnation> processesOf(String host) {
         return ledger().processes.startingWith(Ledger.key(host, ""));
     }
@@ -124,9 +133,7 @@ record Ground(Scene scene) {
 
     /** Those of a service whose workers share a queue, such as {@code nova-conductor} and {@code nova-conductor-2}. */
     List<Incarnation> workersOf(ServiceId shared) {
-        return ledger().processes.values().stream()
-                .filter(process -> process.seen().layer().startsWith(shared.binary()))
-                .toList();
+        return ledger().processesNamed(shared.binary());
     }
 
     /** Whether the process has exited, and nothing answers in its place. */

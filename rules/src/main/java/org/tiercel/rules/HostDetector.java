@@ -3,6 +3,7 @@ package org.tiercel.rules;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -57,28 +58,29 @@ final class HostDetector {
         }
     }
 
-    Round tick(Scene scene) {
+    Round tick(Scene scene, Attention attention) {
         Ground ground = scene.ground();
         Instant now = scene.now();
         var sight = ledger.sights
                 .find(Sources.SPIES)
                 .filter(known -> known.isClear(now))
                 .map(Sighting::last);
-        var heard = new ArrayList<String>();
-        int counted = 0;
+        var pulses = attention.pulses();
+        var unheard = new HashSet<String>();
+        var late = new ArrayList<String>();
+        int counted = ledger.pulses.size() - pulses.size();
         int unsettled = 0;
         var missing = new ArrayList<Vigil>();
-        var pulses = ledger.pulses.values();
         for (Pulse pulse : pulses) {
             String host = pulse.host();
             follow(pulse, sight, ground);
             Vigil vigil = ledger.vigils.get(host);
-            boolean wavering = vigil == null && scene.passed(pulse.heardAt(), pulse.beats(2));
-            if (vigil == null && !wavering && !ground.hasLeft(host)) {
-                heard.add(host);
+            boolean wavering = vigil == null && pulse.wavers(now);
+            if (vigil != null || wavering || ground.hasLeft(host)) {
+                unheard.add(host);
             }
             if (wavering && !scene.passed(pulse.heardAt(), pulse.beats(3)) && !ground.hasLeft(host)) {
-                peers.ping(host, scene); // Two pings must fail before a verdict, so the first goes early.
+                late.add(host);
             }
             boolean old = vigil != null && !vigil.isTogether(now) && scene.passed(vigil.since(), Patience.MASS_WINDOW);
             if (!old
@@ -90,6 +92,10 @@ final class HostDetector {
                 Stream.ofNullable(vigil).forEach(missing::add);
             }
         }
+        if (late.size() <= Peers.MOST_EARLY_PINGS) {
+            late.forEach(
+                    host -> peers.ping(host, scene)); // Two pings must fail before a verdict, so the first goes early.
+        }
         if (isMass(missing.size(), counted)) {
             missing.forEach(vigil -> ledger.vigils.put(vigil.host(), vigil.together(now)));
         }
@@ -98,10 +104,11 @@ final class HostDetector {
                 && (isMass(unsettled + judged, counted) || unsettled + judged >= limits.massServices())
                 // They are all judged in the same round, so that the brake can count them.
                 && missing.stream().noneMatch(vigil -> vigil.verdict() == null && scene.passed(vigil.since(), COMPANY));
-        var live = new Peers.Live(heard);
+        var live = peers.muster(unheard, attention::glanceAt);
         var troubles = new ArrayList<Trouble>();
-        for (Pulse pulse : pulses) {
+        for (Pulse pulse : attention.pulses()) {
             Vigil vigil = ledger.vigils.get(pulse.host());
+            peers.dismiss(pulse.host());
             if (vigil == null
                     && live.contains(pulse.host())
                     && sight.isPresent()
@@ -117,6 +124,7 @@ final class HostDetector {
             }
             report(pulse, ground).ifPresent(troubles::add);
         }
+        peers.takeTurns(live, now);
         var together = ledger.vigils.values().stream()
                 .filter(vigil -> vigil.isTogether(now) && !ground.isSilenced(vigil.host(), null))
                 .toList();
@@ -239,7 +247,7 @@ final class HostDetector {
             if (silent && !listed && scene.passed(pulse.heardAt(), removed ? Patience.MASS_WINDOW : FORGET)) {
                 findings.resolve(Subject.Type.HOST, host, "it is no longer watched", scene.now());
                 peers.resolve(host, "it is no longer watched", scene.now());
-                Stream.of(ledger.pulses, ledger.receptions, ledger.vigils, ledger.fences, ledger.guests)
+                Stream.of(ledger.pulses, ledger.steady, ledger.receptions, ledger.vigils, ledger.fences, ledger.guests)
                         .forEach(table -> table.remove(host));
                 peers.forget(host);
                 layers.forget(Layer.id(Layer.HOST, host));

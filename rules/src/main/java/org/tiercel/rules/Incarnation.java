@@ -104,6 +104,10 @@ record Incarnation(
         return seen.condition() == condition;
     }
 
+    boolean isStarting() {
+        return is(Watched.Condition.RUNNING) && !answered;
+    }
+
     Incarnation answering() {
         return new Incarnation(host, seen, since, foundAt, live, true, end, told, note);
     }

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Command;
 import org.tiercel.core.Event;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding.Reason;
@@ -23,11 +24,16 @@ final class LayerDetector {
 
     private static final Duration MENTION_STEP = Duration.ofMinutes(1);
 
+    /** In one round. More would delay the pings that a request's finding waits for. */
+    private static final int MOST_PINGS = 10;
+
     private final Ledger ledger;
     private final Findings findings;
     private final Layers layers;
+    private final List<Effect> effects;
 
-    LayerDetector(Ledger ledger, Findings findings, Layers layers) {
+    LayerDetector(Ledger ledger, Findings findings, Layers layers, List<Effect> effects) {
+        this.effects = effects;
         this.ledger = ledger;
         this.findings = findings;
         this.layers = layers;
@@ -47,10 +53,15 @@ final class LayerDetector {
      * @param accounted the computes of which a spy has said all that there is to say
      * @return the services that have just failed
      */
-    List<MassFailure.Failure> tick(Scene scene, Map<ServiceId, List<Subject>> waiting, Set<ServiceId> accounted) {
+    List<MassFailure.Failure> tick(
+            Scene scene,
+            List<Ledger.Presence> services,
+            Map<ServiceId, List<Subject>> waiting,
+            Set<ServiceId> accounted) {
         Ground ground = scene.ground();
         var failures = new ArrayList<MassFailure.Failure>();
-        for (Ledger.Presence presence : ledger.services.values()) {
+        int pings = 0;
+        for (Ledger.Presence presence : services) {
             ServiceId service = presence.id();
             var probing = scene.probing(service);
             var down = scene.calledDown(service);
@@ -72,6 +83,13 @@ final class LayerDetector {
                 resolve(service, over, scene.now());
                 continue;
             }
+            // On a large bus a service's turn comes once in minutes, in which it may have been restarted.
+            if (!listens && probing.filter(known -> isStale(known, scene)).isPresent()) {
+                if (mayHaveChanged(probing.orElseThrow()) && pings++ < MOST_PINGS) {
+                    effects.add(new Effect.Ask(new Command.Ping(scene.now(), service)));
+                }
+                continue;
+            }
             Reason reason = listens && isExcused(scene, layer, probing.orElseThrow())
                     ? null
                     : diagnose(scene, service, probing, down.isPresent());
@@ -86,6 +104,17 @@ final class LayerDetector {
             }
         }
         return failures;
+    }
+
+    private static boolean isStale(Probing probing, Scene scene) {
+        return scene.passed(probing.last().at(), Patience.SILENCE);
+    }
+
+    /** One that is reported already, and has shown no life since, can wait for its turn. */
+    private boolean mayHaveChanged(Probing failing) {
+        ServiceId service = failing.last().service();
+        return findings.open(Subject.Type.SERVICE, service.id()).isEmpty()
+                || ledger.livesOf(service).wasHeardAfter(failing.last().at());
     }
 
     /** Leaves a finding that rests on a spy's word. */
@@ -133,7 +162,9 @@ final class LayerDetector {
     private static boolean isExcused(Scene scene, Layer layer, Probing probing) {
         boolean conductorWorks = scene.probing(
                         ServiceId.conductor(probing.last().bus()))
-                .filter(conductor -> conductor.isGood() && scene.passed(conductor.since(), Patience.UNWITNESSED))
+                .filter(conductor -> conductor.isGood()
+                        && !isStale(conductor, scene)
+                        && scene.passed(conductor.since(), Patience.UNWITNESSED))
                 .isPresent();
         return !conductorWorks || !scene.passed(Patience.later(layer.since(), probing.since()), Patience.SILENCE);
     }

@@ -3,11 +3,14 @@ package org.tiercel.rules;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -31,14 +34,25 @@ public final class Ledger {
         Object read(Class<?> type);
     }
 
+    /** Keeps something that follows from a table. A null row is one that is not there. */
+    @FunctionalInterface
+    interface Observer<V> {
+        void changed(String key, @Nullable V before, @Nullable V after);
+    }
+
     /** The key of a table that has one row. */
     static final String ONLY = "only";
 
     private final Listener listener;
+    private final Whereabouts whereabouts = new Whereabouts();
+    private final TreeMap<String, Incarnation> processesByLayer = new TreeMap<>();
     private final Map<String, Table<?>> tables = new HashMap<>();
 
     /** By server id. */
     final Table<Track> tracks = new Table<>("track", Track.class);
+
+    /** By server id. */
+    final Table<Tracks.Untold> untold = new Table<>("untold", Tracks.Untold.class);
 
     /** By server id. */
     final Table<Case> cases = new Table<>("case", Case.class);
@@ -75,6 +89,9 @@ public final class Ledger {
     final Table<Peers.Witnesses> witnesses = new Table<>("witnesses", Peers.Witnesses.class);
     final Table<Event.Fenced> fences = new Table<>("fence", Event.Fenced.class);
     final Table<GuestDetector.Guests> guests = new Table<>("guests", GuestDetector.Guests.class);
+
+    /** By host. */
+    final Table<Pulses.Steady> steady = new Table<>("steady", Pulses.Steady.class);
 
     /** By host and layer. */
     final Table<Incarnation> processes = new Table<>("process", Incarnation.class);
@@ -120,6 +137,11 @@ public final class Ledger {
 
     public Ledger(Listener listener) {
         this.listener = listener;
+        guests.observe(whereabouts);
+        processes.observe((key, before, after) -> {
+            Incarnation process = requireNonNull(after == null ? before : after);
+            processesByLayer.compute(key(process.seen().layer(), process.host()), (same, old) -> after);
+        });
     }
 
     /** Puts back what the listener stored. */
@@ -136,6 +158,17 @@ public final class Ledger {
         return receptions.find(host).orElse(Reception.NONE);
     }
 
+    /** Those whose spies list the server's guest, sorted. */
+    List<String> hostsOf(String serverId) {
+        return whereabouts.of(serverId);
+    }
+
+    /** Of every host, those whose layer's name begins so. */
+    List<Incarnation> processesNamed(String start) {
+        return List.copyOf(
+                processesByLayer.subMap(start, start + Character.MAX_VALUE).values());
+    }
+
     List<String> guestsOf(String host) {
         return guests.find(host).map(GuestDetector.Guests::serverIds).orElse(List.of());
     }
@@ -148,25 +181,42 @@ public final class Ledger {
         return traffic.find(service.id()).orElse(Traffic.NONE);
     }
 
+    private static final class Row<V> {
+        V value;
+
+        Row(V value) {
+            this.value = value;
+        }
+    }
+
     /** Sorted, so that the same events always give the same effects in the same order. */
     final class Table<V> {
-        private final String name;
+        private final String prefix;
         private final Class<V> type;
-        private final TreeMap<String, V> rows = new TreeMap<>();
+        private final Map<String, Row<V>> rows = new HashMap<>();
+        private final TreeMap<String, Row<V>> sorted = new TreeMap<>();
+        private final List<Observer<V>> observers = new ArrayList<>();
 
         private Table(String name, Class<V> type) {
-            this.name = name;
+            prefix = name + "/";
             this.type = type;
             tables.put(name, this);
         }
 
         private void restore(String key, Stored value) {
-            rows.put(key, type.cast(value.read(type)));
+            hold(key, type.cast(value.read(type)));
+        }
+
+        /** It is first shown the rows that are there. */
+        void observe(Observer<V> observer) {
+            forEach((key, value) -> observer.changed(key, null, value));
+            observers.add(observer);
         }
 
         @Nullable
         V get(String key) {
-            return rows.get(key);
+            Row<V> row = rows.get(key);
+            return row == null ? null : row.value;
         }
 
         int size() {
@@ -174,25 +224,65 @@ public final class Ledger {
         }
 
         Optional<V> find(String key) {
-            return Optional.ofNullable(rows.get(key));
+            return Optional.ofNullable(get(key));
         }
 
         void put(String key, V value) {
-            if (!value.equals(rows.put(key, value))) {
-                listener.changed(name + "/" + key, value);
+            if (hold(key, value)) {
+                listener.changed(prefix + key, value);
             }
         }
 
+        /**
+         * Changes a row in memory alone, so that a restore brings back what was last put or saved.
+         *
+         * @return whether it differs
+         */
+        boolean hold(String key, V value) {
+            Row<V> row = rows.get(key);
+            V before = row == null ? null : row.value;
+            if (value.equals(before)) {
+                return false;
+            }
+            if (row == null) {
+                row = new Row<>(value);
+                rows.put(key, row);
+                sorted.put(key, row);
+            }
+            row.value = value;
+            tell(key, before, value);
+            return true;
+        }
+
+        void save(String key) {
+            listener.changed(prefix + key, get(key));
+        }
+
         void remove(String key) {
-            if (rows.remove(key) != null) {
-                listener.changed(name + "/" + key, null);
+            Row<V> row = rows.remove(key);
+            if (row != null) {
+                sorted.remove(key);
+                tell(key, row.value, null);
+                save(key);
+            }
+        }
+
+        private void tell(String key, @Nullable V before, @Nullable V after) {
+            for (Observer<V> observer : observers) {
+                observer.changed(key, before, after);
             }
         }
 
         /** A null replacement is a removal. */
         void replaceIf(Predicate<V> test, Function<V, @Nullable V> change) {
-            new TreeMap<>(rows).forEach((key, value) -> {
-                V changed = test.test(value) ? change.apply(value) : value;
+            var chosen = new LinkedHashMap<String, V>();
+            forEach((key, value) -> {
+                if (test.test(value)) {
+                    chosen.put(key, value);
+                }
+            });
+            chosen.forEach((key, value) -> {
+                V changed = change.apply(value);
                 if (changed == null) {
                     remove(key);
                 } else {
@@ -201,13 +291,32 @@ public final class Ledger {
             });
         }
 
-        List<V> startingWith(String prefix) {
-            return List.copyOf(rows.subMap(prefix, prefix + Character.MAX_VALUE).values());
+        /** No row may be added or removed meanwhile. */
+        void forEach(BiConsumer<String, V> action) {
+            sorted.forEach((key, row) -> action.accept(key, row.value));
+        }
+
+        List<V> startingWith(String start) {
+            return copy(sorted.subMap(start, start + Character.MAX_VALUE));
+        }
+
+        List<V> notStartingWith(String start) {
+            var others = copy(sorted.headMap(start));
+            others.addAll(copy(sorted.tailMap(start + Character.MAX_VALUE)));
+            return others;
         }
 
         /** A copy, so the table may change meanwhile. */
         List<V> values() {
-            return List.copyOf(rows.values());
+            return copy(sorted);
+        }
+
+        private List<V> copy(Map<String, Row<V>> some) {
+            var values = new ArrayList<V>();
+            for (Row<V> row : some.values()) {
+                values.add(row.value);
+            }
+            return values;
         }
     }
 }

@@ -16,6 +16,11 @@ record Lives(List<Life> all) {
     record Life(String worker, Instant first, Instant last) {}
 
     Lives heard(String worker, Instant at) {
+        if (all.size() == 1
+                && all.get(0).worker().equals(worker)
+                && at.isAfter(all.get(0).last())) {
+            return new Lives(List.of(new Life(worker, all.get(0).first(), at)));
+        }
         var known = find(worker).orElse(new Life(worker, at, at));
         var life = new Life(worker, at.isBefore(known.first()) ? at : known.first(), Patience.later(at, known.last()));
         var lives = Stream.concat(all.stream().filter(other -> !other.worker().equals(worker)), Stream.of(life))

@@ -1,7 +1,6 @@
 package org.tiercel.rules;
 
 import java.time.Instant;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.ServiceId;
@@ -49,12 +48,17 @@ record Mark(
         return new Mark(kind, name, service, null, 0, at);
     }
 
-    boolean is(Kind... kinds) {
-        return Arrays.asList(kinds).contains(kind);
+    boolean is(Kind one) {
+        return kind == one;
+    }
+
+    boolean is(Kind one, Kind other) {
+        return kind == one || kind == other;
     }
 
     boolean repeats(Mark other) {
-        return equals(new Mark(other.kind, other.name, other.service, other.worker, other.attempt, at));
+        return kind == other.kind
+                && equals(new Mark(other.kind, other.name, other.service, other.worker, other.attempt, at));
     }
 
     boolean onCompute() {

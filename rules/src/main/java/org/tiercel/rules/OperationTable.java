@@ -2,6 +2,7 @@ package org.tiercel.rules;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -9,7 +10,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Operation;
 import org.tiercel.core.cloud.Server;
@@ -68,7 +69,9 @@ public final class OperationTable {
         }
 
         private List<String> all(Function<Hop, List<String>> names) {
-            return hops.stream().flatMap(hop -> names.apply(hop).stream()).toList();
+            return hops.size() == 1
+                    ? names.apply(hops.get(0))
+                    : hops.stream().flatMap(hop -> names.apply(hop).stream()).toList();
         }
 
         public boolean setsTask() {
@@ -78,6 +81,10 @@ public final class OperationTable {
         /** The name of the step before any compute is at work. */
         String firstStep() {
             return setsTask() ? accepted.get(0) : hops.get(0).handlers().get(0).substring("compute_".length());
+        }
+
+        boolean isWorking(String taskState) {
+            return any(Hop::working, taskState);
         }
 
         boolean sets(@Nullable String taskState) {
@@ -112,14 +119,16 @@ public final class OperationTable {
 
         /** What no hop is known by shows at least that the first has begun. */
         int hopShownBy(String name) {
-            return hop(hop -> hop.isShownBy(name));
+            return hops.size() == 1 ? 0 : hop(hop -> hop.isShownBy(name));
         }
 
         private int hop(Predicate<Hop> test) {
-            return IntStream.range(0, hops.size())
-                    .filter(i -> test.test(hops.get(i)))
-                    .findFirst()
-                    .orElse(0);
+            for (int place = 0; place < hops.size(); place++) {
+                if (test.test(hops.get(place))) {
+                    return place;
+                }
+            }
+            return 0;
         }
 
         /** Whether the request goes on at another service once this handler has returned. */
@@ -136,7 +145,20 @@ public final class OperationTable {
     private static final Map<Operation, Row> BY_OPERATION =
             ServerOperations.ROWS.stream().collect(Collectors.toUnmodifiableMap(Row::operation, row -> row));
 
+    private static final Map<String, Row> BY_CAST = index(Row::casts);
+    private static final Map<String, Row> BY_HANDLER = index(Row::handlers);
+    private static final Map<String, Row> BY_NOTIFICATION = index(row -> row.all(Hop::notifications));
+    private static final Map<String, Row> BY_TASK = index(row ->
+            Stream.concat(row.accepted().stream(), row.working().stream()).toList());
+
     private OperationTable() {}
+
+    /** Of the rows that share a name, the first has it. */
+    private static Map<String, Row> index(Function<Row, List<String>> names) {
+        var index = new HashMap<String, Row>();
+        ServerOperations.ROWS.forEach(row -> names.apply(row).forEach(name -> index.putIfAbsent(name, row)));
+        return index;
+    }
 
     /** @param operation of a server */
     public static Row of(Operation operation) {
@@ -149,7 +171,7 @@ public final class OperationTable {
     }
 
     public static Optional<Row> byCast(String method) {
-        return find(row -> row.any(Hop::casts, method));
+        return Optional.ofNullable(BY_CAST.get(method));
     }
 
     /** The event that shows a compute's receipt of the cast, whether or not a row has it. */
@@ -158,7 +180,7 @@ public final class OperationTable {
     }
 
     static Optional<Row> byHandler(String handler) {
-        return find(row -> row.any(Hop::handlers, handler));
+        return Optional.ofNullable(BY_HANDLER.get(handler));
     }
 
     /** Also by a handler that only its end makes known. */
@@ -167,12 +189,11 @@ public final class OperationTable {
     }
 
     public static Optional<Row> byNotification(String type) {
-        String stem = Hop.stem(type);
-        return find(row -> row.any(Hop::notifications, stem));
+        return Optional.ofNullable(BY_NOTIFICATION.get(Hop.stem(type)));
     }
 
     static Optional<Row> byTask(@Nullable String taskState) {
-        return find(row -> row.sets(taskState));
+        return Optional.ofNullable(taskState).map(BY_TASK::get);
     }
 
     static Optional<Row> byAction(@Nullable ServerAction action) {

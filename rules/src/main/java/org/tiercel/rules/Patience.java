@@ -70,7 +70,8 @@ final class Patience {
     }
 
     static boolean passed(Instant since, Duration wait, Instant now) {
-        return !now.isBefore(since.plus(wait));
+        long seconds = now.getEpochSecond() - since.getEpochSecond() - wait.getSeconds();
+        return seconds + Math.floorDiv(now.getNano() - since.getNano() - wait.getNano(), 1_000_000_000) >= 0;
     }
 
     static Instant later(Instant one, Instant other) {

@@ -1,10 +1,18 @@
 package org.tiercel.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.tiercel.core.Command;
 import org.tiercel.core.Event;
@@ -18,6 +26,12 @@ import org.tiercel.core.spy.Outcome;
  * otherwise a firewall in front of the spy's port would make a dead spy look like a dead host.
  */
 final class Peers {
+    /** To ask for more pings on a mere guess would only delay those that a finding waits for. */
+    static final int MOST_EARLY_PINGS = 30;
+
+    /** Of well hosts, in one round. Every spy reads every order. */
+    static final int MOST_REHEARSED = 25;
+
     private static final int ASKED = 3;
     private static final Duration RENEW = Duration.ofMinutes(10);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
@@ -28,8 +42,9 @@ final class Peers {
     /**
      * @param peers those that reached the host at these addresses when they last tried, while it was well
      * @param tries how often it has been tried since enough peers last reached it
+     * @param missed whether a peer that was asked has not reached the spy; tries that were never sent show nothing
      */
-    record Witnesses(List<String> addresses, List<String> peers, Instant askedAt, int tries) {}
+    record Witnesses(List<String> addresses, List<String> peers, Instant askedAt, int tries, boolean missed) {}
 
     /** The hosts whose spies can be asked, sorted. */
     record Live(List<String> hosts) {
@@ -46,10 +61,47 @@ final class Peers {
     private final Findings findings;
     private final List<Effect> effects;
 
+    /** When each well host is to be probed next. */
+    private final Map<String, Instant> turns = new HashMap<>();
+
+    private Live mustered = new Live(List.of());
+    private Set<String> unheard = Set.of();
+    private boolean hostsChanged;
+
     Peers(Ledger ledger, Findings findings, List<Effect> effects) {
         this.ledger = ledger;
         this.findings = findings;
         this.effects = effects;
+        ledger.pulses.observe((host, before, after) -> hostsChanged |= before == null || after == null);
+    }
+
+    /** @param affected is given each host that may have gained or lost a witness since the last round */
+    Live muster(Set<String> silent, Consumer<String> affected) {
+        if (!hostsChanged && silent.equals(unheard)) {
+            return mustered;
+        }
+        var heard = new ArrayList<String>();
+        ledger.pulses.forEach((host, pulse) -> {
+            if (!silent.contains(host)) {
+                heard.add(host);
+            }
+        });
+        var changed = new HashSet<>(mustered.hosts());
+        for (String host : heard) {
+            if (!changed.remove(host)) {
+                changed.add(host);
+            }
+        }
+        boolean few = Math.min(heard.size(), mustered.size()) <= ASKED;
+        ledger.witnesses.forEach((host, known) -> {
+            if (few || !Collections.disjoint(changed, known.peers())) {
+                affected.accept(host);
+            }
+        });
+        hostsChanged = false;
+        unheard = silent;
+        mustered = new Live(heard);
+        return mustered;
     }
 
     void answer(Event.Peered peered) {
@@ -57,6 +109,13 @@ final class Peers {
         Outcome.Result result = peered.outcome().result();
         boolean life = result == Outcome.Result.DONE || result == Outcome.Result.HOST_ONLY;
         Vigil vigil = ledger.vigils.get(host);
+        if (vigil == null && result != Outcome.Result.DONE) {
+            ledger.witnesses
+                    .find(host)
+                    .ifPresent(known -> ledger.witnesses.put(
+                            host,
+                            new Witnesses(known.addresses(), known.peers(), known.askedAt(), known.tries(), true)));
+        }
         if (vigil != null && life) {
             ledger.vigils.put(host, vigil.reached(peered));
         } else if (vigil != null && result == Outcome.Result.UNREACHABLE && of(host).contains(peered.peer())) {
@@ -74,7 +133,7 @@ final class Peers {
         ledger.witnesses
                 .find(host)
                 .ifPresent(known -> ledger.witnesses.put(
-                        host, new Witnesses(known.addresses(), kept, known.askedAt(), known.tries())));
+                        host, new Witnesses(known.addresses(), kept, known.askedAt(), known.tries(), known.missed())));
     }
 
     List<String> of(String host) {
@@ -93,24 +152,51 @@ final class Peers {
         var known = ledger.witnesses
                 .find(host)
                 .filter(old -> old.addresses().equals(pulse.addresses()))
-                .orElse(new Witnesses(pulse.addresses(), List.of(), Instant.EPOCH, 0));
+                .orElse(new Witnesses(pulse.addresses(), List.of(), Instant.EPOCH, 0, false));
         long present = known.peers().stream().filter(live::contains).count();
         boolean enough = present >= Math.min(ASKED, live.size() - 1);
         int tries = enough ? 0 : known.tries();
         Duration pause = enough ? RENEW : tries < QUICK_ROUNDS ? Patience.PEER_ROUND : Patience.HANDOVER;
-        boolean due = live.size() > 1
-                && (Patience.passed(known.askedAt(), pause, now)
-                        || known.askedAt().isAfter(now));
-        if (due) {
-            ask(pulse, known.peers().stream().filter(live::contains).limit(ASKED), live, tries, now);
+        if (live.size() > 1) {
+            turns.put(
+                    host,
+                    known.askedAt().isAfter(now)
+                            ? Instant.EPOCH
+                            : known.askedAt().plus(pause));
         }
-        ledger.witnesses.put(
-                host,
-                new Witnesses(known.addresses(), known.peers(), due ? now : known.askedAt(), due ? tries + 1 : tries));
-        if (present == 0 && tries > QUICK_ROUNDS) {
+        boolean missed = known.missed() && !enough;
+        ledger.witnesses.put(host, new Witnesses(known.addresses(), known.peers(), known.askedAt(), tries, missed));
+        if (present == 0
+                && tries > QUICK_ROUNDS
+                && (missed
+                        || pulse.addresses().isEmpty()
+                        || findings.open(HostWords.spy(host), Finding.Reason.CANNOT_SEE)
+                                .isPresent())) {
             findings.raise(HostWords.spy(host), HostWords.unprobed(pulse, now), List.of(), now);
         } else {
             resolve(host, enough && present == 0 ? "there is no other spy" : "another spy reaches it", now);
+        }
+    }
+
+    /** Takes away the host's turn, until {@link #rehearse} gives it another. */
+    void dismiss(String host) {
+        turns.remove(host);
+    }
+
+    /** Has the well hosts probed that have waited longest for it. */
+    void takeTurns(Live live, Instant now) {
+        var due = turns.entrySet().stream()
+                .filter(turn -> !turn.getValue().isAfter(now))
+                .sorted(Map.Entry.<String, Instant>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
+                .limit(MOST_REHEARSED)
+                .map(Map.Entry::getKey)
+                .toList();
+        for (String host : due) {
+            Witnesses known = requireNonNull(ledger.witnesses.get(host));
+            var first = known.peers().stream().filter(live::contains).limit(ASKED);
+            ask(requireNonNull(ledger.pulses.get(host)), first, live, known.tries(), now);
+            ledger.witnesses.put(
+                    host, new Witnesses(known.addresses(), known.peers(), now, known.tries() + 1, known.missed()));
         }
     }
 
@@ -158,6 +244,7 @@ final class Peers {
     }
 
     void forget(String host) {
+        dismiss(host);
         ledger.witnesses.remove(host);
         ledger.doubts
                 .startingWith(Ledger.key(host, ""))

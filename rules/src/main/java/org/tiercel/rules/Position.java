@@ -1,6 +1,7 @@
 package org.tiercel.rules;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -56,9 +57,13 @@ record Position(
 
     /** The task state that the hops before this one leave behind. */
     private static String stepAt(OperationTable.Row row, int hop, String acceptedStep) {
-        return row.hops().subList(0, hop).stream()
-                .flatMap(earlier -> earlier.working().stream())
-                .reduce(acceptedStep, (earlier, later) -> later);
+        for (int earlier = hop - 1; earlier >= 0; earlier--) {
+            var steps = row.hops().get(earlier).working();
+            if (!steps.isEmpty()) {
+                return steps.get(steps.size() - 1);
+            }
+        }
+        return acceptedStep;
     }
 
     /** Goes by the furthest hop that any compute is known to have begun, unless a cast has gone further. */
@@ -66,17 +71,25 @@ record Position(
         var row = request.row();
         var latestCast = request.castToCompute();
         int castHop = latestCast.map(request::hopOf).orElse(0);
-        List<Mark> signs = request.marks().stream()
-                .filter(mark -> isSignOfWork(mark, row)
-                        && row.hops().get(request.hopOf(mark)).onCompute())
-                .filter(mark -> request.hopOf(mark) > castHop
-                        || (request.hopOf(mark) == castHop
-                                && (latestCast.isEmpty() || concerns(mark, latestCast.get()))))
-                .toList();
+        // Those of the furthest hop.
+        var signs = new ArrayList<Mark>();
+        int reached = castHop;
+        for (Mark mark : request.marks()) {
+            int its = isSignOfWork(mark, row) ? request.hopOf(mark) : -1;
+            if (its >= reached
+                    && row.hops().get(its).onCompute()
+                    && (its > castHop || latestCast.isEmpty() || concerns(mark, latestCast.get()))) {
+                if (its > reached) {
+                    signs.clear();
+                    reached = its;
+                }
+                signs.add(mark);
+            }
+        }
         if (signs.isEmpty()) {
             return Optional.empty();
         }
-        int hop = signs.stream().mapToInt(request::hopOf).max().orElseThrow();
+        int hop = reached;
         var cast = latestCast.filter(known -> castHop == hop);
         List<String> steps = row.hops().get(hop).working();
         ServiceId owner = cast.map(Mark::service).orElse(null);
@@ -85,12 +98,10 @@ record Position(
         // The API tells that work has begun, not when, so it does not restart the wait.
         Instant since = latestCast.map(Mark::at).orElse(request.startedAt());
         for (Mark sign : signs) {
-            if (request.hopOf(sign) == hop) {
-                owner = sign.service() == null ? owner : sign.service();
-                worker = sign.worker() == null ? worker : sign.worker();
-                furthest = Math.max(furthest, steps.indexOf(sign.name()));
-                since = sign.is(Kind.BEGUN) ? since : Patience.later(since, sign.at());
-            }
+            owner = sign.service() == null ? owner : sign.service();
+            worker = sign.worker() == null ? worker : sign.worker();
+            furthest = Math.max(furthest, steps.indexOf(sign.name()));
+            since = sign.is(Kind.BEGUN) ? since : Patience.later(since, sign.at());
         }
         String step = furthest < 0 ? stepAt(row, hop, acceptedStep) : steps.get(furthest);
         var position = new Position(Phase.WORKING, step, owner, worker, since, null);
@@ -103,7 +114,7 @@ record Position(
     private static boolean isSignOfWork(Mark mark, OperationTable.Row row) {
         return mark.is(Kind.STARTED, Kind.BEGUN)
                 || (mark.is(Kind.RECEIPT) && mark.onCompute())
-                || (mark.is(Kind.TASK) && row.working().contains(mark.name()));
+                || (mark.is(Kind.TASK) && row.isWorking(mark.name()));
     }
 
     /** After a reschedule, what the earlier computes did says nothing of this one. */

@@ -1,9 +1,13 @@
 package org.tiercel.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -32,11 +36,16 @@ final class ProcessDetector {
     private final Layers layers;
     private final List<Effect> effects;
 
+    /** By host, the living layers of its last beat, while to see them again would change nothing. */
+    private final Map<String, List<Watched>> unchanged = new HashMap<>();
+
     ProcessDetector(Ledger ledger, Findings findings, Layers layers, List<Effect> effects) {
         this.ledger = ledger;
         this.findings = findings;
         this.layers = layers;
         this.effects = effects;
+        ledger.processes.observe((key, before, after) ->
+                unchanged.remove(requireNonNull(after == null ? before : after).host()));
     }
 
     /**
@@ -71,13 +80,27 @@ final class ProcessDetector {
     }
 
     boolean seeAll(String host, List<Watched> all, Instant at) {
+        if (all.equals(unchanged.get(host))) {
+            return false;
+        }
         boolean death = false;
         for (Watched layer : all) {
             death |= see(host, layer, at, true, at);
         }
         var names = all.stream().map(Watched::layer).collect(Collectors.toSet());
         forget(host, process -> !names.contains(process.seen().layer()), at);
+        if (!all.isEmpty() && all.stream().allMatch(layer -> isKnownToLive(host, layer))) {
+            unchanged.put(host, all);
+        }
         return death;
+    }
+
+    private boolean isKnownToLive(String host, Watched layer) {
+        Incarnation known = ledger.processes.get(Ledger.key(host, layer.layer()));
+        return known != null
+                && known.live()
+                && layer.condition().lives()
+                && known.seen().equals(layer);
     }
 
     /** Puts on record a death that was over before Tiercel heard of it, and so needs nobody's attention now. */
@@ -126,9 +149,16 @@ final class ProcessDetector {
     }
 
     /** @param accounted gains each compute of which nothing more is to be said from the bus */
-    List<Trouble> tick(Scene scene, Set<ServiceId> accounted) {
+    List<Trouble> tick(Scene scene, List<Incarnation> processes, Set<ServiceId> accounted) {
+        // An upgrade may restart every compute.
+        boolean fewStart = processes.stream()
+                        .filter(process -> process.service().isCompute()
+                                && process.isStarting()
+                                && scene.ground().hasJustChanged(process))
+                        .count()
+                <= Peers.MOST_EARLY_PINGS;
         var troubles = new ArrayList<Trouble>();
-        for (Incarnation known : ledger.processes.values()) {
+        for (Incarnation known : processes) {
             Ground ground = scene.ground();
             Incarnation process = !known.answered()
                             && known.seen().condition().lives()
@@ -152,7 +182,9 @@ final class ProcessDetector {
                 process = process.telling(process.seen().process());
             }
             ledger.processes.put(Ledger.key(process.host(), process.seen().layer()), process);
-            pingIfUnsure(process, why.isPresent(), scene);
+            if (fewStart || !process.isStarting()) {
+                pingIfUnsure(process, why.isPresent(), scene);
+            }
         }
         return troubles;
     }
@@ -238,17 +270,14 @@ final class ProcessDetector {
     /** A compute that has just stalled, started or missed a ping is worth a ping ahead of its turn. */
     private void pingIfUnsure(Incarnation process, boolean reported, Scene scene) {
         String bus = scene.busOf(process.service());
-        boolean starting = process.is(Condition.RUNNING) && !process.answered();
-        boolean changed =
-                (starting || process.is(Condition.STALLED)) && !scene.passed(process.since(), Patience.SILENCE);
         boolean failing = process.answered()
                 && process.seen().condition().lives()
                 && scene.probing(process.service())
                         .filter(probing -> !probing.isGood() && !scene.passed(probing.since(), Patience.RESTART))
                         .isPresent();
-        if (bus != null && !reported && (changed || failing)) {
+        if (bus != null && !reported && (scene.ground().hasJustChanged(process) || failing)) {
             effects.add(new Effect.Ask(new Command.Ping(scene.now(), process.service())));
-            if (!starting) {
+            if (!process.isStarting()) {
                 effects.add(new Effect.Ask(new Command.Ping(scene.now(), ServiceId.conductor(bus))));
             }
         }

@@ -110,6 +110,37 @@ record Pulse(
                 (1 - WEIGHT) * (variance + WEIGHT * error * error));
     }
 
+    /** Whether only the times of its beats set it apart from the earlier one. */
+    boolean continues(Pulse earlier) {
+        return run.equals(earlier.run)
+                && every == earlier.every
+                && sightSince.equals(earlier.sightSince)
+                && addresses.equals(earlier.addresses);
+    }
+
+    /** Whether it has missed a beat by then. */
+    boolean wavers(Instant when) {
+        return when.toEpochMilli() - heardAt.toEpochMilli() >= 2L * every;
+    }
+
+    /** For one whose latest beats were not stored. */
+    Pulse heardBy(Instant when) {
+        return new Pulse(
+                host,
+                run,
+                former,
+                uptime,
+                every,
+                addresses,
+                sightSince,
+                origin,
+                window,
+                Patience.later(arrivedAt, when),
+                Patience.later(heardAt, when),
+                mean,
+                variance);
+    }
+
     Duration beats(int count) {
         return Duration.ofMillis((long) count * every);
     }

@@ -9,12 +9,14 @@ import org.tiercel.core.spy.Report;
 /** Takes in what the spies send. A happening that comes again changes nothing, and history never passes for the present. */
 final class Reports {
     private final Ledger ledger;
+    private final Pulses pulses;
     private final ProcessDetector processes;
     private final GuestDetector guests;
     private final Refusals refusals;
 
-    Reports(Ledger ledger, ProcessDetector processes, GuestDetector guests, Refusals refusals) {
+    Reports(Ledger ledger, Pulses pulses, ProcessDetector processes, GuestDetector guests, Refusals refusals) {
         this.ledger = ledger;
+        this.pulses = pulses;
         this.processes = processes;
         this.guests = guests;
         this.refusals = refusals;
@@ -39,7 +41,7 @@ final class Reports {
         if (pulse.equals(before)) {
             return false;
         }
-        ledger.pulses.put(host, pulse);
+        pulses.keep(before, pulse);
         Instant sentAt = pulse.sentAt(beat, at);
         if (Patience.passed(sentAt, Patience.LIVE, at)) {
             return false;

@@ -53,7 +53,7 @@ record Request(Operation operation, @Nullable String id, List<Mark> marks) {
     Request with(@Nullable String knownId, Mark mark) {
         var merged = new ArrayList<>(marks);
         merged.removeIf(old -> old.repeats(mark) && old.at().isAfter(mark.at()));
-        if (merged.stream().noneMatch(mark::repeats)) {
+        if (last(old -> old.repeats(mark) && !old.at().isAfter(mark.at())).isEmpty()) {
             merged.add(mark);
         }
         merged.sort(ORDER);
@@ -69,17 +69,31 @@ record Request(Operation operation, @Nullable String id, List<Mark> marks) {
     }
 
     Optional<Mark> last(Predicate<Mark> test) {
-        return marks.stream().filter(test).reduce((earlier, later) -> later);
+        for (int place = marks.size() - 1; place >= 0; place--) {
+            if (test.test(marks.get(place))) {
+                return Optional.of(marks.get(place));
+            }
+        }
+        return Optional.empty();
     }
 
-    boolean has(Kind... kinds) {
-        return last(mark -> mark.is(kinds)).isPresent();
+    boolean has(Kind kind) {
+        for (Mark mark : marks) {
+            if (mark.is(kind)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Whether the bus showed it beyond doubt. The scheduler also works for moves, so its part does not count. */
     boolean isWitnessed() {
-        return has(Kind.CAST, Kind.STARTED)
-                || last(mark -> mark.is(Kind.RECEIPT) && mark.onCompute()).isPresent();
+        for (Mark mark : marks) {
+            if (mark.is(Kind.CAST, Kind.STARTED) || (mark.is(Kind.RECEIPT) && mark.onCompute())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     boolean isCertain() {
@@ -92,11 +106,21 @@ record Request(Operation operation, @Nullable String id, List<Mark> marks) {
     }
 
     Optional<Mark> castToCompute() {
-        return marks.stream()
-                .filter(mark -> mark.is(Kind.CAST) && mark.onCompute())
-                .max(Comparator.comparingInt(this::hopOf)
+        Mark furthest = null;
+        for (Mark mark : marks) {
+            if (mark.is(Kind.CAST) && mark.onCompute() && (furthest == null || isFurther(mark, furthest))) {
+                furthest = mark;
+            }
+        }
+        return Optional.ofNullable(furthest);
+    }
+
+    private boolean isFurther(Mark cast, Mark other) {
+        return Comparator.comparingInt(this::hopOf)
                         .thenComparingInt(Mark::attempt)
-                        .thenComparing(Mark::at));
+                        .thenComparing(Mark::at)
+                        .compare(cast, other)
+                > 0;
     }
 
     /** Which of its row's hops the mark belongs to. */

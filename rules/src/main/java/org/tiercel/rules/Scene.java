@@ -32,12 +32,15 @@ record Scene(Ledger ledger, Instant now, List<String> sources) {
     /** Whether the service's bus is in sight and passes the test. Where its bus is unknown, all must. */
     boolean bus(@Nullable ServiceId service, Predicate<Sighting> test) {
         String bus = busOf(service);
-        return sources.stream()
-                .filter(source -> (bus != null && sources.contains(bus)) ? source.equals(bus) : Sources.isBus(source))
-                .allMatch(source -> ledger.sights
-                        .find(source)
-                        .filter(sighting -> sighting.isClear(now) && test.test(sighting))
-                        .isPresent());
+        if (bus != null && sources.contains(bus)) {
+            return passes(bus, test);
+        }
+        return sources.stream().filter(Sources::isBus).allMatch(source -> passes(source, test));
+    }
+
+    private boolean passes(String source, Predicate<Sighting> test) {
+        Sighting sighting = ledger.sights.get(source);
+        return sighting != null && sighting.isClear(now) && test.test(sighting);
     }
 
     /** Whether absence means anything just now. */

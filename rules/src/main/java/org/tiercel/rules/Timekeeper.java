@@ -21,6 +21,17 @@ final class Timekeeper {
         this.ledger = ledger;
     }
 
+    /** A deposed leader's last ticks can arrive after its successor's. No clock has gone back then. */
+    boolean isOvertaken(Event.Tick tick) {
+        return ledger.time
+                .find(Ledger.ONLY)
+                .map(Time::tick)
+                .filter(last -> tick.epoch() > 0
+                        && tick.epoch() < last.epoch()
+                        && tick.at().isBefore(last.at()))
+                .isPresent();
+    }
+
     Scene tick(Event.Tick tick) {
         Time before = ledger.time.get(Ledger.ONLY);
         boolean back = before != null && tick.at().isBefore(before.tick().at());

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Event;
 import org.tiercel.core.Operation;
@@ -30,7 +32,20 @@ record Track(
 
     private static final int MOST_REQUESTS = 16;
 
-    record Ending(Instant at, String how) {}
+    /** @param words are seldom needed */
+    record Ending(Instant at, Supplier<String> words) {
+        Ending(Instant at, String how) {
+            this(at, () -> how);
+        }
+
+        static Ending by(Mark mark) {
+            return new Ending(mark.at(), () -> mark.evidence().text());
+        }
+
+        String how() {
+            return words.get();
+        }
+    }
 
     static Track of(String serverId) {
         return new Track(Event.ServerRef.of(serverId), List.of(), null, null, null);
@@ -67,15 +82,18 @@ record Track(
     }
 
     Optional<Request> find(Operation operation, @Nullable String requestId) {
-        return requests.stream()
-                .filter(request -> request.is(operation, requestId))
-                .findFirst();
+        for (Request request : requests) {
+            if (request.is(operation, requestId)) {
+                return Optional.of(request);
+            }
+        }
+        return Optional.empty();
     }
 
     Track replacing(Request old, Request changed) {
-        return with(requests.stream()
-                .map(request -> request.equals(old) ? changed : request)
-                .toList());
+        var all = new ArrayList<>(requests);
+        Collections.replaceAll(all, old, changed);
+        return with(List.copyOf(all));
     }
 
     Track with(List<Request> changed) {
@@ -101,19 +119,25 @@ record Track(
 
     /** Nova runs one task for a server at a time. A request known only by its task state yields to a certain one. */
     Optional<Request> current() {
-        var unended = requests.stream()
-                .filter(request -> request.exists() && ending(request).isEmpty())
-                .sorted(Comparator.comparing(Request::startedAt))
-                .toList();
-        return unended.stream()
-                .filter(Request::isCertain)
-                .reduce((older, newer) -> newer)
-                .or(() -> unended.stream().findFirst());
+        Request newestCertain = null;
+        Request oldest = null;
+        for (Request request : requests) {
+            if (!request.exists() || ending(request).isPresent()) {
+                continue;
+            }
+            if (request.isCertain()
+                    && (newestCertain == null || !request.startedAt().isBefore(newestCertain.startedAt()))) {
+                newestCertain = request;
+            }
+            if (oldest == null || request.startedAt().isBefore(oldest.startedAt())) {
+                oldest = request;
+            }
+        }
+        return Optional.ofNullable(newestCertain == null ? oldest : newestCertain);
     }
 
     Optional<Ending> ending(Request request) {
-        var own =
-                request.end().map(mark -> new Ending(mark.at(), mark.evidence().text()));
+        var own = request.end().map(Ending::by);
         if (own.isPresent()) {
             return own;
         }
@@ -150,8 +174,7 @@ record Track(
         }
         // A reset, or a compute that restarted, clears the task under an id of its own.
         return OperationTable.areAlike(other.operation(), request.operation()) && !other.exists()
-                ? other.last(mark -> mark.is(Kind.CLEARED))
-                        .map(mark -> new Ending(mark.at(), mark.evidence().text()))
+                ? other.last(mark -> mark.is(Kind.CLEARED)).map(Ending::by)
                 : Optional.empty();
     }
 

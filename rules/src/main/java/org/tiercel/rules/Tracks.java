@@ -1,6 +1,9 @@
 package org.tiercel.rules;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,9 +19,20 @@ import org.tiercel.core.Words;
 
 /** Keeps the servers' tracks, knows which of them need a look at each tick, and publishes their traces. */
 final class Tracks {
+    /**
+     * A track that has changed since its traces were published. A request's events come in bursts, so that is done once
+     * in a round.
+     *
+     * @param keys of the traces that stand
+     */
+    record Untold(List<String> keys) {}
+
     private final Ledger ledger;
     private final List<Effect> effects;
     private final Set<String> busy = new TreeSet<>();
+
+    /** What the traces of each untold track were made from. A restore loses it, and they are all published again. */
+    private final Map<String, Map<String, Tracing>> told = new HashMap<>();
 
     Tracks(Ledger ledger, List<Effect> effects) {
         this.ledger = ledger;
@@ -38,17 +52,29 @@ final class Tracks {
             ledger.tracks.put(serverId, after);
             busy.add(serverId);
         }
-        var old = tracings(before);
-        tracings(after).forEach((key, tracing) -> {
-            Tracing was = old.remove(key);
-            if (!tracing.equals(was)) {
-                RequestTrace trace = tracing.trace();
-                if (was == null || !trace.equals(was.trace())) {
-                    effects.add(new Effect.ShowTrace(key, trace));
+        if (ledger.untold.get(serverId) == null) {
+            var old = tracings(before);
+            told.put(serverId, old);
+            ledger.untold.put(serverId, new Untold(List.copyOf(old.keySet())));
+        }
+    }
+
+    void publish() {
+        var all = new TreeMap<String, Untold>();
+        ledger.untold.forEach(all::put);
+        all.forEach((serverId, untold) -> {
+            ledger.untold.remove(serverId);
+            Map<String, Tracing> old = requireNonNullElse(told.remove(serverId), Map.of());
+            var fresh = tracings(ledger.tracks.find(serverId).orElseGet(() -> Track.of(serverId)));
+            fresh.forEach((key, tracing) -> {
+                if (!tracing.equals(old.get(key))) {
+                    effects.add(new Effect.ShowTrace(key, tracing.trace()));
                 }
-            }
+            });
+            untold.keys().stream()
+                    .filter(key -> !fresh.containsKey(key))
+                    .forEach(key -> effects.add(new Effect.ShowTrace(key, null)));
         });
-        old.keySet().forEach(key -> effects.add(new Effect.ShowTrace(key, null)));
     }
 
     List<Track> busy() {

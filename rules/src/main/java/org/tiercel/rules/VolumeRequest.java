@@ -63,7 +63,12 @@ record VolumeRequest(List<VolumeStep> steps) {
     }
 
     Optional<VolumeStep> last(Kind kind) {
-        return steps.stream().filter(step -> step.kind() == kind).reduce((earlier, later) -> later);
+        for (int place = steps.size() - 1; place >= 0; place--) {
+            if (steps.get(place).kind() == kind) {
+                return Optional.of(steps.get(place));
+            }
+        }
+        return Optional.empty();
     }
 
     boolean has(Kind kind) {

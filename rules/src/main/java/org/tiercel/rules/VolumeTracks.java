@@ -2,8 +2,10 @@ package org.tiercel.rules;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Event;
@@ -29,10 +31,31 @@ final class VolumeTracks {
     private final Findings findings;
     private final List<Effect> effects;
 
+    /** By key. Those that have ended stay for an hour, and far outnumber them. */
+    private final Map<String, VolumeRequest> running = new TreeMap<>();
+
+    /** No ended request's last news is earlier, and no request's is later. */
+    private Instant earliest = Instant.MAX;
+
+    private Instant latest = Instant.MIN;
+
     VolumeTracks(Ledger ledger, Findings findings, List<Effect> effects) {
         this.findings = findings;
         this.ledger = ledger;
         this.effects = effects;
+        ledger.volumeRequests.observe((key, before, after) -> {
+            running.compute(key, (same, old) -> after != null && after.isRunning() ? after : null);
+            if (after != null) {
+                note(after);
+            }
+        });
+    }
+
+    private void note(VolumeRequest request) {
+        if (!request.isRunning()) {
+            earliest = Patience.earlier(earliest, request.lastNewsAt());
+        }
+        latest = Patience.later(latest, request.lastNewsAt());
     }
 
     void take(Event event) {
@@ -64,9 +87,7 @@ final class VolumeTracks {
     }
 
     List<VolumeRequest> running() {
-        return ledger.volumeRequests.values().stream()
-                .filter(VolumeRequest::isRunning)
-                .toList();
+        return List.copyOf(running.values());
     }
 
     private List<VolumeRequest> of(Subject subject) {
@@ -167,18 +188,28 @@ final class VolumeTracks {
     /** Forgets what ended long ago, and what a clock that went back has left in the future. */
     void tidy(Scene scene) {
         Instant now = scene.now();
-        for (VolumeRequest request : ledger.volumeRequests.values()) {
-            if (Patience.isAhead(request.lastNewsAt(), now)) {
-                store(request.rewound(now));
-            } else if (!request.isRunning() && scene.passed(request.lastNewsAt(), Patience.MEMORY)) {
-                ledger.volumeRequests.remove(request.key());
-                effects.add(new Effect.ShowTrace(request.key(), null));
-            }
+        if (Patience.isAhead(latest, now) || scene.passed(earliest, Patience.MEMORY)) {
+            tidyRequests(scene);
         }
         ledger.volumeReadings.replaceIf(
                 known -> Patience.isAhead(known.at(), now)
                         || of(known.subject()).stream().noneMatch(VolumeRequest::isRunning),
                 known -> null);
         ledger.voices.replaceIf(known -> Patience.isAhead(known.begun(), now), known -> new Voice(now));
+    }
+
+    private void tidyRequests(Scene scene) {
+        earliest = Instant.MAX;
+        latest = Instant.MIN;
+        for (VolumeRequest request : ledger.volumeRequests.values()) {
+            if (Patience.isAhead(request.lastNewsAt(), scene.now())) {
+                store(request.rewound(scene.now()));
+            } else if (!request.isRunning() && scene.passed(request.lastNewsAt(), Patience.MEMORY)) {
+                ledger.volumeRequests.remove(request.key());
+                effects.add(new Effect.ShowTrace(request.key(), null));
+            } else {
+                note(request);
+            }
+        }
     }
 }

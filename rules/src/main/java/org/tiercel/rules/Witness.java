@@ -84,9 +84,8 @@ final class Witness {
     }
 
     private List<String> hostsRunning(String serverId) {
-        return ledger.pulses.values().stream()
-                .map(Pulse::host)
-                .filter(host -> ledger.guestsOf(host).contains(serverId))
+        return ledger.hostsOf(serverId).stream()
+                .filter(host -> ledger.pulses.get(host) != null)
                 .toList();
     }
 

@@ -60,6 +60,23 @@ class FailedLayerTest {
     }
 
     @Test
+    void aFailureFromBeforeItsLastTurnIsAskedAboutAndNotBelieved() {
+        story.event(new Event.Registration(story.next(), new ComputeService("compute-1", false, true, false)));
+        story.probes(COMPUTE, Outcome.NO_CONSUMER).pass(60).removed(COMPUTE).pass(60);
+        assertThat(story.pinged).isEmpty();
+
+        assertThat(story.nova(COMPUTE, true).heartbeat("next").pass(5).told()).isEmpty();
+        assertThat(story.pinged).containsExactly(COMPUTE);
+        assertThat(story.probes(COMPUTE, Outcome.NO_CONSUMER).pass(1).open()).containsExactly(DEAF);
+    }
+
+    @Test
+    void aConductorThatHasNotHadATurnLatelyVouchesForNothing() {
+        story.pass(30).removed(CONDUCTOR).pass(60).nova(COMPUTE, false).pass(60);
+        assertThat(story.told()).isEmpty();
+    }
+
+    @Test
     void aComputeThatAnswersAndCannotReportIsDown() {
         assertThat(story.pass(30).nova(COMPUTE, false).pass(25).told())
                 .as("as after one lost report")

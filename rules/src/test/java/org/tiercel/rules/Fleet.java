@@ -61,6 +61,13 @@ final class Fleet {
     boolean fences;
     boolean braked;
 
+    /** The detectors are reading a backlog, so what they ask comes too late to be done. */
+    boolean behind;
+
+    int pulsesStored;
+    final List<Command> asked = new ArrayList<>();
+    final List<Layer> shown = new ArrayList<>();
+
     private final Map<String, Object> stored = new HashMap<>();
     private final PriorityQueue<Due> agenda =
             new PriorityQueue<>(Comparator.comparingLong(Due::at).thenComparingLong(Due::order));
@@ -72,6 +79,10 @@ final class Fleet {
     private final Map<String, Long> computeGoneAt = new HashMap<>();
     private final Map<String, Long> muteAt = new HashMap<>();
     private Detectors detectors;
+
+    /** If there are any, they judge every place in every round, and must say the same. */
+    private Detectors thorough;
+
     private long order;
     private long offset;
     private long sightedAt;
@@ -111,9 +122,25 @@ final class Fleet {
 
     /** With nothing but what the ledger told its listener. */
     void restartDetectors() {
-        var ledger = new Ledger((key, value) -> stored.compute(key, (same, old) -> value));
+        detectors = restored(this::store);
+        thorough = thorough == null ? null : restored((key, value) -> {});
+    }
+
+    /** From now on, fails if leaving the places at rest unjudged makes any difference. */
+    void doubleCheck() {
+        thorough = detectors;
+        restartDetectors();
+    }
+
+    private Detectors restored(Ledger.Listener listener) {
+        var ledger = new Ledger(listener);
         stored.forEach((key, value) -> ledger.restore(key, type -> value));
-        detectors = new Detectors(ledger, Limits.DEFAULT);
+        return new Detectors(ledger, Limits.DEFAULT);
+    }
+
+    private void store(String key, Object value) {
+        stored.compute(key, (same, old) -> value);
+        pulsesStored += key.startsWith("pulse/") ? 1 : 0;
     }
 
     void after(long millis, Runnable action) {
@@ -258,16 +285,33 @@ final class Fleet {
             held.add(event);
             return;
         }
-        for (Effect effect : detectors.step(event)) {
+        var effects = detectors.step(event);
+        if (thorough != null) {
+            thorough.lookEverywhere();
+            var expected = thorough.step(event);
+            if (!effects.equals(expected)) {
+                assertThat(effects)
+                        .as("with some places at rest, after %s", event)
+                        .isEqualTo(expected);
+            }
+        }
+        for (Effect effect : effects) {
             if (effect instanceof Effect.Report report) {
                 found(report.change());
             } else if (effect instanceof Effect.ShowLayer show) {
                 shown(show);
-            } else if (effect instanceof Effect.Ask ask && ask.command() instanceof Command.Reach reach) {
-                reach.peers().forEach(peer -> reach(named(peer), named(reach.target())));
-            } else if (effect instanceof Effect.Ask ask && ask.command() instanceof Command.Ping ping) {
-                nextPing.merge(ping.service(), now + 250, Math::min);
+            } else if (effect instanceof Effect.Ask ask && !behind) {
+                obey(ask.command());
             }
+        }
+    }
+
+    private void obey(Command command) {
+        asked.add(command);
+        if (command instanceof Command.Reach reach) {
+            reach.peers().forEach(peer -> reach(named(peer), named(reach.target())));
+        } else if (command instanceof Command.Ping ping) {
+            nextPing.merge(ping.service(), now + 250, Math::min);
         }
     }
 
@@ -299,6 +343,7 @@ final class Fleet {
 
     private void shown(Effect.ShowLayer show) {
         Layer layer = show.layer();
+        shown.add(layer);
         Layer old = layer == null ? layers.remove(show.id()) : layers.put(show.id(), layer);
         if (layer != null && layer.state() == Layer.State.DOWN && (old == null || old.state() != Layer.State.DOWN)) {
             boolean byFence = layer.detail().contains("fenced");

@@ -167,11 +167,12 @@ class OperationsTest {
         var journey = new Journey(Operation.REBUILD).begunAt(1);
         var story = journey.story;
         story.event(story.updateOf(
-                Journey.SERVER,
-                Story.requestId(Journey.SERVER, Operation.REBUILD),
-                "active",
-                "powering-off",
-                "rebuild_spawning"));
+                        Journey.SERVER,
+                        Story.requestId(Journey.SERVER, Operation.REBUILD),
+                        "active",
+                        "powering-off",
+                        "rebuild_spawning"))
+                .pass(1);
 
         assertThat(story.traces.values()).extracting(RequestTrace::operation).containsExactly(Operation.REBUILD);
     }

@@ -28,7 +28,11 @@ class SeededFaultsTest {
         var seen = new ConcurrentSkipListMap<String, Integer>();
         var failures = new ConcurrentSkipListMap<Integer, String>();
         IntStream.range(FIRST, FIRST + SEEDS).parallel().forEach(seed -> {
-            var fleet = new Fleet(3 + seed % 5, seed);
+            // Only a larger cloud leaves beats unstored.
+            var fleet = new Fleet(
+                    seed % 50 == 0 ? Pulses.FEW + 1 : 3 + seed % 5,
+                    seed,
+                    seed % 3 == 0 ? Fleet::doubleCheck : plain -> {});
             try {
                 play(fleet);
             } catch (AssertionError e) {

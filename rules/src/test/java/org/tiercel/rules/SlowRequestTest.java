@@ -71,7 +71,8 @@ class SlowRequestTest {
 
     @Test
     void anUnshelveIsNotTakenForTheBuildWhoseStateItShares() {
-        story.event(story.updateOf("web", "req-unshelve", "shelved_offloaded", "spawning", "unshelving"));
+        story.event(story.updateOf("web", "req-unshelve", "shelved_offloaded", "spawning", "unshelving"))
+                .pass(1);
 
         assertThat(story.traces.values()).extracting(RequestTrace::operation).containsExactly(Operation.UNSHELVE);
     }

@@ -3,6 +3,7 @@ package org.tiercel.rules;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -57,6 +58,7 @@ final class Story {
     private final Map<String, Snapshot> servers = new HashMap<>();
     private final Set<String> asked = new TreeSet<>();
     private Detectors detectors;
+    final Set<ServiceId> pinged = new HashSet<>();
     private String busProblem;
     private Instant busSince = START;
     private Instant listedAt = Instant.EPOCH;
@@ -99,6 +101,8 @@ final class Story {
                 askedVolumes.add(inspect.subject());
             } else if (((Effect.Ask) effect).command() instanceof Command.Inspect inspect) {
                 asked.add(inspect.serverId());
+            } else if (((Effect.Ask) effect).command() instanceof Command.Ping ping) {
+                pinged.add(ping.service());
             }
         }
         return this;

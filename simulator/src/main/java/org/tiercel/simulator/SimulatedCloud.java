@@ -20,6 +20,7 @@ import org.tiercel.simulator.broker.MemoryBroker;
 import org.tiercel.simulator.broker.Router;
 import org.tiercel.simulator.nova.Context;
 import org.tiercel.simulator.nova.Deployment;
+import org.tiercel.simulator.nova.Hypervisors;
 import org.tiercel.simulator.nova.Instance;
 import org.tiercel.simulator.nova.Placement;
 import org.tiercel.simulator.nova.Tuning;
@@ -78,6 +79,11 @@ public final class SimulatedCloud implements AutoCloseable {
     /** The OS_* variables of {@code demo}, a plain member of another project. */
     public Map<String, String> environmentAsDemo() {
         return http.keystone().environment(http.keystone().demo());
+    }
+
+    /** Puts so many running servers on each compute at once, with no message and no action. */
+    public void populate(int perCompute) {
+        loop.run(() -> nova.populate(perCompute, http.keystone().demo()));
     }
 
     // What a user asks. These act as the owner, pass by HTTP and its log, and throw a Refusal where Nova would refuse.
@@ -195,6 +201,11 @@ public final class SimulatedCloud implements AutoCloseable {
         http.misanswer(text, status, json);
     }
 
+    /** From now on, a page of servers takes so long for each server on it. */
+    public void slowListings(Duration perServer) {
+        http.slowListings(perServer);
+    }
+
     /** Leaves an allocation on the host for a server that does not exist, and returns that server's id. */
     public String leakAllocation(String host) {
         return loop.call(() -> {
@@ -210,6 +221,11 @@ public final class SimulatedCloud implements AutoCloseable {
     /** The host of each guest that really runs, by its server's id. */
     public Map<String, String> guests() {
         return loop.call(() -> nova.hypervisors().guests());
+    }
+
+    /** Tells of each guest that runs, and then of each that starts or ends. It replaces any earlier watcher. */
+    public void watchGuests(Hypervisors.Watcher watcher) {
+        loop.run(() -> nova.hypervisors().watch(watcher));
     }
 
     /** Such as {@code ACTIVE/powering-off}; {@code DELETED} where there is no such server. */

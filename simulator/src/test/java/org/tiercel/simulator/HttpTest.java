@@ -43,6 +43,21 @@ class HttpTest {
         cloud.close();
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "vm_state=building, 1",
+        "vm_state=active, 0",
+        "changes-since=2001-01-01T00%3A00%3A00Z, 1",
+        "changes-since=9001-01-01T00%3A00%3A00Z, 0"
+    })
+    void listsOnlyWhatAFilterSelects(String filter, int count) throws Exception {
+        cloud.unbind("conductor");
+        cloud.boot("a", null);
+
+        assertThat(get(compute + "/servers/detail?all_tenants=1&" + filter).path("servers"))
+                .hasSize(count);
+    }
+
     @Test
     void listsNewestFirstAndTakesADeletedServerAsAMarker() throws Exception {
         cloud.unbind("conductor");
@@ -60,6 +75,31 @@ class HttpTest {
                 .extracting(server -> server.path("name").asText())
                 .containsExactly("a");
         assertThat(second.has("servers_links")).isFalse();
+    }
+
+    @Test
+    void listsOnlyTheHypervisorsAfterAMarker() throws Exception {
+        String path = compute + "/os-hypervisors/detail";
+        JsonNode all = get(path).path("hypervisors");
+
+        assertThat(all).hasSize(1);
+        assertThat(get(path + "?marker=" + all.at("/0/id").asText()).get("hypervisors"))
+                .isEmpty();
+    }
+
+    @Test
+    void remembersTheBuildOfAServerThatWasThereAtTheStart() throws Exception {
+        cloud.populate(2);
+        JsonNode servers = get(compute + "/servers/detail?all_tenants=1").path("servers");
+        String stopped = servers.at("/0/id").asText();
+        cloud.stop(stopped);
+
+        assertThat(actionsOf(stopped)).containsExactly("stop", "create");
+        assertThat(actionsOf(servers.at("/1/id").asText())).containsExactly("create");
+    }
+
+    private List<String> actionsOf(String serverId) throws Exception {
+        return get(compute + "/servers/" + serverId + "/os-instance-actions").findValuesAsText("action");
     }
 
     @Test
@@ -82,6 +122,7 @@ class HttpTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             GET  | /servers?limit=many |                             | 400
+            GET  | /servers?changes-since=x |                        | 400
             GET  | /servers?marker=x   |                             | 400
             GET  | /flavours           |                             | 404
             POST | /servers            | not json                    | 400

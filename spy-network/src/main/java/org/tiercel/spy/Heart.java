@@ -25,6 +25,7 @@ final class Heart {
     private final Supplier<List<String>> addresses;
     private final Sender sender;
     private long guestListDue;
+    private long listedFor;
 
     Heart(
             Run run,
@@ -46,7 +47,8 @@ final class Heart {
     /** @param taken is run once Kafka has the beat */
     Duration beat(Runnable taken) throws InterruptedException {
         long began = run.uptime();
-        boolean listGuests = began >= guestListDue;
+        long leader = epoch.getAsLong();
+        boolean listGuests = began >= guestListDue || leader != listedFor;
         try {
             sender.send(() -> describe(listGuests));
         } catch (IOException e) {
@@ -55,6 +57,7 @@ final class Heart {
         }
         if (listGuests) {
             guestListDue = began + GUEST_LIST_EVERY_MS;
+            listedFor = leader;
         }
         taken.run();
         return Duration.ofMillis(Math.max(0, began + every - run.uptime()));

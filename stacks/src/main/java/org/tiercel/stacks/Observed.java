@@ -17,19 +17,22 @@ import org.tiercel.stacks.template.SoftwareGraph;
 
 /** What has been made for each stack, and what its software has said. */
 final class Observed {
+    private final Fence fence;
     private final Shelf<Made> resources;
     private final Shelf<Progress> software;
 
     Observed(CuratorFramework zookeeper, Vault vault) {
-        resources = new Shelf<>(zookeeper, "/stacks/resources", Made.class, vault);
-        software = new Shelf<>(zookeeper, "/stacks/software", Progress.class, vault);
+        fence = new Fence(zookeeper);
+        resources = new Shelf<>(zookeeper, "/stacks/resources", Made.class, vault, fence);
+        software = new Shelf<>(zookeeper, "/stacks/software", Progress.class, vault, fence);
     }
 
     boolean isLoaded() {
         return resources.isLoaded() && software.isLoaded();
     }
 
-    void load() throws Exception {
+    void load(long epoch) throws Exception {
+        fence.claim(epoch);
         resources.load();
         software.load();
     }

@@ -5,16 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.apache.curator.framework.CuratorFramework;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Words;
 
 /**
- * Records under one znode, each by a key, with a copy in memory. Only the holder of the lease writes. After a write
+ * Records under one znode, each by a key, with a copy in memory. Only the latest leader can write. After a write
  * of unknown outcome the copy is not used until it has been read again.
  */
 final class Shelf<T> {
@@ -22,14 +24,17 @@ final class Shelf<T> {
     private final String path;
     private final Class<T> type;
     private final Vault vault;
+    private final Fence fence;
+    private final Set<String> keys = new HashSet<>();
     private final NavigableMap<String, T> copy = new ConcurrentSkipListMap<>();
     private volatile boolean loaded;
 
-    Shelf(CuratorFramework zookeeper, String path, Class<T> type, Vault vault) {
+    Shelf(CuratorFramework zookeeper, String path, Class<T> type, Vault vault, Fence fence) {
         this.zookeeper = zookeeper;
         this.path = path;
         this.type = type;
         this.vault = vault;
+        this.fence = fence;
     }
 
     boolean isLoaded() {
@@ -37,12 +42,16 @@ final class Shelf<T> {
     }
 
     synchronized void load() throws Exception {
+        loaded = false;
         var stored = new HashMap<String, T>();
-        if (zookeeper.checkExists().forPath(path) != null) {
-            for (String key : zookeeper.getChildren().forPath(path)) {
-                vault.unseal(type, new String(zookeeper.getData().forPath(path + "/" + key), UTF_8))
-                        .ifPresent(value -> stored.put(key, value));
-            }
+        if (zookeeper.checkExists().forPath(path) == null) {
+            zookeeper.create().forPath(path, new byte[0]);
+        }
+        keys.clear();
+        keys.addAll(zookeeper.getChildren().forPath(path));
+        for (String key : keys) {
+            vault.unseal(type, new String(zookeeper.getData().forPath(path + "/" + key), UTF_8))
+                    .ifPresent(value -> stored.put(key, value));
         }
         copy.keySet().retainAll(stored.keySet());
         copy.putAll(stored);
@@ -63,15 +72,18 @@ final class Shelf<T> {
             throw new IOException("ZooKeeper has not been read since it was away");
         }
         try {
+            String znode = path + "/" + key;
             if (value == null) {
-                zookeeper.delete().quietly().forPath(path + "/" + key);
+                if (keys.remove(key)) {
+                    fence.commit(zookeeper.transactionOp().delete().forPath(znode));
+                }
                 copy.remove(key);
             } else if (!value.equals(copy.get(key))) {
-                zookeeper
-                        .create()
-                        .orSetData()
-                        .creatingParentsIfNeeded()
-                        .forPath(path + "/" + key, vault.seal(type, value).getBytes(UTF_8));
+                byte[] sealed = vault.seal(type, value).getBytes(UTF_8);
+                fence.commit(
+                        keys.add(key)
+                                ? zookeeper.transactionOp().create().forPath(znode, sealed)
+                                : zookeeper.transactionOp().setData().forPath(znode, sealed));
                 copy.put(key, value);
             }
         } catch (Exception e) {

@@ -38,7 +38,7 @@ public final class StackService implements Stacks {
      * What the rest of Tiercel gives.
      *
      * @param epoch of the lease; 0 while it is not held
-     * @param openFindings empty until they and the topology log have been read to their ends
+     * @param openFindings empty until they and the topology log have been read to their present ends; may block
      * @param gateway as guests reach it; null where there is none
      */
     public record Means(
@@ -85,11 +85,17 @@ public final class StackService implements Stacks {
     public void round() throws Exception {
         long epoch = means.epoch().getAsLong();
         if (!isReady()) {
-            var open = means.openFindings().get();
-            if (epoch == 0 || open.isEmpty() || !orchestrator.isIdle()) {
+            if (epoch == 0 || !orchestrator.isIdle()) {
                 return;
             }
-            observed.load();
+            var open = means.openFindings().get();
+            if (open.isEmpty()) {
+                return;
+            }
+            if (epoch != term) {
+                log.dropDoubt();
+            }
+            observed.load(epoch);
             reporter = new Reporter(means.findings(), open.get());
             term = epoch;
         }
@@ -171,6 +177,7 @@ public final class StackService implements Stacks {
                     "nothing was changed, since the data or the address of these would be lost without consent: "
                             + Words.shorten(String.join(", ", losses), 300));
         }
+        requireReady(); // Planning takes long enough to lose the lease.
         log.append(planned.revision());
         orchestrator.expect(planned.revision(), planned.lookup());
         return standing(planned.revision()).view();
@@ -207,6 +214,7 @@ public final class StackService implements Stacks {
             if (!revision.seats().isEmpty()
                     || revision.template().parts().stream()
                             .anyMatch(part -> !part.components().isEmpty())) {
+                requireReady();
                 log.append(revision);
             }
             return text;

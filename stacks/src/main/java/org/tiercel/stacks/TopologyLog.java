@@ -76,6 +76,11 @@ public final class TopologyLog {
         settle();
     }
 
+    /** For a new term. Another member may have led meanwhile, and shown the stack without that revision. */
+    void dropDoubt() {
+        inDoubt = null;
+    }
+
     /** Writes again a revision that Kafka may have taken, since no plan may start from the one before it. */
     void settle() throws Refusal {
         Topology record = inDoubt;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
@@ -64,14 +64,14 @@ final class Detection extends ContextualProcessor<String, Event, String, byte[]>
                 .addProcessor(NAME, () -> new Detection(limits, onTick), "source")
                 .addStateStore(
                         Stores.keyValueStoreBuilder(Stores.inMemoryKeyValueStore(STORE), strings, bytes)
-                                .withCachingEnabled()
                                 // A restart reads it all, so segments close soon, and transactions' markers go soon.
                                 .withLoggingEnabled(Map.of(
                                         "segment.bytes",
                                         String.valueOf(4 << 20),
                                         "delete.retention.ms",
                                         String.valueOf(Duration.ofMinutes(30).toMillis()))),
-                        NAME);
+                        NAME)
+                .addStateStore(new BeforeCommit.Builder(), NAME);
         OUTPUTS.forEach(topic ->
                 topology.addSink(topic.suffix(), kafka.name(topic), strings.serializer(), bytes.serializer(), NAME));
         return topology;
@@ -81,7 +81,13 @@ final class Detection extends ContextualProcessor<String, Event, String, byte[]>
     public void init(ProcessorContext<String, byte[]> context) {
         super.init(context);
         KeyValueStore<String, byte[]> store = context.getStateStore(STORE);
-        var ledger = new Ledger((key, value) -> store.put(key, value == null ? null : ANY.write(value)));
+        // A row may change many times in a transaction, and is written once.
+        var changed = new LinkedHashMap<String, @Nullable Object>();
+        context.<BeforeCommit>getStateStore(BeforeCommit.NAME).run(() -> {
+            changed.forEach((key, value) -> store.put(key, value == null ? null : stored(key, value)));
+            changed.clear();
+        });
+        var ledger = new Ledger(changed::put);
         try (var rows = store.all()) {
             rows.forEachRemaining(row -> {
                 try {
@@ -94,14 +100,21 @@ final class Detection extends ContextualProcessor<String, Event, String, byte[]>
         detectors = new Detectors(ledger, limits);
     }
 
+    private byte @Nullable [] stored(String key, Object value) {
+        try {
+            return ANY.write(value);
+        } catch (RuntimeException e) {
+            complain("the state " + key, e);
+            return null;
+        }
+    }
+
     @Override
     public void process(Record<String, Event> record) {
         Event event = record.value();
         List<Effect> effects;
         try {
             effects = requireNonNull(detectors).step(event);
-        } catch (KafkaException e) {
-            throw e; // The store failed, and Streams must start over from the last transaction.
         } catch (RuntimeException e) {
             complain("an event", e);
             return;
@@ -119,11 +132,9 @@ final class Detection extends ContextualProcessor<String, Event, String, byte[]>
                 send(record, Topic.REQUESTS, show.key(), show.trace());
             }
         }
-        // Readers see nothing before the transaction ends, and someone waits for a finding or a question. While it is
-        // behind, a transaction for each would only keep it there.
-        if (context().currentSystemTimeMs() - record.timestamp() < BEHIND.toMillis()
-                && effects.stream()
-                        .anyMatch(effect -> effect instanceof Effect.Report || effect instanceof Effect.Ask)) {
+        // Readers see nothing before the transaction ends. While detection is behind, a transaction for each event
+        // would only keep it there.
+        if (!effects.isEmpty() && context().currentSystemTimeMs() - record.timestamp() < BEHIND.toMillis()) {
             context().commit();
         }
         if (event instanceof Event.Tick) {

@@ -52,4 +52,31 @@ class DetectionTest {
             assertThat(ticks).containsExactly(AT);
         }
     }
+
+    /** The driver commits after each record. Should Streams stop calling {@link BeforeCommit}, this fails. */
+    @Test
+    void theLedgerIsLoggedInTheTransactionOfItsFinding(@TempDir Path folder) {
+        var config = new Properties();
+        config.put(StreamsConfig.APPLICATION_ID_CONFIG, KAFKA.prefix());
+        config.put(StreamsConfig.STATE_DIR_CONFIG, folder.toString());
+        config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+        try (var driver = new TopologyTestDriver(Detection.topology(KAFKA, Limits.DEFAULT, tick -> {}), config)) {
+            var input = driver.createInputTopic(
+                    KAFKA.name(Topic.EVENTS),
+                    new StringSerializer(),
+                    Topic.EVENTS.wire().serde().serializer());
+            var log = driver.createOutputTopic(
+                    "test-ledger-changelog", new StringDeserializer(), new StringDeserializer());
+            var bus = new Subject(Subject.Type.BUS, "b", "the bus");
+
+            input.pipeInput(new Event.Sight(AT, bus, AT, "refused"));
+            assertThat(log.readKeyValuesToMap().get("finding/bus/b")).contains("refused");
+
+            input.pipeInput(new Event.Sight(AT.plusSeconds(1), bus, AT, null));
+            assertThat(log.readKeyValuesToMap()).containsOnlyKeys("sight/b");
+
+            input.pipeInput(new Event.Tick(AT.plusSeconds(1), List.of("b")));
+            assertThat(log.readKeyValuesToMap()).containsEntry("finding/bus/b", null);
+        }
+    }
 }

@@ -47,6 +47,7 @@ class StoredLedgerTest {
     private final List<Finding.Reason> found = new ArrayList<>();
     private final Map<String, Watched> computes = new HashMap<>();
     private final Set<String> dead = new HashSet<>();
+    private final List<String> traced = new ArrayList<>();
     private long logged;
     private long millis;
 
@@ -111,6 +112,17 @@ class StoredLedgerTest {
     }
 
     @Test
+    void aTraceThatWaitsForTheNextRoundOutlastsARestore() {
+        var server = Event.ServerRef.of("web");
+        event(new Event.Receipt(now(), server, "req-1", "compute_stop_instance", ServiceId.compute("h1"), "w"));
+        assertThat(store).containsKey("untold/web");
+
+        event(new Event.Tick(now(), SOURCES));
+        assertThat(traced).containsExactly("web/stop/req-1");
+        assertThat(store).doesNotContainKey("untold/web");
+    }
+
+    @Test
     void whatTheAuditRemembersIsStoredToo() {
         HOSTS.forEach(host -> computes.put(host, compute(Condition.RUNNING)));
         pass(2);
@@ -167,6 +179,8 @@ class StoredLedgerTest {
         for (Effect effect : effects) {
             if (effect instanceof Effect.Report report) {
                 found.add(report.change().finding().reason());
+            } else if (effect instanceof Effect.ShowTrace show) {
+                traced.add(show.key());
             } else if (effect instanceof Effect.Ask ask && ask.command() instanceof Command.Reach reach) {
                 var result = dead.contains(reach.target()) ? Outcome.Result.UNREACHABLE : Outcome.Result.DONE;
                 reach.peers().stream()

@@ -4,24 +4,36 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.tiercel.bus.Topic;
+import org.tiercel.core.Command;
 import org.tiercel.core.Event;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Subject;
+import org.tiercel.core.cloud.ComputeService;
+import org.tiercel.core.spy.Outcome;
 import org.tiercel.core.spy.Report;
 import org.tiercel.core.spy.Watched;
 import org.tiercel.ingest.Recording;
+import org.tiercel.rules.Detectors;
+import org.tiercel.rules.Effect;
+import org.tiercel.rules.Ledger;
+import org.tiercel.rules.Limits;
 import org.tiercel.rules.Sources;
 import org.tiercel.trials.Recordings;
 
-/** A healthy cloud's events: a spy on each host, 30 pings a second, and the lab's recorded life of a server, begun anew each second. */
+/**
+ * A healthy cloud's events: a spy with 50 guests on each host, the computes' reports, Nova's list of them, 30 pings a
+ * second, the peers' probes, and the lab's recorded life of a server, begun anew each second.
+ */
 final class EventMix {
     private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
     private static final String BUS = "recording";
@@ -46,9 +58,21 @@ final class EventMix {
         }
         var life = Recording.read(List.of(Recordings.FOLDER.resolve("healthy-lifecycle.jsonl.gz")))
                 .events();
+        var workers = IntStream.rangeClosed(1, 3)
+                .mapToObj(host -> workerOf(host, life))
+                .toList();
         for (int second = 0; second < seconds; second++) {
             for (int host = 0; host < hosts; host++) {
-                events.add(beat(host, 1000L * second + 1000L * host / hosts));
+                long millis = 1000L * second + 1000L * host / hosts;
+                Instant at = START.plusMillis(millis);
+                String name = "compute-" + host;
+                events.add(beat(host, millis, second == 0 || (second + host) % 60 == 0));
+                if ((second + host) % 10 == 0) {
+                    events.add(new Event.Heartbeat(at, ServiceId.compute(name), BUS, workers.get(host % 3)));
+                }
+                if (second % 60 == 0) {
+                    events.add(new Event.Registration(at, new ComputeService(name, true, false, false)));
+                }
             }
             for (int ping = 0; ping < 30; ping++) {
                 Instant at = START.plusMillis(1000L * second + 33L * ping);
@@ -74,19 +98,58 @@ final class EventMix {
                 ? event.at().isAfter(end)
                 : !event.at().isBefore(end));
         events.sort(Comparator.comparing(Event::at));
-        return events;
+        return answered(events);
     }
 
-    private static Event beat(int number, long millis) {
+    private static String workerOf(int host, List<Event> life) {
+        return life.stream()
+                .flatMap(event -> event instanceof Event.Heartbeat beat ? Stream.of(beat) : Stream.empty())
+                .filter(beat -> beat.service().equals(ServiceId.compute("compute-" + host)))
+                .findFirst()
+                .orElseThrow()
+                .worker();
+    }
+
+    /** Adds the peers' answers to what the detectors will ask. */
+    private static List<Event> answered(List<Event> events) {
+        var detectors = new Detectors(new Ledger((key, value) -> {}), Limits.DEFAULT);
+        var all = new ArrayList<Event>();
+        var waiting = new ArrayDeque<>(events);
+        while (!waiting.isEmpty()) {
+            Event event = waiting.remove();
+            all.add(event);
+            for (Effect effect : detectors.step(event)) {
+                if (effect instanceof Effect.Ask ask
+                        && ask.command() instanceof Command.Reach reach
+                        && !waiting.isEmpty()) {
+                    var outcome = new Outcome(Outcome.Result.DONE, "its spy answered");
+                    reach.peers()
+                            .forEach(peer -> waiting.addFirst(
+                                    new Event.Peered(reach.at(), reach.at(), peer, reach.target(), outcome)));
+                } else if (effect instanceof Effect.Report report) {
+                    throw new IllegalStateException(
+                            "a finding in a healthy cloud: " + report.change().finding());
+                }
+            }
+        }
+        return all;
+    }
+
+    private static Event beat(int number, long millis, boolean listing) {
         String run = new UUID(number, number).toString();
         var layers = Stream.of("nova-compute", "libvirtd", "neutron-openvswitch-agent")
                 .map(layer -> new Watched(
                         layer, run + ":4711:1234567", Watched.Condition.RUNNING, "process 4711 runs", false))
                 .toList();
         var address = List.of("10.0.%d.%d:9475".formatted(number / 250, 1 + number % 250));
+        var guests = listing
+                ? IntStream.range(0, 50)
+                        .mapToObj(guest -> new UUID(number, guest).toString())
+                        .toList()
+                : null;
         return new Event.Spied(
                 START.plusMillis(millis),
-                new Report.Beat("compute-" + number, run, millis, 1000, 1, address, run, 3, layers, 50, null),
+                new Report.Beat("compute-" + number, run, millis, 1000, 1, address, run, 3, layers, 50, guests),
                 false);
     }
 

@@ -11,6 +11,7 @@ import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsBuilder;
+import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.Produced;
@@ -26,23 +27,31 @@ import org.tiercel.trials.Stopwatch;
 /** Each contender works through a full topic, with the service's settings. Arguments: a folder, hosts, seconds, rounds. */
 public final class TopologyBenchmark {
     private final Path folder;
-    private final String servers;
-    private final List<Event> events;
+    private final Kafka kafka;
+    private final int count;
+    private final Instant end;
     private int runs;
 
-    private TopologyBenchmark(Path folder, String servers, List<Event> events) {
+    private TopologyBenchmark(Path folder, Kafka kafka, List<Event> events) throws Exception {
         this.folder = folder;
-        this.servers = servers;
-        this.events = events;
+        this.kafka = kafka;
+        count = events.size();
+        end = events.get(count - 1).at();
+        System.err.println(events.stream()
+                .collect(Collectors.groupingBy(event -> event.getClass().getSimpleName(), Collectors.counting())));
+        kafka.createTopics();
+        try (var publisher = new Publisher(kafka)) {
+            publisher.to(Topic.EVENTS).publish(events);
+        }
     }
 
     public static void main(String[] arguments) throws Exception {
         Path folder = Path.of(arguments[0]);
-        var events = EventMix.of(Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]));
-        System.err.println(events.stream()
-                .collect(Collectors.groupingBy(event -> event.getClass().getSimpleName(), Collectors.counting())));
         try (var broker = EmbeddedKafka.start(folder.resolve("kafka"))) {
-            var benchmark = new TopologyBenchmark(folder, broker.bootstrapServers(), events);
+            var benchmark = new TopologyBenchmark(
+                    folder,
+                    new Kafka(broker.bootstrapServers(), "benchmark"),
+                    EventMix.of(Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2])));
             Rounds.play(
                     Integer.parseInt(arguments[3]),
                     Map.of(
@@ -56,11 +65,9 @@ public final class TopologyBenchmark {
     }
 
     private double detecting() throws Exception {
-        Kafka kafka = filled();
-        var clock = new Stopwatch(events.size());
+        var clock = new Stopwatch(count);
         var rate = new CompletableFuture<Double>();
-        Instant end = events.get(events.size() - 1).at();
-        return run(kafka, rate, Detection.topology(kafka, Limits.DEFAULT, tick -> {
+        return run(rate, Detection.topology(kafka, Limits.DEFAULT, tick -> {
             clock.count();
             if (tick.equals(end)) {
                 rate.complete(clock.rate(System.nanoTime()));
@@ -69,31 +76,24 @@ public final class TopologyBenchmark {
     }
 
     private <T> double copying(Serde<T> serde) throws Exception {
-        Kafka kafka = filled();
-        var clock = new Stopwatch(events.size());
+        var clock = new Stopwatch(count);
         var rate = new CompletableFuture<Double>();
         var builder = new StreamsBuilder();
         builder.stream(kafka.name(Topic.EVENTS), Consumed.with(Serdes.String(), serde))
                 .peek((key, value) -> {
-                    if (clock.count() == events.size()) {
+                    if (clock.count() == count) {
                         rate.complete(clock.rate(System.nanoTime()));
                     }
                 })
                 .to(kafka.name(Topic.COMMANDS), Produced.with(Serdes.String(), serde));
-        return run(kafka, rate, builder.build());
+        return run(rate, builder.build());
     }
 
-    private Kafka filled() throws Exception {
-        var kafka = new Kafka(servers, "run" + ++runs);
-        kafka.createTopics();
-        try (var publisher = new Publisher(kafka)) {
-            publisher.to(Topic.EVENTS).publish(events);
-        }
-        return kafka;
-    }
-
-    private double run(Kafka kafka, CompletableFuture<Double> rate, Topology topology) throws Exception {
-        try (var streams = new KafkaStreams(topology, StreamsApp.config(kafka, folder.resolve("streams"), "node"))) {
+    /** As an application of its own, with no state and no offset. */
+    private double run(CompletableFuture<Double> rate, Topology topology) throws Exception {
+        var config = StreamsApp.config(kafka, folder.resolve("streams"), "node");
+        config.put(StreamsConfig.APPLICATION_ID_CONFIG, "run" + ++runs);
+        try (var streams = new KafkaStreams(topology, config)) {
             streams.start();
             return rate.get(10, TimeUnit.MINUTES);
         }

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.tiercel.core.Layer;
+import org.tiercel.core.Member;
 import org.tiercel.core.Overview;
 import org.tiercel.core.Trail;
 import org.tiercel.core.repair.Control;
@@ -34,6 +35,7 @@ import org.tiercel.web.Metrics;
 class ConsoleExtremesTest {
     private final List<Layer> layers = new CopyOnWriteArrayList<>();
     private final List<StackView> stacks = new CopyOnWriteArrayList<>();
+    private final List<Member> members = new CopyOnWriteArrayList<>();
     private final List<String> waitingFor = new CopyOnWriteArrayList<>();
 
     /** Every list but the layers is empty. */
@@ -53,7 +55,9 @@ class ConsoleExtremesTest {
                                 waitingFor.isEmpty(),
                                 List.copyOf(waitingFor),
                                 true,
-                                Map.of(RepairKind.FINISH_STOP, RepairMode.PROPOSE));
+                                Map.of(RepairKind.FINISH_STOP, RepairMode.PROPOSE),
+                                "node-1",
+                                List.copyOf(members));
                     default -> List.of();
                 }));
     }
@@ -110,6 +114,13 @@ class ConsoleExtremesTest {
             tab.see("h1", "Tiercel cannot tell");
             tab.see("#notices", "mq-1");
             tab.inspect("blind");
+
+            var roles = List.of(Member.Role.values());
+            members.add(new Member("node-1", "ops-1", roles, "1", Instant.EPOCH, 1798000000000L, false, waitingFor));
+            members.add(new Member("node-2", "<img src=x>", roles, "1", Instant.EPOCH, 0, true, List.of()));
+            tab.see("aside", "epoch 1798000000000");
+            tab.see("aside", "<img src=x>");
+            tab.inspect("cluster");
         }
     }
 

@@ -68,7 +68,7 @@ final class Api {
                         records(),
                         new Views(overview, steering, silencing, calls).routes(),
                         actions.routes(),
-                        new StackRoutes(stacks, actions, planning).routes(),
+                        new StackRoutes(stacks, () -> overview.status().leader(), actions, planning).routes(),
                         gate.routes(),
                         new Console().routes())
                 .flatMap(List::stream)
@@ -114,7 +114,8 @@ final class Api {
                 Route.get("/metrics", request -> scrape()),
                 Route.get("/-/healthy", request -> json(Map.of("status", "healthy")))
                         .open(),
-                Route.get("/-/ready", this::ready).open());
+                Route.get("/-/ready", this::ready).open(),
+                Route.get("/-/leader", request -> leader()).open());
     }
 
     private Future<Reply> index() {
@@ -130,8 +131,9 @@ final class Api {
         return status().compose(status -> Views.aside(() -> metrics.scrape(status, overview, readableStacks())));
     }
 
+    /** Only the leader's, so that a scrape waits for no other member. */
     private Optional<List<StackView>> readableStacks() {
-        var started = stacks.get();
+        var started = stacks.get().filter(any -> overview.status().leader());
         try {
             return started.isEmpty()
                     ? Optional.empty()
@@ -225,6 +227,13 @@ final class Api {
         List<String> reasons = gate.knowsAtOnce(request.http()) ? status.waitingFor() : List.of();
         String error = "not ready: " + (reasons.isEmpty() ? "ask with a token to see why" : String.join("; ", reasons));
         return succeededFuture(Reply.json(503, Map.of("error", error, "waiting_for", reasons)));
+    }
+
+    private Future<Reply> leader() {
+        if (!overview.status().leader()) {
+            throw new ApiError(503, "this member does not hold the lease");
+        }
+        return json(Map.of("status", "leader"));
     }
 
     private static Future<Reply> openApi() {

@@ -16,6 +16,7 @@ import org.tiercel.core.Deadline;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Incident;
 import org.tiercel.core.Layer;
+import org.tiercel.core.Member;
 import org.tiercel.core.Overview;
 import org.tiercel.core.RequestTrace;
 import org.tiercel.core.Words;
@@ -35,6 +36,14 @@ final class Gauges {
         gauges.add(counts("tiercel_spies", "Spies that have reported.", "state", status.spies()));
         gauges.add(flag("tiercel_ready", "Whether a fault that happened now would be seen.", status.ready()));
         gauges.add(flag("tiercel_leader", "Whether this process holds the reconciler's lease.", status.leader()));
+        gauges.add(flag("tiercel_has_leader", "Whether any member holds the lease.", status.epoch() != null));
+        var roles = new EnumMap<Member.Role, Integer>(Member.Role.class);
+        for (var role : Member.Role.values()) {
+            roles.put(role, (int) status.members().stream()
+                    .filter(member -> member.roles().contains(role))
+                    .count());
+        }
+        gauges.add(counts("tiercel_members", "Members of the cluster that have a role.", "role", roles));
         gauges.add(flag(
                 "tiercel_steering_available",
                 "Whether the reconciler answered this scrape.",

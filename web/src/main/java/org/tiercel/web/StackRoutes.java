@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.tiercel.core.Trail.Action;
@@ -15,7 +16,7 @@ import org.tiercel.core.stack.StackView;
 import org.tiercel.core.stack.Stacks;
 
 /** The routes of stacks. Planning reads the cloud, so it has threads of its own. */
-record StackRoutes(Supplier<Optional<Stacks>> started, Actions actions, BlockingCalls planning) {
+record StackRoutes(Supplier<Optional<Stacks>> started, BooleanSupplier leads, Actions actions, BlockingCalls planning) {
     static final String PREFIX = "/api/v1/stacks/";
 
     /** A template of 1 MiB, with its files, as JSON. */
@@ -84,7 +85,10 @@ record StackRoutes(Supplier<Optional<Stacks>> started, Actions actions, Blocking
                 .map(Reply::json);
     }
 
-    private static Future<Reply> read(BlockingCalls.Call<Object> call) {
+    private Future<Reply> read(BlockingCalls.Call<Object> call) {
+        if (!leads.getAsBoolean()) {
+            return planning.call(() -> Reply.json(call.run())); // It waits for the leader.
+        }
         return Views.aside(() -> {
             try {
                 return Reply.json(call.run());

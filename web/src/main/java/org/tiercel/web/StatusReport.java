@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
+import org.tiercel.core.Member;
 import org.tiercel.core.Overview;
 import org.tiercel.core.Silence;
 import org.tiercel.core.repair.Control;
@@ -22,6 +23,7 @@ import org.tiercel.core.repair.RepairRecord;
  * The service at a glance. Each count has every key, with zeros.
  *
  * @param steeringProblem why the reconciler could not be asked; {@code paused}, {@code repairs} and {@code silences} are then null
+ * @param epoch of the lease, whichever member holds it; null where none does
  * @param layers all of them, hosts and spies included
  */
 public record StatusReport(
@@ -31,6 +33,9 @@ public record StatusReport(
         boolean ready,
         List<String> waitingFor,
         boolean leader,
+        String node,
+        @Nullable Long epoch,
+        List<Member> members,
         Map<RepairKind, RepairMode> modes,
         @Nullable Boolean paused,
         @Nullable String brakedBy,
@@ -66,6 +71,13 @@ public record StatusReport(
                 status.ready(),
                 status.waitingFor(),
                 status.leader(),
+                status.node(),
+                status.members().stream()
+                        .map(Member::epoch)
+                        .filter(epoch -> epoch > 0)
+                        .findAny()
+                        .orElse(null),
+                status.members(),
                 new TreeMap<>(status.modes()),
                 control == null ? null : control.paused(),
                 control == null ? null : control.brakedBy(),

@@ -77,7 +77,7 @@ final class Views {
                 run + repairs,
                 run + revisions.layers(),
                 run + (revisions.traces() + revisions.findings()),
-                run + Objects.hash(control, status.waitingFor(), status.leader())));
+                run + Objects.hash(control, status.waitingFor(), status.leader(), status.members())));
     }
 
     private Future<Reply> incidents() {

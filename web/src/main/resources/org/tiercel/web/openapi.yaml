@@ -431,6 +431,14 @@ paths:
                   waiting_for: {type: array, items: {type: string}}
         default: {$ref: "#/components/responses/Error"}
 
+  /-/leader:
+    get:
+      operationId: getLeadership
+      summary: Whether this member holds the lease. It answers 503 where it does not
+      responses:
+        "200": {$ref: "#/components/responses/Fine"}
+        default: {$ref: "#/components/responses/Error"}
+
 components:
   securitySchemes:
     token: {type: http, scheme: bearer}
@@ -913,8 +921,8 @@ components:
 
     Status:
       type: object
-      required: [version, cloud, started_at, ready, waiting_for, leader, modes, paused, braked_by, steering_problem,
-                 open_findings, layers, hosts, spies, repairs, silences, awaiting_approval]
+      required: [version, cloud, started_at, ready, waiting_for, leader, node, epoch, members, modes, paused, braked_by,
+                 steering_problem, open_findings, layers, hosts, spies, repairs, silences, awaiting_approval]
       properties:
         version: {type: string}
         cloud: {type: string}
@@ -922,6 +930,9 @@ components:
         ready: {type: boolean}
         waiting_for: {type: array, items: {type: string}, description: Why it is not ready.}
         leader: {type: boolean, description: Whether this process holds the reconciler's lease.}
+        node: {type: string, description: "This process, among the members."}
+        epoch: {type: integer, format: int64, nullable: true, description: "Of the lease, whichever member holds it."}
+        members: {type: array, items: {$ref: "#/components/schemas/Member"}}
         modes:
           description: By kind of repair.
           type: object
@@ -939,6 +950,19 @@ components:
         repairs: {type: object, nullable: true, additionalProperties: {type: integer}, description: Counts by state.}
         silences: {type: integer, nullable: true, description: How many stand.}
         awaiting_approval: {type: integer, nullable: true, description: Proposals that nobody has approved.}
+
+    Member:
+      type: object
+      required: [node, host, roles, version, started_at, epoch, detecting, waiting_for]
+      properties:
+        node: {type: string}
+        host: {type: string}
+        roles: {type: array, items: {type: string, enum: [api, detect, lead]}}
+        version: {type: string}
+        started_at: {$ref: "#/components/schemas/Time"}
+        epoch: {type: integer, format: int64, description: Above 0 for the leader alone.}
+        detecting: {type: boolean, description: Whether the detectors run on it just now.}
+        waiting_for: {type: array, items: {type: string}, description: What holds up its own part of the work.}
 
     Cursor: {type: string, nullable: true, description: The `cursor` of the next page; null on the last.}
     FindingList:

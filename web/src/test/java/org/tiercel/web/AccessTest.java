@@ -104,7 +104,14 @@ class AccessTest extends ServedApi {
             }
         }
         assertThat(open)
-                .containsExactly("/", "/-/healthy", "/-/ready", "/api/v1/session", "/api/v1/spy-door", "/console/{id}");
+                .containsExactly(
+                        "/",
+                        "/-/healthy",
+                        "/-/leader",
+                        "/-/ready",
+                        "/api/v1/session",
+                        "/api/v1/spy-door",
+                        "/console/{id}");
         assertThat(service.entries())
                 .isNotEmpty()
                 .allMatch(entry -> entry.user().equals("ops"));

@@ -122,7 +122,10 @@ class ApiTest extends ServedApi {
 
         assertThat(get("/api/v1/status").json()).isEqualTo(Json.MAPPER.readTree("""
             {"version": "1.2.3", "cloud": "lab", "started_at": "2026-12-25T10:15:00.000Z", "ready": true,
-             "waiting_for": [], "leader": true, "modes": {"finish-stop": "off"},
+             "waiting_for": [], "leader": true, "node": "node-1", "epoch": 7,
+             "members": [{"node": "node-1", "host": "ops-1", "roles": ["api", "detect", "lead"], "version": "1.2.3",
+               "started_at": "2026-12-25T10:15:00.000Z", "epoch": 7, "detecting": true, "waiting_for": []}],
+             "modes": {"finish-stop": "off"},
              "paused": true, "braked_by": "f-2", "steering_problem": null,
              "open_findings": {"stuck-request": 0, "lost-cast": 1, "slow-request": 0, "failed-layer": 1, "orphan": 0,
                "state-mismatch": 0, "risky-setting": 0, "blind-spot": 0,

@@ -16,6 +16,7 @@ import org.tiercel.core.Deadline;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
+import org.tiercel.core.Member;
 import org.tiercel.core.Operation;
 import org.tiercel.core.Overview;
 import org.tiercel.core.RequestTrace;
@@ -153,7 +154,10 @@ final class FakeService implements Overview, Steering, Silencing, Trail {
                 waitingFor.isEmpty(),
                 waitingFor,
                 true,
-                Map.of(RepairKind.FINISH_STOP, RepairMode.OFF));
+                Map.of(RepairKind.FINISH_STOP, RepairMode.OFF),
+                "node-1",
+                List.of(new Member(
+                        "node-1", "ops-1", List.of(Member.Role.values()), "1.2.3", START, 7, true, List.of())));
     }
 
     @Override

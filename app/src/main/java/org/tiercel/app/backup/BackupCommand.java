@@ -10,6 +10,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.app.Exit;
 import org.tiercel.app.embedded.DataFolder;
+import org.tiercel.app.embedded.FileErrors;
 import org.tiercel.app.settings.ConfigOption;
 import org.tiercel.app.settings.Settings;
 import org.tiercel.app.settings.SettingsReader;
@@ -42,6 +43,8 @@ public final class BackupCommand implements Callable<Integer> {
         Path target = target(settings.dataDir());
         try (var unused = DataFolder.open(settings.dataDir(), "Stop it first.")) {
             Archive.pack(settings.dataDir().toRealPath(), target);
+        } catch (IOException e) {
+            throw new IOException("No backup was made: " + FileErrors.why(e), e);
         }
         var out = requireNonNull(spec).commandLine().getOut();
         out.println(Words.printable("Wrote " + file + ". It holds keys; keep it secret."));

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.tiercel.app.Exit;
 import org.tiercel.core.Layer;
+import org.tiercel.core.Member;
 import org.tiercel.core.Silence;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairKind;
@@ -104,7 +105,33 @@ public final class StatusCommand extends ClientCommand {
                                 status.version(),
                                 Phrases.age(status.startedAt(), now),
                                 status.leader() ? "holds" : "does not hold"));
+        var members = requireNonNullElse(status.members(), List.<Member>of());
+        if (members.size() > 1) {
+            members.forEach(member -> table.field("Member", describe(member, status.node())));
+        }
         table.print(out());
+    }
+
+    private static String describe(Member member, String asked) {
+        var does = new ArrayList<String>();
+        if (member.roles().contains(Member.Role.LEAD)) {
+            does.add(member.epoch() > 0 ? "leads, with the epoch " + member.epoch() : "could lead");
+        }
+        if (member.roles().contains(Member.Role.DETECT)) {
+            does.add(member.detecting() ? "detects" : "could detect");
+        }
+        if (does.isEmpty()) {
+            does.add("answers the API");
+        }
+        if (!member.waitingFor().isEmpty()) {
+            does.add("waits for " + member.waitingFor().get(0));
+        }
+        return "%s (%s%s): %s"
+                .formatted(
+                        member.host(),
+                        member.node(),
+                        member.node().equals(asked) ? ", this one" : "",
+                        String.join("; ", does));
     }
 
     private void suggestNext(StatusReport status, int open) {

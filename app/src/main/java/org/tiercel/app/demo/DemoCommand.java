@@ -86,7 +86,8 @@ public final class DemoCommand implements Callable<Integer> {
             cloud.leakAllocation("compute-5");
             var service = Service.start(settings, login(cloud, settings), List.of(cloud.broker()), narrator, parts);
             narrator.heading("    Open the console at " + service.url());
-            var fleet = parts.add(new Fleet(cloud, service.spyDoor(), hosts));
+            var fleet = parts.add(
+                    new Fleet(cloud, service.spyDoor(), settings.external().kafka(), hosts));
             service.awaitReady();
             narrator.heading("Tiercel is watching, with repairs on " + repairs + ".");
             var script = new Script(cloud, fleet, narrator);

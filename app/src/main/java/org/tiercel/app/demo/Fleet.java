@@ -15,6 +15,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.tiercel.bus.Kafka;
+import org.tiercel.bus.KafkaSecurity;
 import org.tiercel.bus.Topic;
 import org.tiercel.bus.spy.TrustFolder;
 import org.tiercel.core.BadInput;
@@ -38,9 +39,9 @@ final class Fleet implements AutoCloseable {
     private final List<Worker> workers;
     private int turn;
 
-    Fleet(SimulatedCloud cloud, LocalDoor door, int storageHosts) throws BadInput {
+    Fleet(SimulatedCloud cloud, LocalDoor door, KafkaSecurity security, int storageHosts) throws BadInput {
         this.cloud = cloud;
-        kafka = new Kafka(door.bootstrapServers(), door.prefix());
+        kafka = new Kafka(door.bootstrapServers(), door.prefix(), security, null);
         var keys = TrustFolder.read(Path.of(door.trustDir())).keys();
         reports = new KafkaProducer<>(kafka.producerConfig(), new StringSerializer(), new ByteArraySerializer());
         orders = kafka.consumer(null, Topic.ORDERS);

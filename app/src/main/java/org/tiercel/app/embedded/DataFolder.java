@@ -16,17 +16,23 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.tiercel.bus.Wire;
+import org.tiercel.bus.spy.Owner;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Words;
 
 /** The folder where one Tiercel keeps its data, locked against a second for as long as it is open. */
 public final class DataFolder implements AutoCloseable {
-    public static final String LOCK = "lock";
+    public static final String FORMAT_FILE = "format";
 
-    private static final int FORMAT = 1;
+    private static final String LOCK = "lock";
+    private static final int FORMAT = Wire.FORMAT;
 
     /** Exists while a restore is under way. */
     private static final String UNFINISHED = "restoring";
+
+    /** What a folder with no data may hold. The last is the file system's, where the folder is a disk of its own. */
+    private static final Set<String> NO_DATA = Set.of(LOCK, FORMAT_FILE, "lost+found");
 
     /** Closing any channel on a file drops this process's lock on it, so a held lock file is never opened again. */
     private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
@@ -74,21 +80,67 @@ public final class DataFolder implements AutoCloseable {
 
     /** Makes nothing. */
     public static boolean hasData(Path path) {
-        return Files.isReadable(path.resolve("format"));
+        return Files.isReadable(path.resolve(FORMAT_FILE));
     }
 
-    /** Only an empty one. Should the filler fail or be killed, the folder is refused from then on. */
-    public void fill(Filler filler) throws BadInput, IOException {
-        try (var files = Files.list(path)) {
-            if (files.anyMatch(
-                    file -> !Set.of(LOCK, "format", "lost+found").contains(String.valueOf(file.getFileName())))) {
-                throw refusal(path, "is not empty. Move what it holds away first.");
+    /** Whether what has this name, right under the folder, belongs in a backup. */
+    public static boolean isData(String name) {
+        return name.equals(FORMAT_FILE) || !(NO_DATA.contains(name) || name.equals(UNFINISHED));
+    }
+
+    public static boolean readsFormat(int format) {
+        return format <= FORMAT;
+    }
+
+    /** For a command that writes there. What root wrote, the service could not read. */
+    public static void refuseRootIn(Path path) throws BadInput, IOException {
+        if (Files.isDirectory(path) && Owner.caller() == 0 && !Owner.of(path).isRoot()) {
+            throw refusal(
+                    path,
+                    "belongs to %s, who could not read what root wrote there. Run this as that user."
+                            .formatted(Owner.of(path).name()));
+        }
+    }
+
+    /** Only a missing or empty one. Should the filler fail or be killed, the folder is refused from then on. */
+    public static void fill(Path path, Filler filler) throws BadInput, IOException {
+        refuseRootIn(path);
+        if (!hasData(path)) {
+            requireEmpty(path); // Opening it would leave files in a folder that is somebody else's.
+        }
+        try (var folder = open(path, "Stop it first.")) {
+            requireEmpty(path);
+            Path marker = Files.createFile(folder.resolve(UNFINISHED));
+            syncFolders(folder.path);
+            filler.fill(folder.path);
+            syncFolders(folder.path);
+            Files.delete(marker);
+            syncFolders(folder.path);
+        }
+    }
+
+    private static void requireEmpty(Path path) throws BadInput, IOException {
+        if (Files.isDirectory(path)) {
+            try (var files = Files.list(path)) {
+                if (files.anyMatch(file -> !NO_DATA.contains(String.valueOf(file.getFileName())))) {
+                    throw refusal(path, "is not empty. Move what it holds away first.");
+                }
+            } catch (AccessDeniedException e) {
+                throw refusal(path, "cannot be used: this user may not read it.");
             }
         }
-        Path marker = Files.writeString(resolve(UNFINISHED), "", StandardOpenOption.CREATE, StandardOpenOption.SYNC);
-        filler.fill(path);
-        checkFormat();
-        Files.delete(marker);
+    }
+
+    /** A file's name outlives a loss of power only once its folder has been synced. */
+    private static void syncFolders(Path folder) throws IOException {
+        try (var children =
+                        Files.newDirectoryStream(folder, child -> Files.isDirectory(child) && Files.isReadable(child));
+                var channel = FileChannel.open(folder)) {
+            for (Path child : children) {
+                syncFolders(child);
+            }
+            channel.force(true);
+        }
     }
 
     public Path resolve(String name) {
@@ -138,7 +190,7 @@ public final class DataFolder implements AutoCloseable {
     }
 
     private void checkFormat() throws IOException, BadInput {
-        var file = resolve("format");
+        var file = resolve(FORMAT_FILE);
         if (!Files.exists(file)) {
             var draft = Files.writeString(
                     resolve("format.new"),
@@ -152,7 +204,7 @@ public final class DataFolder implements AutoCloseable {
         if (!found.matches("[1-9][0-9]{0,8}")) {
             throw refusal(path, "has a file named format that Tiercel did not write. Choose another data-dir.");
         }
-        if (Integer.parseInt(found) > FORMAT) {
+        if (!readsFormat(Integer.parseInt(found))) {
             throw refusal(
                     path,
                     "was written by a newer Tiercel (format %s; this one reads %d). Upgrade, or choose another data-dir."

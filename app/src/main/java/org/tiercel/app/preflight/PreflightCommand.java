@@ -101,6 +101,7 @@ public final class PreflightCommand implements Callable<Integer> {
                         .toList(),
                 report);
         new RecoveryChecks(settings.repairs().recovery(), computes, report).run();
+        new StoreChecks(settings, login.name(), report).run();
         var policies = rights.stream().map(BrokerRights::policy).distinct().toList();
         if (json) {
             out.println(JsonText.of(new Report(checks, policies)));

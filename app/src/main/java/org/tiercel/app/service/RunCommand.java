@@ -1,22 +1,31 @@
 package org.tiercel.app.service;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.app.Exit;
+import org.tiercel.app.cluster.Seat;
 import org.tiercel.app.settings.ConfigOption;
 import org.tiercel.app.settings.RepairWarnings;
 import org.tiercel.app.settings.Settings;
+import org.tiercel.bus.spy.HostName;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Finding;
 import org.tiercel.core.FindingChange;
+import org.tiercel.core.Member.Role;
 import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.openstack.CloudConfig;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(name = "run", description = "Watch a cloud, report what is stuck, and repair it as the settings allow.")
 public final class RunCommand implements Callable<Integer>, Observer {
@@ -25,8 +34,45 @@ public final class RunCommand implements Callable<Integer>, Observer {
     @Mixin
     ConfigOption config = new ConfigOption();
 
+    @Option(
+            names = "--roles",
+            split = ",",
+            paramLabel = "ROLE",
+            description = "This member's work in a cluster: any of lead, detect and api. Every member answers the API."
+                    + " Default: all.")
+    List<String> roles = new ArrayList<>();
+
+    @Option(
+            names = "--host",
+            paramLabel = "NAME",
+            description = "This host's name, as its spy gives it. Default: this machine's.")
+    @Nullable
+    String host;
+
+    @Option(
+            names = "--new-keys",
+            description = "Go on with this data folder's keys, where those that an outside ZooKeeper knows are lost."
+                    + " Every spy must then be enrolled again, and the stacks cannot be read.")
+    boolean newKeys;
+
+    private Seat seat() throws BadInput {
+        var chosen = roles.isEmpty() ? EnumSet.allOf(Role.class) : EnumSet.noneOf(Role.class);
+        for (String word : roles) {
+            chosen.add(Stream.of(Role.values())
+                    .filter(role -> Words.of(role).equalsIgnoreCase(word.strip()))
+                    .findAny()
+                    .orElseThrow(() -> new BadInput("--roles has \"%s\". The roles are lead, detect and api."
+                            .formatted(Words.printable(Words.shorten(word, 40))))));
+        }
+        if (host != null) {
+            HostName.check(host);
+        }
+        return Seat.of(chosen, host != null ? host : Seat.defaultHost(), newKeys);
+    }
+
     @Override
     public Integer call() throws BadInput, IOException, InterruptedException {
+        Seat seat = seat();
         var loaded = config.load();
         Settings settings = loaded.settings();
         CloudConfig login = loaded.cloud();
@@ -34,7 +80,7 @@ public final class RunCommand implements Callable<Integer>, Observer {
         boolean fences = !settings.repairs().recovery().fences().isEmpty();
         RepairWarnings.of(settings.repairs(), System.getenv()).forEach(fences ? LOG::warn : LOG::info);
         try (var parts = Parts.untilExit()) {
-            var service = Service.start(loaded, new Wiring(settings).brokers(), this, parts);
+            var service = Service.start(loaded, seat, new Wiring(settings).brokers(), this, parts);
             LOG.info("Tiercel {} serves its console and API at {}", Service.version(), service.url());
             service.awaitReady();
             LOG.info("Ready: watching the cloud {}", Words.printable(login.name()));

@@ -17,6 +17,7 @@ import org.tiercel.core.stack.Topology;
 import org.tiercel.openstack.OpenStack;
 import org.tiercel.reconciler.Reconciler;
 import org.tiercel.reconciler.Situation;
+import org.tiercel.stacks.Relay;
 import org.tiercel.stacks.StackService;
 import org.tiercel.stacks.TopologyLog;
 import org.tiercel.stacks.Vault;
@@ -25,6 +26,7 @@ import org.tiercel.web.GuestGateway;
 /** Starts the stacks' orchestrator and the guests' gateway. */
 final class RunningStacks {
     private static final int STEPS_AT_ONCE = 16;
+    private static final int CALLS_AT_ONCE = 8;
     private static final Duration ROUND = Duration.ofMillis(250);
 
     private RunningStacks() {}
@@ -35,6 +37,7 @@ final class RunningStacks {
             Stores stores,
             Reconciler reconciler,
             Situation situation,
+            boolean alone,
             Parts parts)
             throws IOException {
         var vault = Vault.open(stores.data().resolve("stack-key"));
@@ -53,7 +56,7 @@ final class RunningStacks {
                 vault,
                 log,
                 stores.publisher().to(Topic.FINDINGS, change -> change.finding().id()),
-                () -> follower.caughtUp() ? situation.openFindings() : Optional.empty(),
+                () -> follower.hasReadAll() ? situation.openFindings() : Optional.empty(),
                 reconciler::epoch,
                 settings.url(),
                 steps,
@@ -62,6 +65,13 @@ final class RunningStacks {
         if (settings.listen() != null) {
             parts.add(GuestGateway.start(settings.listen(), settings.tls(), GuestGateway.HOLD, stacks.guests()));
         }
-        return stacks;
+        if (alone) {
+            return stacks;
+        }
+        var relay = new Relay(stacks, reconciler::isLeader, reconciler.zookeeper(), vault);
+        ExecutorService calls = Executors.newFixedThreadPool(CALLS_AT_ONCE, Daemons.named("stack call"));
+        parts.add(calls::shutdownNow);
+        parts.add(Worker.start("answering other members", Duration.ZERO, () -> relay.serve(calls)));
+        return relay;
     }
 }

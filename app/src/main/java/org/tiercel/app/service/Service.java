@@ -11,16 +11,14 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.tiercel.alerts.Webhooks;
+import org.tiercel.app.cluster.Seat;
+import org.tiercel.app.embedded.DiskWatch;
 import org.tiercel.app.settings.Settings;
 import org.tiercel.app.settings.SettingsReader;
 import org.tiercel.bus.Follower;
@@ -32,6 +30,7 @@ import org.tiercel.core.Deadline;
 import org.tiercel.core.Finding;
 import org.tiercel.core.FindingChange;
 import org.tiercel.core.Layer;
+import org.tiercel.core.Member.Role;
 import org.tiercel.core.Meters;
 import org.tiercel.core.Overview;
 import org.tiercel.core.RequestTrace;
@@ -40,22 +39,19 @@ import org.tiercel.core.repair.Casts;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.spy.LocalDoor;
 import org.tiercel.core.stack.Stacks;
-import org.tiercel.ingest.GuestLists;
-import org.tiercel.ingest.Ingest;
-import org.tiercel.ingest.SpyRelay;
-import org.tiercel.ingest.Sweep;
 import org.tiercel.openstack.CloudConfig;
 import org.tiercel.openstack.OpenStack;
 import org.tiercel.oslo.Broker;
 import org.tiercel.reconciler.Reconciler;
 import org.tiercel.reconciler.Situation;
-import org.tiercel.streams.StreamsApp;
 import org.tiercel.web.ApiServer;
 import org.tiercel.web.Backend;
 import org.tiercel.web.Metrics;
 
-/** The whole of Tiercel, in one process. */
+/** One running Tiercel: the whole of it, or one member of a cluster. */
 public final class Service implements Overview, Situation {
+    static final String UNREAD = "Kafka: its topics have not been read up to the present yet";
+
     private static final Logger LOG = LoggerFactory.getLogger(Service.class);
 
     private final Settings settings;
@@ -64,14 +60,13 @@ public final class Service implements Overview, Situation {
     private final String cloudName;
     private final Instant startedAt = Instant.now();
     private final Board board = new Board();
-    private final AtomicReference<Supplier<List<String>>> obstacles = new AtomicReference<>(() -> List.of("starting"));
-    private volatile BooleanSupplier leads = () -> false;
-    private volatile LongSupplier epoch = () -> 0;
-    private volatile Casts casts = Casts.NONE;
+    private final Duty duty = new Duty();
+    private volatile @Nullable Node node;
     private volatile Function<String, CompletableFuture<Optional<String>>> projectNames =
             id -> CompletableFuture.completedFuture(Optional.empty());
     private volatile @Nullable OpenStack login;
     private volatile Optional<Stacks> stacks = Optional.empty();
+    private volatile Supplier<Optional<String>> halt = Optional::empty;
     private volatile int port;
     private volatile Optional<LocalDoor> spyDoor = Optional.empty();
 
@@ -89,32 +84,36 @@ public final class Service implements Overview, Situation {
     public static Service start(
             Settings settings, CloudConfig config, List<Broker> brokers, Observer observer, Parts parts)
             throws BadInput, IOException, InterruptedException {
-        return start(new SettingsReader.WithCloud(settings, config, config), brokers, observer, parts);
+        var loaded = new SettingsReader.WithCloud(settings, config, config);
+        return start(loaded, Seat.withEveryRole(), brokers, observer, parts);
     }
 
-    public static Service start(SettingsReader.WithCloud loaded, List<Broker> brokers, Observer observer, Parts parts)
+    public static Service start(
+            SettingsReader.WithCloud loaded, Seat seat, List<Broker> brokers, Observer observer, Parts parts)
             throws BadInput, IOException, InterruptedException {
         var service = new Service(loaded.settings(), loaded.cloud().name());
-        service.assemble(loaded.cloud(), loaded.ofStacks(), brokers, observer, parts);
+        if (service.wiring.isAlone() && !(seat.has(Role.LEAD) && seat.has(Role.DETECT))) {
+            throw new BadInput(
+                    "--roles leaves work to other members, and they can only share a Kafka and a ZooKeeper"
+                            + " that are not embedded. Set kafka.bootstrap-servers and zookeeper.connect, or leave --roles out.");
+        }
+        service.assemble(loaded, seat, brokers, observer, parts);
         return service;
     }
 
     private void assemble(
-            CloudConfig config, CloudConfig ofStacks, List<Broker> brokers, Observer observer, Parts parts)
+            SettingsReader.WithCloud loaded, Seat seat, List<Broker> brokers, Observer observer, Parts parts)
             throws BadInput, IOException, InterruptedException {
+        CloudConfig config = loaded.cloud();
         var stores = Stores.open(settings, cloudName, parts);
         Kafka kafka = stores.kafka();
-        var events = stores.publisher().to(Topic.EVENTS);
         var cloud = wiring.cloud(config, metrics);
         login = cloud;
         // A client of its own, so that names use up none of the budget for repairs.
         projectNames = parts.add(new ProjectNames(wiring.cloud(config, Meters.NONE)))::of;
-        var guests = new GuestLists();
-        var relay = parts.add(
-                new SpyRelay(kafka, stores.trust(), guests.overhearing(events), () -> epoch.getAsLong(), metrics));
-        var kept = wiring.keptCasts(cloud);
-        casts = kept.isPresent() ? kept.get() : Casts.NONE;
-        var reconciler = parts.add(reconciler(stores, cloud, relay));
+        var reconciler = parts.add(reconciler(stores, cloud));
+        var member = new Node(seat, wiring.isAlone(), stores, reconciler, duty, startedAt);
+        node = member;
         var trail = parts.add(new KafkaTrail(stores.publisher()));
         spyDoor = Optional.of(stores.spyDoor());
         var backend = new Backend(
@@ -128,96 +127,83 @@ public final class Service implements Overview, Situation {
         port = parts.add(ApiServer.start(settings.listen(), settings.access(), backend, metrics))
                 .port();
 
-        createTopics(kafka);
+        int replicas = createTopics(kafka, member);
         ReportsTopic.harden(kafka);
         trail.follow(kafka);
-        // First, so that whatever is found from here on is news to a new webhook.
-        parts.add(Webhooks.start(
-                kafka, wiring.webhooks(wiring.webhookSecret()), wiring.sender(cloudName, port), metrics));
-        var streams =
-                parts.add(new StreamsApp(kafka, wiring.limits(), stores.data().resolve("streams"), stores.node()));
         Consumer<FindingChange> counting = metrics::changed;
         parts.add(board).follow(kafka, startedAt, counting.andThen(observer::finding), metrics::ended);
-        var ingest = parts.add(new Ingest(
-                brokers,
-                wiring.busOptions(),
-                kept.orElse(null),
-                cloud,
-                settings.api().listEvery(),
-                events,
-                metrics));
-        var volumes = parts.add(ingest.watchVolumes(cloud.examiner(), events));
-        var sweep = parts.add(new Sweep(
-                volumes.sharedExaminer(),
-                settings.audit().every(),
-                settings.api().callsPerSecond(),
-                guests,
-                this::isWatching,
-                events));
+        var repairs = parts.add(followRepairs(kafka, observer));
         stacks = Optional.of(RunningStacks.start(
-                settings.stacks(), wiring.cloud(ofStacks, metrics), stores, reconciler, this, parts));
-        var repairs = parts.add(followRepairs(kafka, observer, sweep));
-        var commands = parts.add(new Follower(kafka, Topic.COMMANDS, Follower.From.NOW, (none, command) -> {
-            if (command != null) {
-                ingest.obey(command);
-                volumes.obey(command);
-                relay.obey(command);
-                sweep.obey(command);
-            }
-        }));
-        obstacles.set(() -> {
-            var reasons = new ArrayList<>(ingest.obstacles());
-            relay.obstacle().ifPresent(reasons::add);
-            streams.obstacle().ifPresent(reasons::add);
-            if (!board.caughtUp() || !commands.caughtUp() || !repairs.caughtUp()) {
-                reasons.add("Kafka: its topics have not been read up to the present yet");
+                settings.stacks(),
+                wiring.cloud(loaded.ofStacks(), metrics),
+                stores,
+                reconciler,
+                this,
+                wiring.isAlone(),
+                parts));
+        var means = new Watch.Means(
+                wiring,
+                stores,
+                cloud,
+                brokers,
+                wiring.webhooks(wiring.webhookSecret()),
+                wiring.sender(cloudName, port),
+                reconciler::epoch,
+                member::detectedUpTo,
+                this::isWatching,
+                metrics);
+        var disk = parts.add(DiskWatch.start(settings.dataDir()));
+        halt = disk::obstacle;
+        member.join(means, replicas, parts);
+        member.waitsFor(() -> {
+            var reasons = new ArrayList<String>();
+            if (!board.caughtUp() || !repairs.caughtUp()) {
+                reasons.add(UNREAD);
             }
             if (!reconciler.isConnected()) {
                 reasons.add("ZooKeeper: not connected to " + stores.zookeeper().connectString());
             }
+            disk.obstacle().ifPresent(reasons::add);
             return reasons;
         });
     }
 
-    private Reconciler reconciler(Stores stores, OpenStack cloud, SpyRelay relay) {
-        var reconciler = new Reconciler(
+    private Reconciler reconciler(Stores stores, OpenStack cloud) {
+        return new Reconciler(
                 stores.zookeeper(),
-                stores.node(),
                 cloud,
                 cloud,
                 cloud.examiner(),
-                relay,
+                duty,
                 this,
                 wiring.policy(),
                 stores.publisher().to(Topic.REPAIRS, RepairRecord::id),
                 stores.publisher().to(Topic.EVENTS),
                 metrics);
-        leads = reconciler::isLeader;
-        epoch = reconciler::epoch;
-        return reconciler;
     }
 
-    private Follower followRepairs(Kafka kafka, Observer observer, Sweep sweep) {
+    private Follower followRepairs(Kafka kafka, Observer observer) {
         return new Follower(kafka, Topic.REPAIRS, Follower.From.BEGINNING, (id, repair) -> {
             if (repair != null && repair.updatedAt().isAfter(startedAt)) {
                 observer.repair(repair);
                 if (repair.state() == RepairRecord.State.VERIFIED || repair.state() == RepairRecord.State.SKIPPED) {
                     board.open().stream()
                             .filter(open -> open.id().equals(repair.findingId()))
-                            .forEach(sweep::repaired);
+                            .forEach(open -> duty.watch().ifPresent(watch -> watch.repaired(open)));
                 }
             }
         });
     }
 
-    private void createTopics(Kafka kafka) throws InterruptedException {
+    /** @return how many replicas a new topic is to have */
+    private static int createTopics(Kafka kafka, Node node) throws InterruptedException {
         for (boolean told = false; ; told = true) {
             try {
                 kafka.createTopics();
-                return;
+                return kafka.replicas();
             } catch (IOException e) {
                 String problem = "Kafka at " + kafka.bootstrapServers() + ": " + e.getMessage();
-                obstacles.set(() -> List.of(problem));
+                node.waitsFor(() -> List.of(problem));
                 if (!told) {
                     LOG.warn("Cannot use {}. Will keep trying", problem);
                 }
@@ -252,11 +238,13 @@ public final class Service implements Overview, Situation {
 
     @Override
     public boolean isWatching() {
-        return waitingFor().isEmpty();
+        var member = node;
+        return member != null && member.waitingFor().isEmpty();
     }
 
-    private List<String> waitingFor() {
-        return requireNonNull(obstacles.get()).get();
+    @Override
+    public Optional<String> halt() {
+        return halt.get();
     }
 
     @Override
@@ -271,7 +259,7 @@ public final class Service implements Overview, Situation {
 
     @Override
     public Casts casts() {
-        return casts;
+        return duty;
     }
 
     @Override
@@ -316,14 +304,17 @@ public final class Service implements Overview, Situation {
 
     @Override
     public Status status() {
-        var waitingFor = waitingFor();
+        var member = requireNonNull(node);
+        var waitingFor = member.waitingFor();
         return new Status(
                 version(),
                 cloudName,
                 startedAt,
                 waitingFor.isEmpty(),
                 waitingFor,
-                leads.getAsBoolean(),
-                settings.repairs().modes());
+                member.leads(),
+                settings.repairs().modes(),
+                member.name(),
+                member.members());
     }
 }

@@ -34,6 +34,11 @@ import org.tiercel.rules.Limits;
 
 /** Turns the settings into what each part takes. */
 public record Wiring(Settings settings) {
+    /** Whether Kafka or ZooKeeper is embedded, where no other member could reach it. */
+    boolean isAlone() {
+        return settings.kafka() == null || settings.zookeeper() == null;
+    }
+
     public List<Broker> brokers() throws BadInput {
         var options =
                 new RabbitBroker.Options(settings.bus().caFile(), settings.bus().quorumQueues());

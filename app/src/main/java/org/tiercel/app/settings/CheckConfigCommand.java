@@ -1,7 +1,6 @@
 package org.tiercel.app.settings;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -102,8 +101,26 @@ public final class CheckConfigCommand implements Callable<Integer> {
                                 settings.listen().getHostString(),
                                 settings.listen().getPort()) + access(settings.access()),
                 "  data       " + settings.dataDir(),
-                "  kafka      " + requireNonNullElse(settings.kafka(), "embedded"),
-                "  zookeeper  " + requireNonNullElse(settings.zookeeper(), "embedded"));
+                "  kafka      " + kafka(settings),
+                "  zookeeper  "
+                        + (settings.zookeeper() == null
+                                ? "embedded"
+                                : settings.zookeeper() + "; "
+                                        + settings.external().zookeeper()));
+    }
+
+    private static String kafka(Settings settings) {
+        if (settings.kafka() == null) {
+            return "embedded";
+        }
+        var external = settings.external();
+        var spies = external.spies();
+        return "%s; %s; %s; spies: %s"
+                .formatted(
+                        settings.kafka(),
+                        external.kafka(),
+                        external.replicas() == null ? "up to 3 replicas" : Words.count(external.replicas(), "replica"),
+                        spies == null ? "no login, so none can report" : spies.security());
     }
 
     private static String access(Access access) {

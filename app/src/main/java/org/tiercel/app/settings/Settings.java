@@ -1,18 +1,24 @@
 package org.tiercel.app.settings;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.alerts.Target;
+import org.tiercel.bus.Kafka;
+import org.tiercel.bus.KafkaSecurity;
 import org.tiercel.core.Operation;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.Recovery;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
+import org.tiercel.reconciler.EnsembleSecurity;
 import org.tiercel.rules.Learning;
 import org.tiercel.web.Access;
 
@@ -32,11 +38,37 @@ public record Settings(
         Access access,
         @Nullable String kafka,
         @Nullable String zookeeper,
+        External external,
         Detection detection,
         Audit audit,
         Repairs repairs,
         List<Webhook> webhooks,
         Stacks stacks) {
+
+    /**
+     * The rest of {@code kafka} and {@code zookeeper}.
+     *
+     * @param replicas null goes by the number of brokers
+     * @param spies null where Tiercel logs in to Kafka, and spies have no login
+     */
+    public record External(
+            @Nullable Integer replicas,
+            KafkaSecurity kafka,
+            @Nullable Spies spies,
+            EnsembleSecurity zookeeper) {
+        public Kafka kafka(String servers, String prefix) {
+            return new Kafka(servers, prefix, kafka, replicas);
+        }
+
+        /** @param servers Tiercel's own */
+        public Optional<Kafka> kafkaForSpies(String servers, String prefix) {
+            return Optional.ofNullable(spies)
+                    .map(way -> new Kafka(requireNonNullElse(way.servers(), servers), prefix, way.security(), null));
+        }
+    }
+
+    /** @param servers null for Tiercel's own */
+    public record Spies(@Nullable String servers, KafkaSecurity security) {}
 
     /**
      * @param cloud the login in whose project stacks are made; null for Tiercel's own

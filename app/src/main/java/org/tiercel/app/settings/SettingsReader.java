@@ -112,6 +112,8 @@ public final class SettingsReader {
     private Settings settings() throws BadInput {
         Section repairs = root.section("repairs");
         var http = HttpSettings.read(root.section("http"), baseDir);
+        Section kafka = root.section("kafka");
+        Section zookeeper = root.section("zookeeper");
         var settings = new Settings(
                 root.value("cloud", SettingsReader::cloudName).orElse(null),
                 bus(root.section("bus")),
@@ -120,8 +122,9 @@ public final class SettingsReader {
                         .orElse(baseDir.resolve("data").toAbsolutePath().normalize()),
                 http.listen(),
                 http.access(),
-                kafka(root.section("kafka")),
-                root.section("zookeeper").value("connect", Addresses::zookeeper).orElse(null),
+                ExternalSettings.servers(kafka),
+                zookeeper.value("connect", Addresses::zookeeper).orElse(null),
+                new ExternalSettings(baseDir).read(kafka, zookeeper),
                 detection(root.section("detection"), repairs.section("brake")),
                 audit(root.section("audit")),
                 RepairSettings.read(root, repairs, baseDir),
@@ -215,11 +218,6 @@ public final class SettingsReader {
         return YamlTree.flag(text).equals(Optional.of(false)) || text.equalsIgnoreCase("off")
                 ? Optional.empty()
                 : Optional.of(Values.duration(text));
-    }
-
-    private static @Nullable String kafka(Section kafka) {
-        List<String> servers = kafka.values("bootstrap-servers", Addresses::kafka);
-        return servers.isEmpty() ? null : String.join(",", servers);
     }
 
     private static Settings.Detection detection(Section detection, Section brake) {

@@ -14,14 +14,15 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.app.Exit;
+import org.tiercel.app.embedded.DataFolder;
 import org.tiercel.app.service.Wiring;
 import org.tiercel.app.settings.ConfigOption;
 import org.tiercel.app.settings.Settings;
 import org.tiercel.app.settings.SettingsReader;
 import org.tiercel.bus.Kafka;
+import org.tiercel.bus.KafkaSecurity;
 import org.tiercel.bus.spy.Door;
 import org.tiercel.bus.spy.HostName;
-import org.tiercel.bus.spy.Owner;
 import org.tiercel.bus.spy.Pass;
 import org.tiercel.bus.spy.TrustFolder;
 import org.tiercel.core.BadInput;
@@ -82,7 +83,7 @@ public final class EnrolCommand implements Callable<Integer> {
         }
         var trust = open(settings.dataDir());
         if (revoke) {
-            revoke(trust, hosts);
+            revoke(trust, hosts, settings.kafka() == null);
         } else {
             enrol(settings, trust, hosts);
         }
@@ -109,24 +110,22 @@ public final class EnrolCommand implements Callable<Integer> {
 
     private static TrustFolder open(Path data) throws BadInput, IOException {
         Path folder = data.resolve(TrustFolder.NAME);
-        if (Files.notExists(folder)
-                && Files.isDirectory(data)
-                && Owner.caller() == 0
-                && !Owner.of(data).isRoot()) {
-            throw new BadInput(Words.printable(
-                    "The data folder %s belongs to %s, who could not read what root wrote there. Run this as that user."
-                            .formatted(data, Owner.of(data).name())));
+        if (Files.notExists(folder)) {
+            DataFolder.refuseRootIn(data);
         }
         return TrustFolder.open(folder);
     }
 
-    private void revoke(TrustFolder trust, Set<String> hosts) throws BadInput {
+    private void revoke(TrustFolder trust, Set<String> hosts, boolean embedded) throws BadInput {
         var before = trust.keys();
         trust.revoke(hosts);
         for (String host : hosts) {
             say("Revoked " + host
                     + switch (before.standing(host)) {
-                        case ENROLLED -> ". Its login and its reports are refused from now on.";
+                        case ENROLLED ->
+                            embedded
+                                    ? ". Its login and its reports are refused from now on."
+                                    : ". Its reports are refused from now on, but Kafka still lets it in. Copy the trust folder to every other Tiercel.";
                         case REVOKED -> " once more.";
                         case UNLISTED -> ", which had no pass. If you meant a host that has one, check the spelling.";
                     });
@@ -145,11 +144,13 @@ public final class EnrolCommand implements Callable<Integer> {
             String cloud = settings.cloud() != null
                     ? settings.cloud()
                     : config.load().cloud().name();
-            var kafka = new Kafka(cluster, Wiring.namespace(cluster, cloud));
+            var kafka = settings.external()
+                    .kafkaForSpies(cluster, Wiring.namespace(cluster, cloud))
+                    .orElseThrow(() -> new BadInput("Tiercel logs in to its Kafka, and a host must not get that login."
+                            + " Give the spies one of their own, under kafka.spies."));
             makeOut();
             writePasses(trust, hosts, kafka, null);
-            say("These passes use the Kafka at " + cluster + " without TLS or a login. Reports and orders are still"
-                    + " sealed, but can be read on the way.");
+            say(describe(kafka));
             return;
         }
         var before = trust.door();
@@ -172,6 +173,13 @@ public final class EnrolCommand implements Callable<Integer> {
         }
         before.filter(old -> !old.address().equals(door.address()))
                 .ifPresent(old -> say("Earlier passes name " + old.address() + ". Enrol their hosts again."));
+    }
+
+    private static String describe(Kafka kafka) {
+        var security = kafka.security();
+        return "These passes use the Kafka at " + kafka.bootstrapServers()
+                + (security.equals(KafkaSecurity.NONE) ? " without TLS or a login." : " (" + security + ").")
+                + (security.tls() == null ? " Reports and orders are still sealed, but can be read on the way." : "");
     }
 
     private Door door(TrustFolder trust, Optional<Door> before) throws BadInput, IOException, InterruptedException {
@@ -213,6 +221,7 @@ public final class EnrolCommand implements Callable<Integer> {
 
     private void writePasses(TrustFolder trust, Set<String> hosts, Kafka kafka, @Nullable String certificate)
             throws BadInput {
+        Pass.checkRoomFor(kafka);
         if (renew) {
             trust.renew(hosts);
         } else {
@@ -223,7 +232,7 @@ public final class EnrolCommand implements Callable<Integer> {
             Path file = out.resolve(host + ".pass");
             var key = keys.of(host).orElseThrow(() -> new BadInput(host + " has just been revoked."));
             new Pass(key, kafka, certificate).write(file);
-            say("Wrote " + file + (renew ? ". The host's old pass no longer works." : ""));
+            say("Wrote " + file + (renew ? ". Reports under the host's old pass are refused from now on." : ""));
         }
         say("A pass is a secret. Move each to its own host, and write \"pass: FILE\" in a spy.yaml there.");
         say("Then run on that host: tiercel spy --config spy.yaml");

@@ -135,13 +135,59 @@ class BackupTest {
     }
 
     @Test
-    void halfARestoreIsNeverRun() throws Exception {
-        try (var data = DataFolder.open(folder.resolve("new"))) {
-            assertThatThrownBy(() -> data.fill(unused -> {
-                        throw new IOException("the disk is full");
-                    }))
-                    .hasMessage("the disk is full");
+    void aBackupOfANewerFormatWritesNothing() throws Exception {
+        try (var zip = new ZipOutputStream(Files.newOutputStream(folder.resolve("newer.zip")))) {
+            zip.setComment("A backup of Tiercel's data folder");
+            zip.putNextEntry(new ZipEntry("format"));
+            zip.write("999\n".getBytes(UTF_8));
         }
+
+        assertThat(run("restore", "new", "newer.zip")).startsWith("2 ").contains("a newer Tiercel");
+        assertThat(folder.resolve("new")).doesNotExist();
+    }
+
+    @Test
+    void aFolderOfSomebodyElsesIsLeftAsItWas() throws Exception {
+        aSmallBackup();
+        Files.createDirectories(folder.resolve("home/letters"));
+
+        assertThat(run("restore", "home", "b.zip")).startsWith("2 ").contains("is not empty");
+        assertThat(folder.resolve("home").toFile().list()).containsExactly("letters");
+    }
+
+    @Test
+    void whatCannotBeCopiedIsNamedAndLeavesNoBackup() throws Exception {
+        aSmallBackup();
+        Path link = Files.createSymbolicLink(folder.resolve("old/kafka"), folder.resolve("unmounted"));
+        assertThat(run("backup", "old", "c.zip")).startsWith("3 ").contains("kafka is a link to nothing");
+
+        Files.delete(link);
+        Files.createSymbolicLink(link, folder.resolve("old"));
+        assertThat(run("backup", "old", "c.zip"))
+                .startsWith("3 ")
+                .contains("leads back")
+                .hasLineCount(1);
+        assertThat(folder.toFile().list()).containsOnly("old", "b.zip", "tiercel.yaml");
+    }
+
+    @Test
+    void aCopyForAnotherNodeKeepsTheKeysButNotTheNodesName() throws Exception {
+        Files.createDirectories(folder.resolve("old/lost+found"));
+        Files.writeString(folder.resolve("old/node"), "node-1\n");
+        aSmallBackup();
+
+        assertThat(run("restore", "new\nkafka: {bootstrap-servers: 'k:1'}\nzookeeper: {connect: z}", "b.zip"))
+                .startsWith("0 ")
+                .contains("have not been paused");
+        assertThat(folder.resolve("new").toFile().list()).containsOnly("format", "lock", "stack-key");
+    }
+
+    @Test
+    void halfARestoreIsNeverRun() throws Exception {
+        assertThatThrownBy(() -> DataFolder.fill(folder.resolve("new"), unused -> {
+                    throw new IOException("the disk is full");
+                }))
+                .hasMessage("the disk is full");
 
         assertThatThrownBy(() -> DataFolder.open(folder.resolve("new")))
                 .hasMessageContaining("a restore that did not end");

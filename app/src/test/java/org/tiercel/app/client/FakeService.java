@@ -18,6 +18,7 @@ import org.tiercel.core.Deadline;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
+import org.tiercel.core.Member;
 import org.tiercel.core.Operation;
 import org.tiercel.core.Overview;
 import org.tiercel.core.RequestTrace;
@@ -46,6 +47,7 @@ final class FakeService implements Overview, Steering, Silencing {
     final Map<String, RepairRecord> repairs = new ConcurrentHashMap<>();
     final List<Silence> silences = new CopyOnWriteArrayList<>();
     volatile List<String> waitingFor = List.of();
+    volatile List<Member> members = List.of();
     volatile Control control = new Control(false, null);
     volatile boolean available = true;
     /** An approved repair takes the next of these states each time that it is read. */
@@ -169,7 +171,7 @@ final class FakeService implements Overview, Steering, Silencing {
                 RepairMode.PROPOSE,
                 RepairKind.FAIL_BUILD,
                 RepairMode.PROPOSE);
-        return new Status("1.2.3", "lab", earlier, waitingFor.isEmpty(), waitingFor, true, modes);
+        return new Status("1.2.3", "lab", earlier, waitingFor.isEmpty(), waitingFor, true, modes, "node-1", members);
     }
 
     @Override

@@ -22,6 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
+import org.tiercel.core.Member;
 import org.tiercel.core.Subject;
 import org.tiercel.core.cloud.Act;
 import org.tiercel.core.repair.Control;
@@ -46,6 +47,21 @@ class ReadingCommandsTest extends ServedCommands {
                 .satisfies(run -> assertThat(run.out()).startsWith("No open findings.\n"))
                 .returns(0, Run::status);
         assertThat(run(new RepairsCommand())).isEqualTo(new Run(0, "No repairs.\n", ""));
+    }
+
+    @Test
+    void statusShowsTheMembersOfACluster() {
+        var all = List.of(Member.Role.values());
+        service.members = List.of(
+                new Member("node-1", "ops-1", all, "1.2.3", service.earlier, 7, false, List.of()),
+                new Member("node-2", "ops-2", all, "1.2.3", service.earlier, 0, true, List.of("Kafka")),
+                new Member("node-3", "ops-3", all.subList(0, 1), "1.2.3", service.earlier, 0, false, List.of()));
+
+        assertThat(run(new StatusCommand()).out()).endsWith("""
+              Member    ops-1 (node-1, this one): leads, with the epoch 7; could detect
+              Member    ops-2 (node-2): could lead; detects; waits for Kafka
+              Member    ops-3 (node-3): answers the API
+            """);
     }
 
     @Test

@@ -25,7 +25,7 @@ class LoggingTest {
             own.log(System.Logger.Level.DEBUG, "detail");
             own.log(System.Logger.Level.INFO, "café\r\nforged ${env:HOME}");
             LoggerFactory.getLogger("org.tiercel.web").warn("failed", new IOException("two\nlines"));
-            var library = LoggerFactory.getLogger("org.apache.kafka.clients.NetworkClient");
+            var library = LoggerFactory.getLogger("org.apache.kafka.clients.Metadata");
             library.info("chatter");
             library.warn("grumble");
             library.error("broken");

@@ -90,4 +90,28 @@ class EnrolCommandTest {
         assertThat(enrol.pass("a").kafka()).isEqualTo(new Kafka("k:9092", "tiercel-lab"));
         assertThat(enrol.pass("a").certificate()).isNull();
     }
+
+    @Test
+    void aPassForASecuredClusterHasTheSpiesLoginAndNeverTiercels() throws Exception {
+        String settings = """
+                cloud: lab
+                bus: {urls: 'rabbit://mq/'}
+                kafka:
+                  bootstrap-servers: k:9093
+                  tls: {}
+                  sasl: {mechanism: plain, username: tiercel, password: hunter2}
+                """;
+        Path file = Files.writeString(folder.resolve("tiercel.yaml"), settings);
+        var enrol = new Enrolment(folder);
+
+        assertThat(enrol.run("a").err()).contains("kafka.spies").hasLineCount(1);
+        assertThat(enrol.file("a")).doesNotExist();
+
+        Files.writeString(
+                file,
+                settings
+                        + "  spies: {bootstrap-servers: 'k:9094', sasl: {mechanism: plain, username: spies, password: other}}");
+        assertThat(enrol.run("a").out()).contains("k:9094 (TLS, PLAIN as spies)");
+        assertThat(enrol.pass("a").kafka().security().sasl().password()).isEqualTo("other");
+    }
 }

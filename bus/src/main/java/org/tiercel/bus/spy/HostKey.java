@@ -10,6 +10,7 @@ import java.util.Optional;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.apache.kafka.common.errors.SerializationException;
+import org.jspecify.annotations.Nullable;
 import org.tiercel.bus.Wire;
 import org.tiercel.core.spy.Order;
 import org.tiercel.core.spy.Report;
@@ -24,6 +25,10 @@ public final class HostKey {
 
     private static final String ALGORITHM = "HmacSHA256";
     private static final int SEAL = 32;
+
+    /** To make one costs as much as to seal a heartbeat. */
+    private static final ThreadLocal<@Nullable Mac> MACS = new ThreadLocal<>();
+
     private static final Wire<Report> REPORT = new Wire<>(Report.class);
     private static final Wire<Order> ORDER = new Wire<>(Order.class);
 
@@ -90,7 +95,11 @@ public final class HostKey {
     /** @param purpose keeps apart the things that are made from one secret */
     static byte[] hmac(byte[] secret, String purpose, byte[] body) {
         try {
-            var mac = Mac.getInstance(ALGORITHM);
+            var mac = MACS.get();
+            if (mac == null) {
+                mac = Mac.getInstance(ALGORITHM);
+                MACS.set(mac);
+            }
             mac.init(new SecretKeySpec(secret, ALGORITHM));
             mac.update((purpose + "\n").getBytes(UTF_8));
             return mac.doFinal(body);

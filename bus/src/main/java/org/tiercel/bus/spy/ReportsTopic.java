@@ -24,20 +24,12 @@ public final class ReportsTopic {
     /** A cluster that refuses is only warned of: spies work without these settings. */
     public static void harden(Kafka kafka) throws InterruptedException {
         var config = kafka.clientConfig();
-        config.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, 10_000);
         config.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, 10_000);
         String topic = kafka.name(Topic.REPORTS);
         try (var admin = Admin.create(config)) {
             // By the sender's time, Kafka would refuse a host whose clock is ahead, and forget one whose clock is
             // behind.
-            set(
-                    admin,
-                    topic,
-                    Map.of(
-                            TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG,
-                            "LogAppendTime",
-                            TopicConfig.RETENTION_BYTES_CONFIG,
-                            String.valueOf(1 << 30)));
+            set(admin, topic, Map.of(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime"));
             // Apart, because an older broker does not know it.
             set(admin, topic, Map.of(TopicConfig.MAX_DECOMPRESSED_MESSAGE_BYTES_CONFIG, String.valueOf(512 << 10)));
         } catch (ExecutionException | KafkaException e) {

@@ -22,7 +22,7 @@ import org.tiercel.core.Words;
 /** A small file of {@code name = value} lines that only its owner may read. No error repeats a value. */
 final class SecretFile {
     private static final int FORMAT = 1;
-    private static final int MAX_BYTES = 64 << 10;
+    static final int MAX_BYTES = 64 << 10;
 
     private final Path file;
     private final Map<String, String> fields = new HashMap<>();
@@ -79,6 +79,9 @@ final class SecretFile {
     static void write(Path file, String comment, List<Map.Entry<String, String>> fields) throws BadInput {
         var text = new StringBuilder("# " + comment + "\nformat = " + FORMAT + "\n");
         fields.forEach(field -> text.append(field.getKey() + " = " + field.getValue() + "\n"));
+        if (text.length() > MAX_BYTES) {
+            throw problem(file, "would be larger than 64 KiB. Let the CA file hold only the cluster's authorities.");
+        }
         replace(file, text.toString());
     }
 

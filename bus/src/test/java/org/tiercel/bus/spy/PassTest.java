@@ -8,6 +8,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -15,12 +16,20 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.tiercel.bus.Kafka;
+import org.tiercel.bus.KafkaSecurity;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.spy.LocalDoor;
 
 class PassTest {
     private static final HostKey KEY = new HostKey("compute-1", "0123456789abcdef0123456789abcdef".getBytes(UTF_8));
     private static final Kafka KAFKA = new Kafka("192.0.2.1:9475", "tiercel");
+    private static final Kafka SECURED = new Kafka(
+            "192.0.2.1:9093",
+            "tiercel",
+            new KafkaSecurity(
+                    new KafkaSecurity.Tls("an authority\n", new KafkaSecurity.Identity("a chain\n", "hunter2\n")),
+                    new KafkaSecurity.Sasl(KafkaSecurity.Mechanism.SCRAM_SHA_512, "spies", "hunter2 = \"é\"")),
+            null);
 
     @TempDir
     Path folder;
@@ -72,6 +81,44 @@ class PassTest {
         var pass = new Pass(KEY, KAFKA, "a certificate");
 
         assertThat(pass + " " + pass.clientConfig()).contains("SASL_SSL").doesNotContain(KEY.password());
+    }
+
+    @Test
+    void aPassForASecuredClusterComesBackWholeOrNotAtAll() throws Exception {
+        Path file = folder.resolve("pass");
+        new Pass(KEY, SECURED, null).write(file);
+        var lines = Files.readAllLines(file);
+
+        var pass = Pass.read(file);
+        assertThat(pass.kafka()).isEqualTo(SECURED);
+        assertThat(pass + " " + pass.clientConfig()).contains("SASL_SSL").doesNotContain("hunter2");
+        for (int lost = 1; lost < lines.size(); lost++) {
+            var rest = new ArrayList<>(lines);
+            String line = rest.remove(lost);
+            Files.write(file, rest);
+            assertThatThrownBy(() -> Pass.read(file), line).isInstanceOf(BadInput.class);
+        }
+    }
+
+    @Test
+    void aBundleOfAuthoritiesIsRefusedBeforeAnyPassIsWritten() throws Exception {
+        var bundle = new KafkaSecurity(new KafkaSecurity.Tls("a".repeat(200_000), null), null);
+
+        Pass.checkRoomFor(SECURED);
+        assertThatThrownBy(() -> Pass.checkRoomFor(new Kafka("192.0.2.1:9093", "tiercel", bundle, null)))
+                .hasMessageContaining("only the cluster's authorities");
+    }
+
+    @Test
+    void aLocalSpyFindsTheWayIntoASecuredClusterInTheFolder() throws Exception {
+        var trust = TrustFolder.open(folder.resolve("trust"));
+
+        LocalCluster.record(trust, SECURED);
+        assertThat(Pass.local(door(trust), "a").kafka()).isEqualTo(SECURED);
+        LocalCluster.record(trust, null);
+        assertThatThrownBy(() -> Pass.local(door(trust), "a")).hasMessageContaining("Set kafka.spies");
+        LocalCluster.forget(trust);
+        assertThat(Pass.local(door(trust), "a").kafka()).isEqualTo(new Kafka("127.0.0.1:1", "tiercel"));
     }
 
     @Test

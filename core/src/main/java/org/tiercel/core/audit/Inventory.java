@@ -21,6 +21,7 @@ import org.tiercel.core.cloud.VolumeSnapshot;
  *
  * @param at when it began
  * @param servers the soft-deleted ones too
+ * @param migrations those that are under way or hold an allocation, and evacuations
  * @param images only those that wait for their data
  * @param volumesOfServers the volumes that Nova holds to be attached, by the id of each server that it has listed
  */

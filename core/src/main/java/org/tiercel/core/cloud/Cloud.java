@@ -1,5 +1,6 @@
 package org.tiercel.core.cloud;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -16,6 +17,28 @@ public interface Cloud {
      * @return how many were listed as {@code UNKNOWN}, and so not passed on
      */
     int listServers(Consumer<Server> each) throws CloudException;
+
+    /** How far a list of servers can be trusted to be whole. */
+    enum Coverage {
+        EVERY_CELL,
+        /** A cell may be down, and its servers left out. */
+        SOME_CELLS,
+        /** The cloud cannot list changes, or will not say whether all its cells answer. */
+        NONE
+    }
+
+    /** Whether every cell answers just now. */
+    default Coverage cells() {
+        return Coverage.NONE;
+    }
+
+    /**
+     * Lists the servers that have changed since then, by Tiercel's clock, with those that were deleted. It may list
+     * others too, and one server twice, the later state last.
+     */
+    default Coverage listChangedServers(Instant since, Consumer<Server> each) throws CloudException {
+        return Coverage.NONE;
+    }
 
     /** Leaves out the computes of a cell that is down, whose state nobody knows. */
     List<ComputeService> computes() throws CloudException;

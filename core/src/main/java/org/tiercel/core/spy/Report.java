@@ -20,7 +20,7 @@ public sealed interface Report {
      * @param epoch the highest that the spy has seen in a genuine order
      * @param addresses each a {@code host:port} where peers can probe the spy
      * @param logged the number of the last happening that {@code layers} reflects; 0 before the first
-     * @param guestIds the servers whose guests run, in a run's first beat and then about once a minute
+     * @param guestIds the servers whose guests run, in a run's first beat, for each new leader, and once a minute
      */
     record Beat(
             String host,

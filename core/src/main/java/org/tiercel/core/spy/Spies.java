@@ -20,6 +20,9 @@ public interface Spies {
     /** The servers whose guests run, for each host whose spy is heard and has told all that it saw. */
     Map<String, Set<String>> guests();
 
+    /** False after a start or a takeover, while a spy may be heard that has not listed its guests yet. */
+    boolean knowsGuests();
+
     /** Sends the order once, and completes as {@link #restart} does. */
     CompletableFuture<Outcome> endGuest(String host, String serverId, long epoch);
 }

@@ -443,6 +443,19 @@ abstract class CloudContract {
         }
     }
 
+    @Test
+    void aListingOfChangesHasAServerOnlyIfItChangedSince() throws Exception {
+        String id = bootAndWait();
+        var lately = new ArrayList<Server>();
+        var later = new ArrayList<Server>();
+
+        assertThat(client.listChangedServers(Instant.now(), lately::add)).isEqualTo(Cloud.Coverage.EVERY_CELL);
+        client.listChangedServers(Instant.now().plus(Duration.ofHours(1)), later::add);
+
+        assertThat(lately).map(Server::id).contains(id);
+        assertThat(later).map(Server::id).doesNotContain(id);
+    }
+
     private String boot() {
         String id = nova.boot("contract-" + servers.size(), HOST);
         servers.add(id);

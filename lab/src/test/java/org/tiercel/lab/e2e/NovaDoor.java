@@ -38,6 +38,7 @@ final class NovaDoor implements AutoCloseable {
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final List<Change> changes = new CopyOnWriteArrayList<>();
     private final URI nova;
+    private volatile Runnable beforeChange = () -> {};
     private volatile Runnable afterChange = () -> {};
     private volatile boolean used;
 
@@ -66,6 +67,9 @@ final class NovaDoor implements AutoCloseable {
                 request.header(name, values.get(0));
             }
         });
+        if (!method.equals("GET")) {
+            beforeChange.run();
+        }
         var response = http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
         if (!method.equals("GET")) {
             String words = new String(body, UTF_8).replaceAll("\\W+", " ").strip();
@@ -101,6 +105,11 @@ final class NovaDoor implements AutoCloseable {
 
     void forget() {
         changes.clear();
+    }
+
+    /** Runs once Tiercel has sent a change, and before Nova hears of it. */
+    void beforeChange(Runnable action) {
+        beforeChange = action;
     }
 
     /** Runs once Nova has carried a change out, and before Tiercel hears so. */

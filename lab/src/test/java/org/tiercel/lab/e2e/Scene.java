@@ -72,8 +72,12 @@ abstract class Scene {
     }
 
     static void keepLog(TestInfo test, String log) throws IOException {
+        keepLog(test.getTestMethod().orElseThrow().getName(), log);
+    }
+
+    static void keepLog(String name, String log) throws IOException {
         Files.createDirectories(LOGS);
-        Files.writeString(LOGS.resolve(test.getTestMethod().orElseThrow().getName() + ".log"), log);
+        Files.writeString(LOGS.resolve(name + ".log"), log);
     }
 
     void undoFaults() {

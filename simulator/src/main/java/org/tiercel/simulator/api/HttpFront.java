@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,8 @@ public final class HttpFront implements AutoCloseable {
         return thread;
     });
 
+    private volatile Duration perServer = Duration.ZERO;
+
     public HttpFront(Loop loop, Deployment nova, Dice dice) throws IOException {
         this.loop = loop;
         InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
@@ -59,6 +62,10 @@ public final class HttpFront implements AutoCloseable {
         return loop.call(endpoints::changes);
     }
 
+    public void slowListings(Duration forEachServer) {
+        perServer = forEachServer;
+    }
+
     public int calls() {
         return calls.get();
     }
@@ -70,7 +77,17 @@ public final class HttpFront implements AutoCloseable {
     private void serve(HttpExchange exchange) throws IOException {
         try (exchange) {
             byte[] body = exchange.getRequestBody().readNBytes(MAX_BODY + 1);
-            write(exchange, body.length > MAX_BODY ? Answer.empty(413) : answer(exchange, body));
+            Answer answer = body.length > MAX_BODY ? Answer.empty(413) : answer(exchange, body);
+            JsonNode listed = answer.body();
+            Thread.sleep(
+                    listed == null
+                            ? 0
+                            : perServer
+                                    .multipliedBy(listed.path("servers").size())
+                                    .toMillis());
+            write(exchange, answer);
+        } catch (InterruptedException closing) {
+            Thread.currentThread().interrupt();
         }
     }
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.tiercel.simulator.base.Templates;
 import org.tiercel.simulator.nova.Actions;
 import org.tiercel.simulator.nova.ComputeApi;
@@ -63,7 +64,8 @@ final class NovaRoutes {
             case "GET /servers/*/os-instance-actions/*" -> showAction(context, question.id(0), question.id(1));
             case "GET /os-services" -> listServices(context, question.query());
             case "PUT /os-services/*" -> updateService(context, question.id(0), question.body());
-            case "GET /os-hypervisors/*" -> hypervisors(context, question.id(0));
+            case "GET /os-hypervisors/*" ->
+                hypervisors(context, question.id(0), question.query().get("marker"));
             case "GET /os-migrations" -> {
                 requireAdmin(context, "os-migrations:index");
                 // No simulated server ever moves.
@@ -145,7 +147,7 @@ final class NovaRoutes {
         return actions;
     }
 
-    private Answer hypervisors(Context context, String id) {
+    private Answer hypervisors(Context context, String id, @Nullable String marker) {
         requireAdmin(context, "os-hypervisors:show");
         ArrayNode list = Templates.object().arrayNode();
         for (String host : database.services().computeHosts()) {
@@ -157,6 +159,9 @@ final class NovaRoutes {
             view.putObject("service").put("host", host).putNull("disabled_reason");
             if (id.equals(PlacementRoutes.providerOf(host))) {
                 return Answer.of(200, "hypervisor", view);
+            }
+            if (view.get("id").asText().equals(marker)) {
+                list.removeAll();
             }
         }
         if (!id.equals("detail")) {

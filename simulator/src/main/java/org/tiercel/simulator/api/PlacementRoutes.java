@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.tiercel.simulator.base.Templates;
 import org.tiercel.simulator.nova.Context;
@@ -16,10 +18,12 @@ import org.tiercel.simulator.nova.Services;
 final class PlacementRoutes {
     private final Placement placement;
     private final Services services;
+    private final Map<String, String> hostByProvider = new HashMap<>();
 
     PlacementRoutes(Placement placement, Services services) {
         this.services = services;
         this.placement = placement;
+        services.computeHosts().forEach(host -> hostByProvider.put(providerOf(host), host));
     }
 
     static Answer versions() {
@@ -92,9 +96,7 @@ final class PlacementRoutes {
     }
 
     private String hostOf(String provider) {
-        return services.computeHosts().stream()
-                .filter(one -> providerOf(one).equals(provider))
-                .findFirst()
+        return Optional.ofNullable(hostByProvider.get(provider))
                 .orElseThrow(() -> new Refusal(404, "No resource provider with uuid " + provider + " found"));
     }
 
@@ -108,11 +110,10 @@ final class PlacementRoutes {
     private Answer heldOn(String host) {
         ObjectNode body = Templates.object().put("resource_provider_generation", 1);
         ObjectNode held = body.putObject("allocations");
-        placement.all().forEach((serverId, allocation) -> {
-            if (allocation.host().equals(host)) {
-                held.putObject(serverId).put("consumer_generation", 1).set("resources", resources());
-            }
-        });
+        placement
+                .on(host)
+                .forEach(serverId ->
+                        held.putObject(serverId).put("consumer_generation", 1).set("resources", resources()));
         return Answer.of(200, body);
     }
 

@@ -6,10 +6,13 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.net.URLEncoder;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.simulator.base.Templates;
 import org.tiercel.simulator.nova.Context;
@@ -36,12 +39,16 @@ final class ServerListing {
             NovaRoutes.requireAdmin(context, "servers:detail:get_all_tenants");
         }
         int limit = limit(query.getOrDefault("limit", "0"));
-        List<Instance> page = after(query.get("marker")).stream()
+        Instant since = since(query.get("changes-since"));
+        List<Instance> page = after(query.get("marker"))
                 .filter(instance -> everyProject
                         || instance.projectId()
                                 .equals(requireNonNull(context.user()).projectId()))
                 .filter(instance ->
                         query.getOrDefault("status", instance.status()).equalsIgnoreCase(instance.status()))
+                .filter(instance ->
+                        query.getOrDefault("vm_state", instance.vmState()).equals(instance.vmState()))
+                .filter(instance -> !instance.updatedAt().isBefore(since))
                 .limit(limit)
                 .toList();
         ObjectNode body = Templates.object();
@@ -70,7 +77,15 @@ final class ServerListing {
                 : Math.min(asked, nova.tuning().maxLimit());
     }
 
-    private List<Instance> after(@Nullable String marker) {
+    private static Instant since(@Nullable String text) {
+        try {
+            return text == null ? Instant.MIN : Instant.parse(text);
+        } catch (DateTimeParseException e) {
+            throw new Refusal(400, "Invalid filter field: changes-since.");
+        }
+    }
+
+    private Stream<Instance> after(@Nullable String marker) {
         return nova.database()
                 .instances()
                 .newestFirst(marker)

@@ -23,7 +23,11 @@ public final class Router {
 
     private final InstantSource clock;
     private final Map<String, MessageQueue> queues = new HashMap<>();
-    private final Set<Binding> bindings = new LinkedHashSet<>();
+
+    /** Those with a wildcard, which each message is tried against. */
+    private final Set<Binding> patterns = new LinkedHashSet<>();
+
+    private final Map<List<String>, Set<Binding>> exact = new HashMap<>();
 
     public Router(InstantSource clock) {
         this.clock = clock;
@@ -39,11 +43,19 @@ public final class Router {
     }
 
     public void bind(String queue, String routingKey) {
-        bindings.add(binding(queue, routingKey));
+        Binding binding = binding(queue, routingKey);
+        placeOf(binding).add(binding);
     }
 
     public void unbind(String queue, String routingKey) {
-        bindings.remove(binding(queue, routingKey));
+        Binding binding = binding(queue, routingKey);
+        placeOf(binding).remove(binding);
+    }
+
+    private Set<Binding> placeOf(Binding binding) {
+        return binding.pattern().contains("*") || binding.pattern().contains("#")
+                ? patterns
+                : exact.computeIfAbsent(binding.pattern(), key -> new LinkedHashSet<>());
     }
 
     public Optional<Broker.QueueState> look(String queue) {
@@ -63,7 +75,7 @@ public final class Router {
         List<String> key = words(routingKey);
         Stream<String> names = exchange.equals(DEFAULT)
                 ? Stream.of(routingKey).filter(queues::containsKey)
-                : bindings.stream()
+                : Stream.concat(exact.getOrDefault(key, Set.of()).stream(), patterns.stream())
                         .filter(binding -> matches(binding.pattern(), key))
                         .map(Binding::queue);
         var delivery = new Broker.Delivery(exchange, routingKey, body);

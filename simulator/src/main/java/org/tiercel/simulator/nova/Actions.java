@@ -37,8 +37,14 @@ public final class Actions {
     }
 
     void start(Context context, String serverId, String name) {
-        byServer.computeIfAbsent(serverId, id -> new ArrayList<>())
-                .add(0, new Action(name, context.requestId(), context.user(), Instant.now(), new ArrayList<>()));
+        var actions = new ArrayList<>(of(serverId));
+        actions.add(0, new Action(name, context.requestId(), context.user(), Instant.now(), new ArrayList<>()));
+        byServer.put(serverId, actions);
+    }
+
+    /** Gives a server a past, which many may share. */
+    void inherit(String serverId, List<Action> past) {
+        byServer.put(serverId, past);
     }
 
     void startStep(Context context, String serverId, String name, String host) {

@@ -31,7 +31,9 @@ final class Compute extends Service {
     void prepare(Life life, Runnable listen) {
         var started = new ComputeManager(world, life, host);
         manager = started;
-        List<Job> jobs = world.database().instances().all().stream()
+        List<Job> jobs = world.database()
+                .instances()
+                .all()
                 .filter(instance -> host.equals(instance.host()) || isBoundHere(instance))
                 .flatMap(instance -> started.resume(instance).stream())
                 .toList();

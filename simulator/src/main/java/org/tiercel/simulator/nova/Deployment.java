@@ -1,6 +1,9 @@
 package org.tiercel.simulator.nova;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.tiercel.core.Words;
 import org.tiercel.simulator.base.Dice;
@@ -26,6 +29,37 @@ public final class Deployment {
             services.put("compute-" + number, new Compute(world, "compute-" + number));
         }
         services.values().forEach(Service::start);
+    }
+
+    /** Puts so many running servers on each compute, as if they had been built a day ago. */
+    public void populate(int perCompute, User owner) {
+        Instant built = Instant.now().minus(Duration.ofDays(1));
+        for (String host : database().services().computeHosts()) {
+            var allocation = new Placement.Allocation(host, owner.projectId(), owner.id());
+            var build = new Actions.Step("compute__do_build_and_run_instance", host, built, built, false);
+            var past =
+                    List.of(new Actions.Action("create", "req-" + world.dice().uuid(), owner, built, List.of(build)));
+            for (int number = 1; number <= perCompute; number++) {
+                String id = world.dice().uuid();
+                database()
+                        .instances()
+                        .add(new Instance(
+                                id,
+                                "old-" + number,
+                                owner.id(),
+                                owner.projectId(),
+                                built,
+                                built,
+                                "active",
+                                null,
+                                Power.RUNNING,
+                                host,
+                                false));
+                database().actions().inherit(id, past);
+                database().placement().claim(id, allocation);
+                hypervisors().startGuest(id, host);
+            }
+        }
     }
 
     public ComputeApi api() {

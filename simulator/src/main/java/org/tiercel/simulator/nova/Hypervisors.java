@@ -11,10 +11,23 @@ import org.tiercel.core.Words;
 public final class Hypervisors {
     private static final List<String> STEPS = List.of("spawn", "spawned", "destroy", "power-off", "power-on", "reboot");
 
+    /** Is told on the loop's thread, and must not call the cloud. */
+    @FunctionalInterface
+    public interface Watcher {
+        void changed(String serverId, String host, boolean runs);
+    }
+
     private record Waiter(Life life, String serverId, Runnable resume) {}
 
     private final Map<String, String> hostByGuest = new HashMap<>();
     private final Map<String, List<Waiter>> holds = new HashMap<>();
+    private Watcher watcher = (serverId, host, runs) -> {};
+
+    /** It is first told of the guests that run now. */
+    public void watch(Watcher newWatcher) {
+        watcher = newWatcher;
+        hostByGuest.forEach((serverId, host) -> watcher.changed(serverId, host, true));
+    }
 
     /** The host of each, by its server's id. */
     public Map<String, String> guests() {
@@ -52,10 +65,14 @@ public final class Hypervisors {
 
     void startGuest(String serverId, String host) {
         hostByGuest.put(serverId, host);
+        watcher.changed(serverId, host, true);
     }
 
     void stopGuest(String serverId) {
-        hostByGuest.remove(serverId);
+        String host = hostByGuest.remove(serverId);
+        if (host != null) {
+            watcher.changed(serverId, host, false);
+        }
     }
 
     Power power(String serverId) {

@@ -3,13 +3,17 @@ package org.tiercel.simulator.nova;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The servers. Each begins as a build request, which only the API knows, until the conductor puts it in a cell. */
@@ -19,7 +23,9 @@ public final class Instances {
     private final Set<String> buildRequests = new HashSet<>();
 
     /** Of deleted servers too, which Nova still takes as markers. */
-    private final List<String> idsNewestFirst = new ArrayList<>();
+    private final List<String> idsOldestFirst = new ArrayList<>();
+
+    private final Map<String, Integer> places = new HashMap<>();
 
     Instances(Notifier notifier) {
         this.notifier = notifier;
@@ -30,34 +36,40 @@ public final class Instances {
     }
 
     /** Those older than the marker, or all without one. Empty where no server ever had the marker's id. */
-    public Optional<List<Instance>> newestFirst(@Nullable String marker) {
-        int first = idsNewestFirst.indexOf(marker) + 1;
-        if (marker != null && first == 0) {
+    public Optional<Stream<Instance>> newestFirst(@Nullable String marker) {
+        int end = marker == null ? idsOldestFirst.size() : places.getOrDefault(marker, -1);
+        if (end < 0) {
             return Optional.empty();
         }
-        return Optional.of(idsNewestFirst.stream()
-                .skip(first)
-                .flatMap(id -> find(id).stream())
-                .toList());
+        return Optional.of(IntStream.range(0, end)
+                .mapToObj(back -> rows.get(idsOldestFirst.get(end - 1 - back)))
+                .filter(Objects::nonNull));
     }
 
     /** Oldest first. */
-    List<Instance> all() {
-        return List.copyOf(rows.values());
+    Stream<Instance> all() {
+        return rows.values().stream();
     }
 
     void forgetMarkers(Predicate<String> kept) {
-        idsNewestFirst.removeIf(id -> !rows.containsKey(id) && !kept.test(id));
+        idsOldestFirst.removeIf(id -> !rows.containsKey(id) && !kept.test(id));
+        places.clear();
+        idsOldestFirst.forEach(id -> places.put(id, places.size()));
     }
 
     boolean isBuildRequest(String id) {
         return buildRequests.contains(id);
     }
 
-    void addBuildRequest(Instance instance) {
+    void add(Instance instance) {
         rows.put(instance.id(), instance);
+        places.put(instance.id(), idsOldestFirst.size());
+        idsOldestFirst.add(instance.id());
+    }
+
+    void addBuildRequest(Instance instance) {
+        add(instance);
         buildRequests.add(instance.id());
-        idsNewestFirst.add(0, instance.id());
     }
 
     /** @return false if the build request has been deleted meanwhile */

@@ -3,7 +3,6 @@ package org.tiercel.simulator.nova;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Comparator;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.simulator.base.Templates;
@@ -45,12 +44,12 @@ final class Scheduler extends Service {
 
     private Optional<String> choose(@Nullable String wanted) {
         Services services = world.database().services();
-        Map<String, Long> load = world.database().placement().load();
+        Placement placement = world.database().placement();
         return services.computeHosts().stream()
                 .filter(candidate -> (wanted == null || wanted.equals(candidate))
                         && services.isComputeUp(candidate)
                         && services.disabledReason(candidate).isEmpty())
-                .min(Comparator.comparing(candidate -> load.getOrDefault(candidate, 0L)));
+                .min(Comparator.comparing(candidate -> placement.on(candidate).size()));
     }
 
     private void claim(Request request, ObjectNode values, String chosen) {

@@ -82,11 +82,11 @@ class MemoryBrokerTest {
     @Test
     void keepsWhatIsPastThePrefetchWaiting() throws Exception {
         session.consume("q");
-        for (int i = 0; i < 70; i++) {
+        for (int i = 0; i < 1006; i++) {
             send("m", MINUTE);
         }
         assertThat(session.look("q")).contains(new Broker.QueueState(1, 6));
-        assertThat(poll(session)).hasSize(64);
+        assertThat(poll(session)).hasSize(1000);
         session.acknowledge();
         assertThat(poll(session)).hasSize(6);
     }

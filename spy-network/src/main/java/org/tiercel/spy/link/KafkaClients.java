@@ -57,6 +57,8 @@ public final class KafkaClients implements Clients {
         config.put(CommonClientConfigs.RECONNECT_BACKOFF_MAX_MS_CONFIG, 500);
         config.put(CommonClientConfigs.RETRY_BACKOFF_MS_CONFIG, 100);
         config.put(CommonClientConfigs.RETRY_BACKOFF_MAX_MS_CONFIG, 500);
+        // Thousands of spies ask, and a failed request makes each ask at once anyway.
+        config.put(CommonClientConfigs.METADATA_MAX_AGE_CONFIG, 300_000);
         return config;
     }
 }

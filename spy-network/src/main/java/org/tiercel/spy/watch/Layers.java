@@ -99,7 +99,7 @@ final class Layers {
         slot.expectedBy = 0;
         slot.unsettled = null;
         Pid pid = tenant.pid();
-        String process = bootId + "/" + pid.number() + "/" + pid.start();
+        String process = pid.name(bootId);
         show(
                 slot,
                 new Watched(

@@ -9,11 +9,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the kernel's files about processes. A read that fails gives nothing, and proves nothing. */
 final class Proc {
     private static final int LONGEST = 128 * 1024;
+    private static final Pattern UPTIME = Pattern.compile("(\\d{1,12}(\\.\\d+)?) ");
 
     private final Path root;
     private final String prefix;
@@ -35,10 +38,11 @@ final class Proc {
     /** Catches up with time that the machine spent suspended. */
     boolean setClock() {
         String text = read(prefix + "uptime");
-        if (text == null) {
+        Matcher seconds = UPTIME.matcher(text == null ? "" : text);
+        if (!seconds.lookingAt()) {
             return false;
         }
-        long uptime = (long) (Double.parseDouble(text.substring(0, text.indexOf(' '))) * 1000);
+        long uptime = (long) (Double.parseDouble(seconds.group(1)) * 1000);
         bootedAt.accumulateAndGet(System.nanoTime() / 1_000_000 - uptime, Math::min);
         return true;
     }

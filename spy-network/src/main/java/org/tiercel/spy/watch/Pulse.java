@@ -2,6 +2,7 @@ package org.tiercel.spy.watch;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.spy.Watched.Condition;
 
@@ -17,6 +18,7 @@ final class Pulse {
     private static final long UNINTERRUPTIBLE_MILLIS = 5000;
     private static final String STATE = "\nState:\t";
     private static final String SWITCHES = "\nvoluntary_ctxt_switches:\t";
+    private static final Pattern COUNT = Pattern.compile("\\d{1,18}");
 
     private final Machine machine;
     private final Pid pid;
@@ -43,12 +45,13 @@ final class Pulse {
     @Nullable
     Reading take() {
         String status = machine.proc().text(pid.number(), "status");
-        int at = status == null ? -1 : status.indexOf(SWITCHES);
-        if (status == null || at < 0) {
+        String states = status == null ? "" : field(status, STATE);
+        String counted = status == null ? "" : field(status, SWITCHES);
+        if (states.isEmpty() || !COUNT.matcher(counted).matches()) {
             return null;
         }
-        long count = Long.parseLong(status, at + SWITCHES.length(), status.indexOf('\n', at + 1), 10);
-        char state = status.charAt(status.indexOf(STATE) + STATE.length());
+        long count = Long.parseLong(counted);
+        char state = states.charAt(0);
         long now = machine.proc().now();
         // Every stop and every new sleep is a switch, so a process under strace is never quiet for long.
         if (count != switches) {
@@ -76,6 +79,13 @@ final class Pulse {
         }
         // What an earlier run of the spy said stands until the process has moved or has been watched for long enough.
         return sure || quiet >= IDLE_MILLIS ? running : null;
+    }
+
+    /** Empty unless its line is there and whole. */
+    private static String field(String status, String name) {
+        int at = status.indexOf(name);
+        int end = at < 0 ? -1 : status.indexOf('\n', at + 1);
+        return end < 0 ? "" : status.substring(at + name.length(), end);
     }
 
     private boolean stalled(char state, long quiet, long now) {

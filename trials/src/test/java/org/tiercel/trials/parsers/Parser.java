@@ -23,15 +23,20 @@ import org.tiercel.core.BadInput;
 import org.tiercel.core.Durations;
 import org.tiercel.core.Event;
 import org.tiercel.core.stack.Stacks;
+import org.tiercel.ingest.BusInputs;
 import org.tiercel.ingest.Recording;
+import org.tiercel.openstack.AnswerInputs;
 import org.tiercel.openstack.CloudConfig;
 import org.tiercel.oslo.TransportUrl;
 import org.tiercel.rules.Detectors;
 import org.tiercel.rules.Ledger;
 import org.tiercel.rules.Limits;
+import org.tiercel.spy.log.LogInputs;
 import org.tiercel.spy.probe.PeerAddress;
+import org.tiercel.spy.watch.ProcInputs;
 import org.tiercel.stacks.template.Template;
 import org.tiercel.stacks.template.TemplateReader;
+import org.tiercel.web.HttpInputs;
 import picocli.CommandLine;
 
 /** Each reader of strangers' text, and what must hold of it for any input. None of them connects to anything. */
@@ -46,7 +51,16 @@ enum Parser {
     PASS,
     TRANSPORT_URL,
     DURATION,
-    PEER_ADDRESS;
+    PEER_ADDRESS,
+    SKIMMED_MESSAGE,
+    SPY_LOG,
+    PROC_STAT,
+    PROC_FILES,
+    CGROUP,
+    COMMAND_LINE,
+    HTTP_BODY,
+    HTTP_QUERY,
+    CLOUD_ANSWER;
 
     /**
      * Fails unless the input is read, or is refused with a message that a terminal can show.
@@ -117,6 +131,15 @@ enum Parser {
                         .isEqualTo(read);
                 yield read.isPresent();
             }
+            case SKIMMED_MESSAGE -> BusInputs.skims(input);
+            case SPY_LOG -> LogInputs.segment(input, folder);
+            case PROC_STAT -> ProcInputs.stat(text);
+            case PROC_FILES -> ProcInputs.files(input, folder);
+            case CGROUP -> ProcInputs.cgroup(text);
+            case COMMAND_LINE -> ProcInputs.commandLine(text);
+            case HTTP_BODY -> HttpInputs.body(input);
+            case HTTP_QUERY -> HttpInputs.query(text);
+            case CLOUD_ANSWER -> AnswerInputs.answer(text);
         };
     }
 

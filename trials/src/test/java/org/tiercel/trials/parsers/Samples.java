@@ -7,10 +7,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.tiercel.bus.Json;
 import org.tiercel.bus.Topic;
 import org.tiercel.ingest.Recording;
 import org.tiercel.trials.Recordings;
@@ -56,6 +60,37 @@ final class Samples {
                         "rabbit://");
             case DURATION -> List.of("1h30m", "2 min", "1.5s", "500ms");
             case PEER_ADDRESS -> List.of("192.0.2.1:9475", "[2001:db8::1]:9475", "[::ffff:192.0.2.1]:1");
+            case SKIMMED_MESSAGE -> bodies();
+            case SPY_LOG -> withEachLine(own("spy-log.jsonl"));
+            case PROC_STAT ->
+                List.of(
+                        "7 (nova) compute) S 1 7 7 0 -1 4194560 900 0 0 0 50 9 0 0 20 0 3 0 4711 1000 250"
+                                + " 18446744073709551615 1 1 140730000000000 0 0 0 0 0 0 0 0 0 17 1 0 0 0 0 0 0 0 0 0 0 0 0 9\n");
+            case PROC_FILES ->
+                List.of(
+                        "Name:\tnova\nState:\tS (sleeping)\nvoluntary_ctxt_switches:\t12\n5:freezer:/box\n0::/box\n",
+                        "0.20 0.18 1/80 11206\n");
+            case CGROUP ->
+                List.of(
+                        "0::/system.slice/system-nova.slice/nova-compute@a.service\n",
+                        "5:freezer:/\n1:name=systemd:/docker/" + "a1".repeat(32) + "\n",
+                        "0::/machine.slice/libpod-" + "b2".repeat(32) + ".scope/container\n");
+            case COMMAND_LINE ->
+                List.of(
+                        "/usr/bin/python3\0-W\0ignore\0/usr/bin/nova-compute\0--config-file=/etc/nova/nova.conf\0",
+                        "python3\0-m\0cinder.cmd.volume\0",
+                        "uwsgi\0--ini\0/etc/nova/nova-api-uwsgi.ini\0",
+                        "(wsgi:keystone-public) -k start",
+                        "/bin/sh\0-c\0tail -f nova-compute.log\0",
+                        "/usr/bin/qemu-system-x86_64\0-name\0guest=instance-1\0-uuid\0" + new UUID(1, 2),
+                        "lab-guest c1 " + new UUID(1, 2));
+            case HTTP_BODY ->
+                List.of(
+                        "{\"host\": \"compute-1\", \"layer\": \"nova-compute\", \"for\": \"1h\", \"reason\": \"a disk\"}",
+                        "{\"host\": \"c\", \"duration\": \"90s\"}");
+            case HTTP_QUERY ->
+                List.of("limit=2&cursor=aXRlbXMgYQ", "limit=1&since=2026-12-25T10%3A15%3A02.114Z&kind=stuck-request");
+            case CLOUD_ANSWER -> own("answers.jsonl").lines().toList();
         };
     }
 
@@ -71,6 +106,26 @@ final class Samples {
                     kind, unused -> ((ObjectNode) line).set("body", message).toString());
         }
         return List.copyOf(kinds.values());
+    }
+
+    /** Each message alone, and the first few also in their envelopes. */
+    private static List<String> bodies() throws IOException {
+        var bodies = new ArrayList<String>();
+        for (String line : messages()) {
+            bodies.add(Json.MAPPER.readTree(line).get("body").toString());
+        }
+        for (String message : List.copyOf(bodies.subList(0, 10))) {
+            bodies.add(Json.MAPPER
+                    .createObjectNode()
+                    .put("oslo.version", "2.0")
+                    .put("oslo.message", message)
+                    .toString());
+        }
+        return bodies;
+    }
+
+    private static List<String> withEachLine(String text) {
+        return Stream.concat(Stream.of(text), text.lines()).toList();
     }
 
     private static String file(String path) throws IOException {

@@ -32,7 +32,7 @@ export async function nowView() {
           incidents.length > shown.length && h("a.button", { href: href("history", null, { state: "open" }) },
             `${number(incidents.length - shown.length)} more`),
           others.length > 0 && section("Other proposals", h("div.card", some(others, proposal, "repairs")))),
-        h("aside.stack", { "aria-label": "At a glance" }, glance(), recent(resolved))),
+        h("aside.stack", { "aria-label": "At a glance" }, glance(), known.status.members.length > 1 && members(), recent(resolved))),
     ],
   };
 }
@@ -58,7 +58,7 @@ function card(incident) {
   const wanted = repairs.filter(repair => waits(repair) || repair.state === "failed");
   const made = repairs.filter(repair => !wanted.includes(repair))
     .sort((one, other) => (one.state === "skipped") - (other.state === "skipped"));
-  const busy = made.some(repair => repair.state === "running") && known.status.leader;
+  const busy = made.some(repair => repair.state === "running") && known.status.epoch !== null;
   const host = cause.kind === "failed-layer" && hostOf(cause);
   const row = (label, ...value) => [h("dt", { "data-key": label }, label), h("dd", { "data-key": label }, value)];
   return h("article.card.incident." + tone(incident.severity), { "data-key": incident.id },
@@ -113,6 +113,16 @@ function glance() {
     figure("hosts", `${number(layers.up)} of ${number(total)}`, "layers up"),
     figure("repairs", `${automatic} of ${Object.keys(modes).length}`, "repairs on auto"),
     silences > 0 && figure("hosts", number(silences), silences === 1 ? "silence" : "silences"));
+}
+
+function members() {
+  const { members, node } = known.status;
+  const member = one => h("li", { "data-key": one.node },
+    h("b", one.host), one.node === node && muted(" (this one)"), " ",
+    one.epoch > 0 && h("span.badge.good", "leads"), " ", one.detecting && h("span.badge.good", "detects"),
+    h("div.muted", one.epoch > 0 ? `epoch ${one.epoch}` : "roles: " + one.roles.join(", ")),
+    one.waiting_for.length > 0 && h("div.muted", "Waits for " + one.waiting_for[0]));
+  return h("div.card", h("h2.small", "Members"), h("ul.rows", members.map(member)));
 }
 
 function recent(findings) {

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.app.cluster;
+
+import org.jspecify.annotations.NullMarked;

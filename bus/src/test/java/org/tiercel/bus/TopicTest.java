@@ -1,0 +1,21 @@
+package org.tiercel.bus;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class TopicTest {
+    @Test
+    void everyTopicButTheTrailIsBoundedByItsKeysOrInBytes() {
+        assertThat(Topic.ALL)
+                .filteredOn(topic -> !topic.config(1).get("cleanup.policy").equals("compact"))
+                .filteredOn(topic -> !topic.config(1).containsKey("retention.bytes"))
+                .containsExactly(Topic.TRAIL);
+    }
+
+    @Test
+    void aWriteNeedsTwoCopiesOnlyWhereABrokerCanStillBeLost() {
+        assertThat(Topic.EVENTS.config(3)).containsEntry("min.insync.replicas", "2");
+        assertThat(Topic.EVENTS.config(2)).doesNotContainKey("min.insync.replicas");
+    }
+}

@@ -1,0 +1,91 @@
+package org.tiercel.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.tiercel.core.Event.Probe.Outcome;
+import org.tiercel.core.Layer;
+import org.tiercel.core.Operation;
+import org.tiercel.core.spy.Watched.Condition;
+
+/** An hour without Tiercel, without its Kafka, or without detection alone. */
+class OutageTest {
+    private static final int HOUR = 3600;
+
+    @ParameterizedTest(name = "Kafka is up: {0}")
+    @ValueSource(booleans = {true, false})
+    void onlyWhatReallyFailedInTheHourIsReported(boolean kafkaUp) {
+        var fleet = new Fleet(8, 1).pass(20);
+        fleet.paused = true;
+        fleet.kafkaUp = kafkaUp;
+        fleet.pass(60);
+        fleet.host(1).compute = Condition.CRASHED;
+        fleet.host(2).on = false;
+        fleet.host(3).on = false;
+        fleet.host(4).startSpy(fleet.now);
+        fleet.pass(300).host(3).powerOn(fleet.now);
+        fleet.pass(HOUR - 360);
+
+        fleet.restartDetectors();
+        fleet.paused = false;
+        fleet.kafkaUp = true;
+        fleet.pass(120);
+
+        assertThat(fleet.told())
+                .containsExactlyInAnyOrder("opened process-exited nova-compute:h1", "opened host-unreachable h2");
+        assertThat(fleet.layers.values())
+                .filteredOn(layer -> layer.state() != Layer.State.UP)
+                .extracting(Layer::host)
+                .containsOnly("h1", "h2");
+    }
+
+    @Test
+    void aBacklogWhoseQuestionsNobodyAnswersShowsOnlyWhatReallyFailed() {
+        var fleet = new Fleet(6, 1, young -> young.host(6).spy = Machine.Spy.DEAD);
+        fleet.behind = true;
+        fleet.pass(60).host(6).startSpy(fleet.now);
+        fleet.pass(60).host(1).compute = Condition.CRASHED;
+        fleet.pass(60).host(1).startCompute(fleet.now);
+        fleet.pass(HOUR - 180);
+        fleet.behind = false;
+        fleet.pass(120);
+
+        assertThat(fleet.told())
+                .containsExactly("opened process-exited nova-compute:h1", "resolved process-exited nova-compute:h1");
+        assertThat(fleet.layers.get("host:h6").detail())
+                .contains("peers can probe it")
+                .doesNotContain("0 peers");
+    }
+
+    @Test
+    void requestsThatEndedUnseenAreNotReported() {
+        var story = new Story().cast("sent", Operation.STOP).underWay("begun", Operation.CREATE);
+        story.shows("sent", "stopped", null, Story.COMPUTE.place(), null);
+        story.shows("begun", "active", null, Story.COMPUTE.place(), null);
+
+        assertThat(anHourLater(story).pass(900).told()).isEmpty();
+    }
+
+    @Test
+    void aCastThatWasLostBeforeTheOutageIsStillFound() {
+        var story = new Story().cast("web", Operation.STOP);
+
+        assertThat(anHourLater(story).pass(120).open()).containsExactly("never-received web");
+    }
+
+    @Test
+    void aServiceThatFailedJustBeforeAndHasMendedIsNotReported() {
+        var story = new Story().probes(Story.COMPUTE, Outcome.UNANSWERED).pass(5);
+        anHourLater(story).pass(1).probes(Story.COMPUTE, Outcome.ANSWERED);
+
+        assertThat(story.pass(120).told()).isEmpty();
+    }
+
+    private static Story anHourLater(Story story) {
+        story.now = story.now.plus(Duration.ofHours(1));
+        return story.restartTiercel().busReturns();
+    }
+}

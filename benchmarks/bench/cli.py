@@ -4,20 +4,37 @@ import argparse
 import json
 import signal
 import sys
+from collections.abc import Callable
 
 from labctl import LabError
 
-from . import check, crash, evacuation, placement, rates, spy, spy_log, stack, stuck
+from . import (
+    Result,
+    check,
+    crash,
+    evacuation,
+    placement,
+    rates,
+    scale,
+    spy,
+    spy_log,
+    stack,
+    stuck,
+    takeover,
+)
 
-BENCHMARKS = {
+BENCHMARKS: dict[str, Callable[..., Result]] = {
     "crash": crash.run,
     "stuck": stuck.run,
     "evacuation": evacuation.run,
     "check": check.run,
+    "takeover": takeover.run,
     "stack": stack.run,
     "placement": placement.run,
     "ingest": rates.ingest,
     "topology": rates.topology,
+    "scale": scale.run,
+    "outage": scale.outage,
     "spy": spy.run,
     "spy-log": spy_log.run,
 }
@@ -33,12 +50,19 @@ def main() -> None:
     )
     parser.add_argument("name", nargs="?", choices=BENCHMARKS, metavar="NAME")
     parser.add_argument("--short", action="store_true", help="take few samples, to see that it runs")
+    parser.add_argument("--hosts", type=int, metavar="N", help="the size of the cloud, for scale and outage")
+    parser.add_argument("--minutes", type=int, metavar="N", help="how long scale runs, or the outage lasts")
     arguments = parser.parse_args()
+    size = {key: value for key in ("hosts", "minutes") if (value := getattr(arguments, key)) is not None}
+    if size and arguments.name not in ("scale", "outage"):
+        parser.error("--hosts and --minutes are for scale and outage")
+    if size.get("hosts", scale.FEWEST_HOSTS) < scale.FEWEST_HOSTS or size.get("minutes", 1) < 1:
+        parser.error(f"--hosts must be at least {scale.FEWEST_HOSTS}, and --minutes at least 1")
     # So that what a benchmark has started is stopped.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         for name in [arguments.name] if arguments.name else BENCHMARKS:
-            result = BENCHMARKS[name](arguments.short)
+            result = BENCHMARKS[name](arguments.short, **size)
             figures = {"figure": result.figure, "baseline": result.baseline, **result.more}
             line = {"name": name, "unit": result.unit, **{key: round(value, 3) for key, value in figures.items()}}
             print(json.dumps(line), flush=True)

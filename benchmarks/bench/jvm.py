@@ -15,7 +15,7 @@ TREE = LAUNCHER.parent
 
 
 def run(module: str, main: str, *arguments: object, options: Sequence[str] = ()) -> Any:
-    """Its first argument is a scratch folder, and its last line is JSON. BENCH_JAVA_OPTS adds options, as to profile."""
+    """Its first argument is a scratch folder, and its last line is JSON. BENCH_JAVA_OPTS adds Java options."""
     output(LAUNCHER, "--help")  # Builds, if need be.
     libraries = f"{TREE}/app/target/tiercel.jar:{TREE}/app/target/lib/*"
     sources = TREE / module / "src/test/java"

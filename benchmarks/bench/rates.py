@@ -12,7 +12,7 @@ def ingest(short: bool) -> Result:
     """Real notifications from RabbitMQ to Kafka, beside oslo.messaging's listener and a consumer that discards them"""
     variables = [f"{name}={value}" for name, value in environment().items()]
     listener = ["env", "-i", *variables, PYTHON, "-m", "lab_listener", BUS_URL + VHOST]
-    size = (5_000, 1) if short else (50_000, 3)
+    size = (5_000, 1) if short else (50_000, 9)
     with the_lab():
         lab("rabbitmqctl", "add_vhost", VHOST)
         try:

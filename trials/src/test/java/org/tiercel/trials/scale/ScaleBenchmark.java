@@ -1,0 +1,84 @@
+package org.tiercel.trials.scale;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import org.tiercel.bus.Json;
+
+/** Crashes a compute about every second in a large cloud. Arguments: a folder, hosts, minutes. */
+public final class ScaleBenchmark {
+    private static final Duration WARM_UP = Duration.ofSeconds(30);
+
+    /** No multiple of the time between two ticks, or two beats. */
+    private static final Duration CRASH_EVERY = Duration.ofMillis(970);
+
+    private static final int DEAD_AT_ONCE = 5;
+
+    /** The heap is measured before the first, and after each. */
+    private static final int LAPS = 3;
+
+    private final Stage stage;
+    private int crashed;
+
+    private ScaleBenchmark(Stage stage) {
+        this.stage = stage;
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        var figures = new TreeMap<String, Number>();
+        try (var stage = new Stage(Path.of(arguments[0]), Integer.parseInt(arguments[1]), false)) {
+            new ScaleBenchmark(stage).run(Duration.ofMinutes(Integer.parseInt(arguments[2])), figures);
+        }
+        System.out.println(Json.MAPPER.writeValueAsString(figures));
+    }
+
+    private void run(Duration time, Map<String, Number> figures) throws Exception {
+        figures.put("heap_mb_simulator", Usage.liveHeap());
+        figures.put("start_s", stage.start());
+        System.err.printf(
+                "Watching %d hosts after %.0f s%n",
+                stage.hosts, figures.get("start_s").doubleValue());
+        Thread.sleep(WARM_UP.toMillis());
+        weigh(0, figures);
+        Usage first = Usage.of(stage);
+        for (int lap = 1; lap <= LAPS; lap++) {
+            crashFor(time.dividedBy(LAPS));
+            weigh(lap, figures);
+            System.err.printf(
+                    "99%% of crashes reported within %.0f ms; %s%n", stage.judge.delay(99), stage.judge.verdict());
+        }
+        figures.putAll(Usage.of(stage).ratesSince(first));
+        figures.putAll(stage.judge.verdict());
+        figures.put("median", stage.judge.delay(50));
+        figures.put("p99", stage.judge.delay(99));
+        figures.put("slowest", stage.judge.delay(100));
+    }
+
+    /** The collection that this forces is no part of a real run, so no crash is timed across it. */
+    private static void weigh(int lap, Map<String, Number> figures) throws InterruptedException {
+        double heap = Usage.liveHeap();
+        figures.put("heap_mb_" + lap, heap);
+        System.err.printf("%.0f MB of the heap is live%n", heap);
+        TimeUnit.SECONDS.sleep(3);
+    }
+
+    /** Those with even numbers take turns. */
+    private void crashFor(Duration time) throws InterruptedException {
+        var dead = new ArrayDeque<String>();
+        long began = System.nanoTime();
+        for (long after = 0; after < time.toNanos(); after += CRASH_EVERY.toNanos()) {
+            Stage.sleepUntil(began + after);
+            String host = "compute-" + (2 + 2 * (crashed++ % (stage.hosts / 2)));
+            stage.crash(host, began + after);
+            dead.add(host);
+            if (dead.size() > DEAD_AT_ONCE) {
+                stage.mend(dead.remove());
+            }
+        }
+        Stage.await(() -> stage.judge.unreported() == 0, Duration.ofSeconds(10));
+        stage.settle(dead);
+    }
+}

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
-import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
@@ -20,13 +19,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import javax.net.ssl.KeyManager;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.TrustManager;
-import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509ExtendedTrustManager;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Authorities;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Words;
 import org.tiercel.openstack.yaml.TextFile;
@@ -69,13 +67,7 @@ final class Tls {
         if (options.get("cacert") == null) {
             return null;
         }
-        KeyStore store = emptyStore();
-        for (Certificate certificate : certificates(options, "cacert", environment)) {
-            store.setCertificateEntry("ca-" + store.size(), certificate);
-        }
-        var factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        factory.init(store);
-        return factory.getTrustManagers();
+        return Authorities.trustManagers(certificates(options, "cacert", environment));
     }
 
     private static KeyManager[] identity(Options options, Map<String, String> environment)
@@ -89,11 +81,7 @@ final class Tls {
         }
         PrivateKey key = KeyFactory.getInstance(chain.get(0).getPublicKey().getAlgorithm())
                 .generatePrivate(new PKCS8EncodedKeySpec(keys.get(0)));
-        KeyStore store = emptyStore();
-        store.setKeyEntry("client", key, new char[0], chain.toArray(Certificate[]::new));
-        var factory = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-        factory.init(store, new char[0]);
-        return factory.getKeyManagers();
+        return Authorities.keyManagers(key, chain);
     }
 
     private static List<Certificate> certificates(Options options, String option, Map<String, String> environment)
@@ -122,12 +110,6 @@ final class Tls {
                 .results()
                 .map(block -> Base64.getMimeDecoder().decode(block.group(1)))
                 .toList();
-    }
-
-    private static KeyStore emptyStore() throws GeneralSecurityException, IOException {
-        KeyStore store = KeyStore.getInstance("PKCS12");
-        store.load(null, null);
-        return store;
     }
 
     /** For {@code verify: false}. The JDK leaves the check of the host's name to an extended manager, too. */

@@ -42,7 +42,10 @@ final class Messages {
         this.meters = meters;
     }
 
-    /** @param message out of its envelope */
+    /**
+     * @param message out of its envelope
+     * @return a new list, which the caller may add to
+     */
     static List<Event> read(JsonNode message, String routingKey, String bus, Instant at) {
         var events = new ArrayList<Event>(1);
         if (message.has("event_type")) {
@@ -57,7 +60,7 @@ final class Messages {
     List<Event> read(Broker.Delivery delivery, Instant at) {
         try {
             JsonNode message = SKIMMER.open(delivery.body());
-            var events = new ArrayList<>(read(message, delivery.routingKey(), bus, at));
+            var events = read(message, delivery.routingKey(), bus, at);
             PortOrigins.read(message, at).ifPresent(events::add);
             meters.count(Counter.MESSAGES, events.isEmpty() ? "ignored" : "used");
             return events;

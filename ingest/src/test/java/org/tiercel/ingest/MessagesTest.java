@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -17,7 +15,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.tiercel.bus.Json;
 import org.tiercel.bus.Topic;
 import org.tiercel.core.Event;
 import org.tiercel.oslo.Broker;
@@ -48,20 +45,11 @@ class MessagesTest {
 
     @BeforeAll
     static void load() throws Exception {
-        try (var files =
-                Files.newDirectoryStream(Path.of(System.getProperty("tiercel.root"), "lab/recordings"), "*.gz")) {
-            for (Path file : files) {
-                try (var lines = Lines.open(file, Envelope.MAX_BYTES)) {
-                    for (String text = lines.next(); text != null; text = lines.next()) {
-                        JsonNode line = Envelope.parse(text.getBytes(UTF_8));
-                        JsonNode message = Envelope.open(line.get("body"));
-                        plant(message);
-                        RECORDED.add(new Broker.Delivery(
-                                "nova", line.get("routing_key").asText(), Json.bytes(message)));
-                    }
-                }
-            }
-        }
+        RECORDED.addAll(Recordings.deliveries(body -> {
+            JsonNode message = Envelope.open(body);
+            plant(message);
+            return message;
+        }));
     }
 
     @AfterEach

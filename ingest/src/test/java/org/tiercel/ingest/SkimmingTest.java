@@ -1,13 +1,10 @@
 package org.tiercel.ingest;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -29,25 +26,14 @@ class SkimmingTest {
 
     @BeforeAll
     static void load() throws Exception {
-        try (var files =
-                Files.newDirectoryStream(Path.of(System.getProperty("tiercel.root"), "lab/recordings"), "*.gz")) {
-            for (Path file : files) {
-                try (var lines = Lines.open(file, Envelope.MAX_BYTES)) {
-                    for (String text = lines.next(); text != null; text = lines.next()) {
-                        JsonNode line = Envelope.parse(text.getBytes(UTF_8));
-                        RECORDED.add(new Broker.Delivery(
-                                "nova", line.get("routing_key").asText(), Json.bytes(line.get("body"))));
-                    }
-                }
-            }
-        }
+        RECORDED.addAll(Recordings.deliveries(body -> body));
     }
 
     private static List<Event> eventsOfWhole(Broker.Delivery delivery, JsonNodeFactory nodes) throws Exception {
         JsonNode message = Json.MAPPER
                 .reader(nodes)
                 .readTree(Envelope.parse(delivery.body()).get("oslo.message").asText());
-        var events = new ArrayList<>(Messages.read(message, delivery.routingKey(), "bus", Instant.EPOCH));
+        var events = Messages.read(message, delivery.routingKey(), "bus", Instant.EPOCH);
         PortOrigins.read(message, Instant.EPOCH).ifPresent(events::add);
         return events;
     }

@@ -5,7 +5,7 @@ import org.tiercel.core.repair.RepairRecord;
 
 /** Told of each change that happens while the service runs. */
 public interface Observer {
-    void finding(FindingChange change);
+    default void finding(FindingChange change) {}
 
-    void repair(RepairRecord repair);
+    default void repair(RepairRecord repair) {}
 }

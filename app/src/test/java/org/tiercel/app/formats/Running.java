@@ -19,13 +19,11 @@ import org.tiercel.app.service.Parts;
 import org.tiercel.app.service.Service;
 import org.tiercel.app.settings.SettingsReader;
 import org.tiercel.bus.Json;
-import org.tiercel.core.FindingChange;
-import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.openstack.CloudConfig;
 import org.tiercel.simulator.SimulatedCloud;
 
 /** A Tiercel on a simulated cloud, whose data folder is {@code data} in a folder of its own. */
-final class Running implements Observer, AutoCloseable {
+final class Running implements AutoCloseable {
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -39,7 +37,7 @@ final class Running implements Observer, AutoCloseable {
                     SettingsReader.read(settings(folder)),
                     CloudConfig.load(null, cloud.environment()),
                     List.of(cloud.broker()),
-                    this,
+                    new Observer() {},
                     parts);
             soon().until(service::isWatching);
         } catch (Exception e) {
@@ -82,12 +80,6 @@ final class Running implements Observer, AutoCloseable {
         assertThat(response.statusCode()).as(response.body()).isBetween(200, 202);
         return Json.MAPPER.readTree(response.body());
     }
-
-    @Override
-    public void finding(FindingChange change) {}
-
-    @Override
-    public void repair(RepairRecord repair) {}
 
     @Override
     public void close() {

@@ -44,7 +44,6 @@ import org.tiercel.bus.Publisher;
 import org.tiercel.bus.Topic;
 import org.tiercel.bus.spy.Pass;
 import org.tiercel.core.Event;
-import org.tiercel.core.FindingChange;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.openstack.CloudConfig;
 import org.tiercel.simulator.SimulatedCloud;
@@ -143,9 +142,6 @@ class SecuredKafkaTest implements Observer {
         String text = "bus: {urls: 'rabbit://mq/'}\nkafka: {bootstrap-servers: '%s', %s}".formatted(address, yaml);
         return SettingsReader.parse("test", text, folder).external().kafka(address, "tiercel-lab");
     }
-
-    @Override
-    public void finding(FindingChange change) {}
 
     @Override
     public void repair(RepairRecord repair) {

@@ -14,9 +14,7 @@ import org.tiercel.app.service.Observer;
 import org.tiercel.app.service.Parts;
 import org.tiercel.app.service.Service;
 import org.tiercel.app.settings.DemoSettings;
-import org.tiercel.core.FindingChange;
 import org.tiercel.core.Worker;
-import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.openstack.CloudConfig;
 import org.tiercel.oslo.Broker;
 import org.tiercel.simulator.SimulatedCloud;
@@ -84,7 +82,8 @@ final class Stage implements AutoCloseable {
         long began = System.nanoTime();
         var settings = DemoSettings.read(SETTINGS.formatted(data.toString().replace("'", "''")) + kafka, null, 0);
         var login = CloudConfig.load(null, cloud.environment());
-        var service = Service.start(settings, login, List.of(countingPings(cloud.broker())), new Unobserved(), tiercel);
+        var service =
+                Service.start(settings, login, List.of(countingPings(cloud.broker())), new Observer() {}, tiercel);
         if (spies == null) {
             spies = around.add(new Spies(cloud, hosts, service.spyDoor()));
             judge = around.add(new Judge(spies.kafka));
@@ -168,14 +167,6 @@ final class Stage implements AutoCloseable {
                         });
             }
         };
-    }
-
-    private static final class Unobserved implements Observer {
-        @Override
-        public void finding(FindingChange change) {}
-
-        @Override
-        public void repair(RepairRecord repair) {}
     }
 
     @Override

@@ -148,7 +148,10 @@ record VolumeRules(Scene scene, Limits limits, VolumeRequest request) {
         return witnessed
                 && (VolumeRequest.isScheduler(owner)
                         ? isUnscheduled()
-                        : voice(owner).isPresent() && !mayWait());
+                        : voice(owner)
+                                        .filter(voice -> voice.bearsOutLossOf(since()))
+                                        .isPresent()
+                                && !mayWait());
     }
 
     private boolean showsNoReceipt(Dossier dossier) {

@@ -67,6 +67,11 @@ class VolumeRequestTest {
         step(id, operation, Kind.CAST, VolumeTable.of(operation).isOfCompute() ? Story.COMPUTE : BACKEND, Map.of());
     }
 
+    private void findUnbound() {
+        story.probes(BACKEND, Outcome.UNBOUND).pass(1);
+        story.probes(BACKEND, Outcome.ANSWERED);
+    }
+
     private void attachBegins() {
         cast("data", Operation.ATTACH_VOLUME);
         story.event(new Event.Receipt(
@@ -123,6 +128,7 @@ class VolumeRequestTest {
     @EnumSource(mode = EnumSource.Mode.MATCH_ALL, names = ".*_VOLUME")
     void aLostCastIsFoundAndResolvesWhenTheStatusMovesOn(Operation operation) {
         cast("data", operation);
+        findUnbound();
         story.restartTiercel();
         assertThat(after(12)).containsExactly("never-received data");
         assertThat(story.openFindings().get(0).commands())
@@ -145,6 +151,8 @@ class VolumeRequestTest {
         var other = ServiceId.volume("other@lvm");
         story.probes(other, Outcome.ANSWERED);
         step("data", Operation.CREATE_VOLUME, Kind.CAST, other, Map.of());
+        story.probes(other, Outcome.UNBOUND).pass(1);
+        story.probes(other, Outcome.ANSWERED);
         assertThat(after(120)).isEmpty();
     }
 
@@ -152,8 +160,9 @@ class VolumeRequestTest {
     void norDoesOneThatHasFinishedARequestWithoutAWord() {
         cast("quick", Operation.CREATE_VOLUME);
         statuses.replaceAll((subject, old) -> "available");
-        after(12);
+        after(40);
         cast("data", Operation.CREATE_VOLUME);
+        findUnbound();
         assertThat(after(120)).isEmpty();
     }
 
@@ -162,13 +171,15 @@ class VolumeRequestTest {
         step("clone", Operation.CREATE_VOLUME, Kind.CAST, BACKEND, Map.of("source_id", "data"));
         cast("data", Operation.DELETE_VOLUME);
         cast("unrelated", Operation.DELETE_VOLUME);
+        findUnbound();
         assertThat(after(120)).containsExactly("never-received unrelated");
     }
 
     @Test
     void aMemberOfAClusterMayHoldTheCast() {
-        story.probes(BACKEND, Outcome.ANSWERED, 2, 0);
         cast("data", Operation.DELETE_VOLUME);
+        findUnbound();
+        story.probes(BACKEND, Outcome.ANSWERED, 2, 0);
         assertThat(after(120)).containsExactly("overdue data");
     }
 
@@ -184,6 +195,7 @@ class VolumeRequestTest {
     @Test
     void aNotificationMayHaveFallenIntoAGap() {
         cast("data", Operation.DELETE_VOLUME);
+        findUnbound();
         story.busFails().pass(5).busReturns();
         assertThat(after(200)).isEmpty();
     }
@@ -236,6 +248,7 @@ class VolumeRequestTest {
     @Test
     void manyLostCastsSetOffTheBrakeFirst() {
         IntStream.range(0, 20).forEach(i -> cast("data-" + i, Operation.DELETE_VOLUME));
+        findUnbound();
         after(12);
         assertThat(story.told()).hasSize(21).startsWith("opened mass-failure cloud");
     }
@@ -244,7 +257,20 @@ class VolumeRequestTest {
     void noCommandCallsAVolumeAvailableThatAGuestHas() {
         attachments = List.of(new Attachment("a1", "data", "web", "attached", null));
         cast("data", Operation.EXTEND_VOLUME);
+        findUnbound();
         assertThat(after(12)).containsExactly("never-received data");
         assertThat(story.openFindings().get(0).commands()).startsWith("openstack volume set --state in-use data");
+    }
+
+    @Test
+    void aBackendWhoseNotificationsMayBeLostIsOnlySlowUntilItTellsOfALaterCast() {
+        findUnbound();
+        after(5);
+        cast("data", Operation.EXTEND_VOLUME);
+        assertThat(after(120)).containsExactly("overdue data");
+
+        cast("later", Operation.CREATE_VOLUME);
+        step("later", Operation.CREATE_VOLUME, Kind.BEGUN, BACKEND, Map.of());
+        assertThat(after(12)).containsExactly("never-received data");
     }
 }

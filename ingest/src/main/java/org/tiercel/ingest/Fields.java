@@ -42,6 +42,13 @@ final class Fields {
         return text;
     }
 
+    /** A queue, or a backend of Cinder. Operators name those freely, as in {@code rbd:volumes@ceph}. */
+    static @Nullable String place(String text) {
+        return text.isEmpty() || text.length() > LONGEST_NAME || text.chars().anyMatch(Character::isISOControl)
+                ? null
+                : text;
+    }
+
     private static BitSet characters(String pattern) {
         var set = new BitSet();
         IntStream.range(0, 128)

@@ -29,7 +29,7 @@ record VolumeMessages(JsonNode message, String routingKey, String bus, Instant a
 
     private Optional<Event> cast() {
         String method = message.path("method").asText();
-        return Optional.ofNullable(Fields.word(routingKey))
+        return Optional.ofNullable(Fields.place(routingKey))
                 .flatMap(queue -> ServiceId.reading(queue, bus))
                 // Nova has an extend_volume too, and it is no step of Cinder's.
                 .flatMap(receiver -> VolumeTable.find(
@@ -107,7 +107,7 @@ record VolumeMessages(JsonNode message, String routingKey, String bus, Instant a
     private @Nullable ServiceId publisher(String type) {
         String publisher = message.path("publisher_id").asText();
         String place =
-                Fields.word(publisher.substring(publisher.indexOf('.') + 1).replaceFirst("#.*", ""));
+                Fields.place(publisher.substring(publisher.indexOf('.') + 1).replaceFirst("#.*", ""));
         return place == null || type.startsWith("scheduler.") ? null : ServiceId.volume(place);
     }
 

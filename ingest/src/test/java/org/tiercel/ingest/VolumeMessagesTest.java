@@ -36,6 +36,25 @@ class VolumeMessagesTest {
     }
 
     @Test
+    void knowsABackendWhoseNameHasAColon() throws IOException {
+        var backend = ServiceId.volume("rbd:volumes@rbd-1");
+        var begun = new ObjectMapper().readTree("""
+                {"_context_request_id": "req-1", "event_type": "volume.delete.start",
+                 "publisher_id": "volume.rbd:volumes@rbd-1#rbd-1", "payload": {"volume_id": "v"}}""");
+
+        assertThat(read(
+                        "cinder-volume.rbd:volumes@rbd-1.rbd:volumes",
+                        "delete_volume",
+                        "{\"volume\": {\"id\": \"v\"}}"))
+                .extracting(Event.VolumeStep::owner)
+                .containsExactly(backend);
+        assertThat(Messages.read(begun, "tiercel.info", "bus", Instant.EPOCH))
+                .map(event -> ((Event.VolumeStep) event).owner())
+                .containsExactly(backend);
+        assertThat(ServiceId.parse(backend.id())).isEqualTo(backend);
+    }
+
+    @Test
     void notesTheSourceOfACreate() throws IOException {
         var steps = read(QUEUE, "create_volume", """
                 {"request_spec": {"versioned_object.data": {"image_id": "i"}}, "volume": {"id": "v"}}""");

@@ -12,6 +12,7 @@ import org.tiercel.core.ServiceId;
 import org.tiercel.core.Silence;
 import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
+import org.tiercel.core.cloud.Act;
 import org.tiercel.core.repair.Control;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
@@ -39,6 +40,16 @@ record Gate(
     /** These follow from a repair that was counted, or only spare users a dead compute. */
     private static final Set<RepairKind> UNTHROTTLED =
             Set.of(RepairKind.DISABLE_COMPUTE, RepairKind.ENABLE_COMPUTE, RepairKind.EVACUATE, RepairKind.READMIT_HOST);
+
+    /** The calls of a {@link Mender} that the API passes on as a cast. */
+    private static final Set<Act> CASTING = Set.of(
+            Act.DELETE,
+            Act.STOP,
+            Act.HARD_REBOOT,
+            Act.DETACH_VOLUME,
+            Act.DELETE_VOLUME,
+            Act.PURGE_VOLUME,
+            Act.EXTEND_VOLUME);
 
     /** The repair as running, or as proposed with the reason why it must wait. */
     Entry pass(Entry entry) {
@@ -98,17 +109,30 @@ record Gate(
 
     /** The call would be lost like the request before it. */
     private Optional<String> failedOwner(Entry entry) {
-        if (entry.isRecovery() || !Planner.needsCompute(entry.repair().kind())) {
+        boolean casts = entry.isChore()
+                ? entry.acts().stream().anyMatch(CASTING::contains)
+                : !entry.isRecovery() && Planner.needsCompute(entry.repair().kind());
+        if (!casts) {
             return Optional.empty();
         }
-        var host = Look.computeOf(entry.finding());
         return open.stream()
-                .filter(finding -> finding.kind() == Finding.Kind.FAILED_LAYER)
-                .filter(finding -> finding.subject().type() == Subject.Type.HOST
-                        ? host.equals(Optional.of(finding.subject().id()))
-                        : finding.subject().id().equals(entry.finding().owner()))
+                .filter(finding ->
+                        finding.kind() == Finding.Kind.FAILED_LAYER && passesThrough(entry, finding.subject()))
                 .findFirst()
                 .map(failed -> "waits, because " + failed.summary());
+    }
+
+    private static boolean passesThrough(Entry entry, Subject layer) {
+        var receiver = entry.isChore()
+                ? Optional.of(new ServiceId(entry.chore().layer(), entry.aim().host()))
+                : Look.computeOf(entry.finding()).map(ServiceId::compute);
+        if (layer.type() == Subject.Type.HOST) {
+            return receiver.map(ServiceId::host).equals(Optional.of(layer.id()));
+        }
+        return layer.id().equals(entry.finding().owner())
+                || (entry.isChore() && receiver.orElseThrow().id().equals(layer.id()))
+                || (entry.acts().contains(Act.EXTEND_VOLUME)
+                        && layer.id().startsWith(ServiceId.VOLUME_SCHEDULER + ":"));
     }
 
     private Optional<String> rival(Entry entry) {

@@ -101,6 +101,13 @@ record VolumeTreatment(Duration maxIntentAge) implements Treatment {
     }
 
     private boolean isOld(Finding finding, Sight sight) {
+        // A cast that waited in the tap while Tiercel was away is older than it looks, which only Nova records.
+        if (sight.dossier().attachedTo().stream()
+                .flatMap(side -> side.actions().stream())
+                .anyMatch(action -> action.requestId().equals(finding.requestId())
+                        && action.startedAt().plus(maxIntentAge).isBefore(sight.now()))) {
+            return true;
+        }
         String asked = finding.details().get("asked_at");
         return asked == null
                 ? finding.reason() != Reason.OVERDUE

@@ -40,6 +40,7 @@ final class FakeStock implements Examiner {
     final Map<String, Port> ports = new HashMap<>();
     final List<Attachment> attachments = new ArrayList<>();
     final List<String> novaLists = new ArrayList<>();
+    final List<ServerAction> actions = new ArrayList<>();
     final List<FloatingIp> addresses = new ArrayList<>();
     final List<Allocation> allocations = new ArrayList<>();
     Image image;
@@ -88,7 +89,7 @@ final class FakeStock implements Examiner {
                 ofVolume || ofSnapshot ? new VolumeService("cinder-volume", "store@lvm", serviceUp, false) : null,
                 attachments.isEmpty()
                         ? List.of()
-                        : List.of(new ServerVolumes(SERVER, server, List.copyOf(novaLists), List.of())),
+                        : List.of(new ServerVolumes(SERVER, server, List.copyOf(novaLists), List.copyOf(actions))),
                 ofSnapshot ? new VolumeSnapshot(subject.id(), "snap", PROJECT, VOLUME, status, updatedAt) : null,
                 image,
                 List.of(),

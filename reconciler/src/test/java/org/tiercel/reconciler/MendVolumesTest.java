@@ -29,6 +29,7 @@ import org.tiercel.core.Subject;
 import org.tiercel.core.cloud.Act;
 import org.tiercel.core.cloud.Attachment;
 import org.tiercel.core.cloud.Server;
+import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.cloud.Snapshot;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairRecord.State;
@@ -311,5 +312,41 @@ class MendVolumesTest {
         site.run(3);
 
         assertThat(site.journal.entries()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "EXTEND_VOLUME, extending, cinder-volume:store@lvm, true",
+        "EXTEND_VOLUME, extending, cinder-scheduler:bus, true",
+        "EXTEND_VOLUME, extending, cinder-volume:other@lvm, false",
+        "DELETE_VOLUME, deleting, cinder-volume:store@lvm, true",
+        "DELETE_VOLUME, deleting, cinder-scheduler:bus, false",
+        "DETACH_VOLUME, detaching, nova-compute:" + Site.HOST + ", true",
+        "CREATE_VOLUME, creating, cinder-volume:store@lvm, false"
+    })
+    void waitsOnlyForADeafServiceThatWouldLoseItsCall(Operation operation, String status, String deaf, boolean waits)
+            throws Exception {
+        if (operation == Operation.DETACH_VOLUME) {
+            attachment("attached", true);
+        }
+        Finding failure = site.find(Subject.Type.SERVICE, deaf, Reason.SERVICE_DEAF);
+        lose(operation, status);
+        site.run(5);
+        assertThat(stock.sent.isEmpty()).isEqualTo(waits);
+
+        site.open.remove(failure);
+        site.run(5);
+        assertThat(stock.sent).isNotEmpty();
+    }
+
+    @Test
+    void onlyProposesADetachThatNovaRecordsAsOld() throws Exception {
+        attachment("attached", true);
+        stock.actions.add(new ServerAction("detach_volume", "req-0", PROJECT, site.now.minusSeconds(1000), List.of()));
+        lose(Operation.DETACH_VOLUME, "detaching");
+        site.run(5);
+
+        site.expect(RELEASE_ATTACHMENT, State.PROPOSED, "older than");
+        assertThat(stock.sent).isEmpty();
     }
 }

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Evidence;
@@ -26,13 +25,12 @@ import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.cloud.Snapshot;
 import org.tiercel.core.cloud.VolumeService;
+import org.tiercel.rules.audit.Warnings;
 
 /** Requests that go nowhere, by the APIs alone. With no bus to watch, it never calls a cast lost. */
 public final class Stalls {
     /** Longer than scheduling takes, and than a call waits for its answer. */
     private static final Duration UNBEGUN = Duration.ofMinutes(3);
-
-    private static final Pattern ONLY_LOOKS = Pattern.compile(" (show|list|domstate) ");
 
     private static final String RESERVED = "reserved";
 
@@ -216,17 +214,6 @@ public final class Stalls {
                 "It may be lost, queued or only slow. End it only once sure that no service has it or will get it."));
     }
 
-    /** A command is pasted without the advice above it, so the first that changes anything carries the condition. */
-    private static List<String> guarded(List<String> commands, String condition) {
-        var guarded = new ArrayList<>(commands);
-        commands.stream()
-                .filter(command -> !ONLY_LOOKS.matcher(command).find())
-                .findFirst()
-                .ifPresent(first -> guarded.set(
-                        commands.indexOf(first), first + (first.contains("#") ? "; " : "  # ") + condition));
-        return List.copyOf(guarded);
-    }
-
     private static Finding finding(Work work, Instant now, Reason reason, String cause, String advice) {
         Subject subject = work.subject();
         boolean stuck = reason == Reason.OWNER_DOWN;
@@ -249,7 +236,7 @@ public final class Stalls {
                 cause,
                 reason,
                 (advice + " " + work.advice()).strip(),
-                guarded(
+                Warnings.added(
                         work.commands(),
                         stuck
                                 ? "only if it is still stuck once that service is back"

@@ -41,10 +41,10 @@ final class AttachmentRules {
         return Optional.empty();
     }
 
-    /** Bare metal and containers put ids of their own where Nova puts a server's, but connect from other hosts. */
+    /** Bare metal and containers put ids of their own where Nova puts a server's, but connect from other hosts. Ironic names no host at all. */
     private static boolean isNovas(Facts facts, Attachment attachment, String serverId) {
         return facts.wasNovas(serverId)
-                || attachment.host() == null
+                || (attachment.host() == null && !attachment.status().equals("attached"))
                 || facts.dossier().computes().stream()
                         .anyMatch(compute -> compute.host().equals(attachment.host()));
     }

@@ -119,7 +119,9 @@ final class Draft {
                 summary,
                 cause,
                 advice,
-                List.copyOf(commands),
+                doubts.isEmpty()
+                        ? List.copyOf(commands)
+                        : Warnings.added(commands, "beware: " + String.join(". ", doubts)),
                 List.copyOf(evidence),
                 projectId,
                 Map.copyOf(details),

@@ -189,6 +189,11 @@ class FlawsTest {
             assertThat(verdict(flaw)).isEqualTo(expected);
             assertThat(flaw.commands()).isNotEmpty();
             assertThat(flaw.evidence()).isNotEmpty();
+            if (flaw.mending() != null) {
+                flaw.mending()
+                        .doubts()
+                        .forEach(doubt -> assertThat(flaw.commands()).anyMatch(command -> command.contains(doubt)));
+            }
         });
         assertThat(cloud.flawsOfAll()).isEqualTo(cloud.flaws());
     }
@@ -223,7 +228,7 @@ class FlawsTest {
         Flaw known = deleted().seen(RUNS).flaws().get(0);
 
         assertThat(strange.advice()).contains("Find out whose it is");
-        assertThat(strange.commands()).singleElement().asString().endsWith("only if it is nobody's");
+        assertThat(strange.commands()).singleElement().asString().contains("only if it is nobody's");
         assertThat(known.advice()).startsWith("End the guest");
     }
 
@@ -242,7 +247,7 @@ class FlawsTest {
                 """);
         assertThat(flaw.commands())
                 .containsExactly(
-                        "openstack resource provider allocation delete m1",
+                        "openstack resource provider allocation delete m1  # beware: A move that failed may have left the guest or its disk on either host",
                         "openstack --os-placement-api-version 1.28 resource provider allocation set s1 --project-id p1 --user-id u1 --allocation rp=rp-a,VCPU=2");
     }
 

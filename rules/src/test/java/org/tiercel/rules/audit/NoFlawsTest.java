@@ -134,6 +134,9 @@ class NoFlawsTest {
                         "a volume of a host outside Nova",
                         unheardOf().volume("in-use", 600).attachment("s1", "metal-7")),
                 argumentSet(
+                        "a volume of a bare-metal node, which names no host",
+                        unheardOf().volume("in-use", 600).attachedWithNoHost("s1")),
+                argumentSet(
                         "an attach under way",
                         reserving(healthy()
                                 .novaHasVolume()

@@ -161,6 +161,11 @@ final class Sketch {
                 new Attachment("at-1", "v1", server, connector == null ? "reserved" : "attached", null, connector)));
     }
 
+    /** As Ironic makes it, by Cinder's older call. */
+    Sketch attachedWithNoHost(String node) {
+        return change(sketch -> attachments.add(new Attachment("at-1", "v1", node, "attached", null, null)));
+    }
+
     Sketch novaHasVolume() {
         return change(sketch -> inNova.add("v1"));
     }

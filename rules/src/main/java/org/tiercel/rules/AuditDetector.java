@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Command;
 import org.tiercel.core.Event;
+import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Ids;
 import org.tiercel.core.ServiceId;
@@ -33,6 +34,12 @@ final class AuditDetector {
     private static final Duration FOR_NOVA_TO_NOTICE = Duration.ofSeconds(30);
 
     private static final int MOST_INQUIRIES = 10_000;
+
+    /** What a survey may fill with old flaws. The rest is for what the bus hints at. */
+    private static final int MOST_SURVEYED = 9_000;
+
+    private static final Subject BACKLOG = new Subject(Subject.Type.CLOUD, Sources.AUDIT_BACKLOG, "the audit");
+
     private static final int ASKED_PER_TICK = 10;
 
     /** Hours, by then. What still matters, a survey brings up again. */
@@ -130,7 +137,8 @@ final class AuditDetector {
 
     private void keep(Inquiry inquiry) {
         String key = Inquiry.key(inquiry.subject());
-        if (ledger.inquiries.get(key) != null || ledger.inquiries.size() < MOST_INQUIRIES) {
+        int room = inquiry.early() ? MOST_INQUIRIES : MOST_SURVEYED;
+        if (ledger.inquiries.get(key) != null || ledger.inquiries.size() < room) {
             ledger.inquiries.put(key, inquiry);
         }
     }
@@ -139,6 +147,7 @@ final class AuditDetector {
         if (scene.isReplay() || !scene.sees(null)) {
             return;
         }
+        reportBacklog(scene.now());
         var due = ledger.inquiries.values().stream()
                 .filter(inquiry -> !inquiry.dueAt().isAfter(scene.now()))
                 .filter(inquiry -> !isBusy(inquiry.serverId()))
@@ -152,6 +161,22 @@ final class AuditDetector {
                 keep(inquiry.asked(scene.now()));
                 effects.add(new Effect.Ask(new Command.Examine(scene.now(), inquiry.subject())));
             }
+        }
+    }
+
+    private void reportBacklog(Instant now) {
+        if (ledger.inquiries.size() >= MOST_SURVEYED) {
+            String cause = "it follows %d resources or more, and has no room for others that a survey suspects"
+                    .formatted(MOST_SURVEYED);
+            var why = new Explanation(
+                    Finding.Reason.CANNOT_SEE,
+                    "Tiercel has too many leaks and mismatches to follow",
+                    cause,
+                    "Mend the open orphans and mismatches to make room. tiercel check lists all of them.",
+                    List.of(new Evidence(now, Evidence.Source.TIERCEL, cause)));
+            findings.raise(BACKLOG, why, List.of(), now);
+        } else if (ledger.inquiries.size() < MOST_SURVEYED / 10 * 9) {
+            findings.resolve(BACKLOG.type(), BACKLOG.id(), "the audit has room again", now);
         }
     }
 

@@ -7,6 +7,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.tiercel.core.Event;
 import org.tiercel.core.ServiceId;
+import org.tiercel.core.spy.Happening;
+import org.tiercel.core.spy.Report;
 
 /** Tells from what happens on the bus which servers may just have left something behind. */
 final class Hints {
@@ -36,6 +38,15 @@ final class Hints {
         }
         if (event instanceof Event.Receipt receipt && isNewProcess(receipt.service(), receipt.worker())) {
             return recentWorkOf(receipt.service(), receipt.at());
+        }
+        if (event instanceof Event.Spied spied && spied.report() instanceof Report.Batch batch) {
+            return batch.entries().stream()
+                    .flatMap(entry -> entry.what() instanceof Happening.GuestStarted started
+                            ? ledger.pasts.find(started.serverId()).stream()
+                            : Stream.empty())
+                    .filter(past -> past.guestOn().contains(batch.host()))
+                    .map(Past::serverId)
+                    .toList();
         }
         if (event instanceof Event.Probe probe && isSchedulerBack(probe)) {
             // It now serves the calls that waited in its queue, though their callers have given up.

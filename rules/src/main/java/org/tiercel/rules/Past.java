@@ -103,4 +103,9 @@ record Past(
     boolean hasNoUseForItsClaim() {
         return build == Build.GIVEN_UP || (build == Build.SCHEDULED && deleted);
     }
+
+    /** Ports alone are not: the cast of a delete lists them again. */
+    boolean isIrreplaceable() {
+        return deleted || build != Build.UNSEEN || !images.isEmpty();
+    }
 }

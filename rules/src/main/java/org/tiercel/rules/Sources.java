@@ -25,6 +25,9 @@ public final class Sources {
     /** The audit's surveys and dossiers. What they cannot read holds back only the findings that need it. */
     public static final String AUDIT = "audit";
 
+    /** The subject of the blind spot that opens while the audit has no room for more. */
+    public static final String AUDIT_BACKLOG = "audit-backlog";
+
     private static final String PINGS = "pings ";
 
     private Sources() {}

@@ -21,6 +21,9 @@ final class Witness {
     private static final Duration KEPT = Duration.ofDays(1);
     private static final int MOST_SERVERS = 100_000;
 
+    /** Each compute lists one server's ports every minute, which must leave room for what is said only once. */
+    private static final int MOST_FOR_PORTS = MOST_SERVERS / 100 * 95;
+
     /** A spy that has seen a guest. One that never has may be blind to its host's hypervisor. */
     record Keen(String host) {}
 
@@ -32,7 +35,9 @@ final class Witness {
 
     void see(Event event) {
         if (event instanceof Event.Plugged plugged) {
-            note(plugged.serverId(), event.at(), past -> past.plugged(plugged));
+            if (ledger.pasts.size() < MOST_FOR_PORTS || ledger.pasts.get(plugged.serverId()) != null) {
+                note(plugged.serverId(), event.at(), past -> past.plugged(plugged));
+            }
         } else if (event instanceof Event.Receipt receipt) {
             if (receipt.service().isCompute()) {
                 note(receipt.server().id(), event.at(), past -> begun(past, receipt));
@@ -40,10 +45,13 @@ final class Witness {
                 note(receipt.server().id(), event.at(), past -> past.with(Past.Build.SCHEDULED));
             }
         } else if (event instanceof Event.Spied spied && spied.report() instanceof Report.Batch batch) {
-            // A guest that ends and starts again within one batch leaves its host's list as it was.
+            // A guest that ends and starts again within one batch leaves its host's list as it was, and one that
+            // ended with its host is only seen to start.
             for (Report.Entry entry : batch.entries()) {
                 if (entry.what() instanceof Happening.GuestExited exited) {
                     guestEnded(exited.serverId(), batch.host());
+                } else if (entry.what() instanceof Happening.GuestStarted started) {
+                    guestEnded(started.serverId(), batch.host());
                 }
             }
         } else if (event instanceof Event.Notice notice) {
@@ -96,13 +104,13 @@ final class Witness {
         }
     }
 
-    /** Keeps a tenth of the room free, at the cost of the oldest. */
+    /** Keeps a fifth of the room free, at the cost first of what will be said again, and then of the oldest. */
     void forgetOld(Instant now) {
         ledger.keenSpies.replaceIf(keen -> ledger.pulses.get(keen.host()) == null, keen -> null);
-        int surplus = ledger.pasts.size() - MOST_SERVERS / 10 * 9;
+        int surplus = ledger.pasts.size() - MOST_SERVERS / 5 * 4;
         var pasts = new ArrayList<>(ledger.pasts.values());
         if (surplus > 0) {
-            pasts.sort(Comparator.comparing(Past::at));
+            pasts.sort(Comparator.comparing(Past::isIrreplaceable).thenComparing(Past::at));
         }
         for (Past past : pasts) {
             if (surplus-- > 0 || Patience.passed(past.at(), KEPT, now)) {

@@ -259,6 +259,61 @@ class AuditDetectorTest {
     }
 
     @Test
+    void norOneThatIsSeenOnlyToStartBecauseItEndedWithItsHost() {
+        spySees("web");
+        notice(Hints.DELETED, "deleted");
+        pass(300);
+        assertThat(forgottenBy("web")).isEqualTo("web");
+
+        var entries = List.of(new Report.Entry(1, 0, new Happening.GuestStarted("web")));
+        story.event(new Event.Spied(story.next(), new Report.Batch(HOST, "run", uptime, "log", entries, false), false));
+        pass(5);
+
+        assertThat(forgottenBy("web")).isNull();
+    }
+
+    @Test
+    void aFloodOfPortListsDoesNotPushADeletionOut() {
+        var ledger = new Ledger((key, value) -> {});
+        var witness = new Witness(ledger);
+        Instant at = Story.START;
+        for (int i = 0; i < 120_000; i++) {
+            at = at.plusMillis(6);
+            witness.see(new Event.Plugged(at, "s" + i, List.of("p" + i), List.of()));
+            if (i % 110_000 == 0) {
+                witness.see(new Event.Notice(
+                        at, Event.ServerRef.of("gone" + i), "req", Hints.DELETED, null, "deleted", null, null));
+            }
+        }
+        witness.forgetOld(at);
+
+        assertThat(ledger.pasts.size()).isEqualTo(80_000);
+        assertThat(List.of("gone0", "gone110000")).allMatch(id -> ledger.pasts.get(id) != null);
+    }
+
+    @Test
+    void saysWhenOldFlawsFillItAndStillFollowsANewLeak() {
+        for (int i = 0; i < 10_000; i++) {
+            if (i % 100 == 0) {
+                story.pass(1);
+            }
+            ports.clear();
+            leak("p" + i);
+            examine(port("p" + i));
+        }
+        ports.clear();
+        leak("new");
+        story.pass(1);
+        assertThat(story.openFindings())
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.kind()).isEqualTo(Finding.Kind.BLIND_SPOT));
+
+        notice(Hints.DELETED, "deleted");
+        pass(1200);
+        assertThat(story.open()).containsExactly("port-orphaned new");
+    }
+
+    @Test
     void aSpyThatFallsSilentHasMendedNothing() {
         spySees("web");
         notice(Hints.DELETED, "deleted");

@@ -23,6 +23,7 @@ import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.openstack.CloudConfig;
+import org.tiercel.rules.Sources;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -95,7 +96,9 @@ public final class RunCommand implements Callable<Integer>, Observer {
     @Override
     public void finding(FindingChange change) {
         Finding finding = change.finding();
-        if (finding.reason() == Finding.Reason.CANNOT_SEE && finding.subject().type() != Subject.Type.SPY) {
+        if (finding.reason() == Finding.Reason.CANNOT_SEE
+                && finding.subject().type() != Subject.Type.SPY
+                && !finding.subject().id().equals(Sources.AUDIT_BACKLOG)) {
             return; // Ingest has said so, also where Kafka was what failed.
         }
         String head = Words.of(finding.kind()) + " " + finding.id();

@@ -19,6 +19,7 @@ class FailedServiceTest extends OnTheLab {
 
         assertWithin(15, "deaf compute reported", Duration.between(unbound, reported.at()));
         assertThat(reported.body().at("/data/summary").asText()).isEqualTo("nova-compute on compute-3 is up but deaf");
+        assertThat(reported.body().at("/data/advice").asText()).startsWith("Restart nova-compute on compute-3");
         assertThat(nova.computeIsUp("compute-3")).isTrue();
         assertThat(tiercel.list("findings")).hasSize(1);
         lab.run("bind", "compute.compute-3");

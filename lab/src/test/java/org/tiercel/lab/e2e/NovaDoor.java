@@ -41,6 +41,7 @@ final class NovaDoor implements AutoCloseable {
     private volatile Runnable beforeChange = () -> {};
     private volatile Runnable afterChange = () -> {};
     private volatile boolean used;
+    private volatile boolean breaksListings;
 
     NovaDoor(URI nova) throws IOException {
         this.nova = nova;
@@ -59,7 +60,15 @@ final class NovaDoor implements AutoCloseable {
         used = true;
         byte[] body = exchange.getRequestBody().readAllBytes();
         String method = exchange.getRequestMethod();
-        var request = HttpRequest.newBuilder(nova.resolve(exchange.getRequestURI()))
+        String target = exchange.getRequestURI().toString();
+        if (breaksListings && target.contains("/servers/detail")) {
+            if (target.contains("marker=")) {
+                exchange.sendResponseHeaders(500, -1);
+                return;
+            }
+            target = target.replaceFirst("limit=\\d+", "limit=1");
+        }
+        var request = HttpRequest.newBuilder(nova.resolve(target))
                 .timeout(Tiercel.PATIENCE)
                 .method(method, HttpRequest.BodyPublishers.ofByteArray(body));
         exchange.getRequestHeaders().forEach((name, values) -> {
@@ -101,6 +110,11 @@ final class NovaDoor implements AutoCloseable {
     /** An empty log of changes means nothing if Tiercel went round the door. */
     boolean wasUsed() {
         return used;
+    }
+
+    /** Lists of servers then have one to a page, and every page but the first fails. */
+    void breakListings(boolean broken) {
+        breaksListings = broken;
     }
 
     void forget() {

@@ -45,6 +45,41 @@ class SpiedServicesTest extends WithSpies {
     }
 
     @Test
+    void restartsADeafComputeWhichThenTakesBuildsAgain() throws Exception {
+        var deaf = lab.process("compute-1").orElseThrow();
+        inject("unbind", "bind", "compute.compute-1");
+
+        awaitFinding("service-deaf", compute("compute-1"));
+        awaitRepair("restart-service", compute("compute-1"), "verified");
+        awaitHealth();
+
+        assertThat(deaf.isAlive()).isFalse();
+        active("web", "compute-1");
+    }
+
+    @Test
+    void aDeleteAndARebootThatACrashCutShortAreFinished() throws Exception {
+        String doomed = active("doomed", "compute-2");
+        String rebooting = active("rebooting", "compute-2");
+        inject("hold", "release", "destroy");
+        inject("hold", "release", "reboot");
+        nova.delete(doomed);
+        nova.act(rebooting, "{\"reboot\": {\"type\": \"SOFT\"}}");
+        lab.run("held", "destroy");
+        lab.run("held", "reboot");
+
+        lab.run("kill", "compute-2");
+        lab.run("release", "destroy");
+        lab.run("release", "reboot");
+
+        awaitState(doomed, "gone");
+        awaitState(rebooting, "ACTIVE");
+        awaitHealth();
+        assertThat(lab.guests()).containsKey(rebooting).doesNotContainKey(doomed);
+        assertThat(nova.hasAllocation(doomed)).isFalse();
+    }
+
+    @Test
     void onlyProposesToRestartAWedgedComputeThatHasABuild() throws Exception {
         inject("hold", "release", "spawn");
         String building = ask("web", "compute-3");

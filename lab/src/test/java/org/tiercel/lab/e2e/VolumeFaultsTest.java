@@ -36,6 +36,9 @@ class VolumeFaultsTest extends OnTheLab {
         String fresh = create("fresh");
         awaitShown("volume", fresh, "os-vol-host-attr:host", "controller@lab#lab");
         tiercel.awaitOne("findings", BACKEND, "reason", "service-deaf");
+        // The first of two may have been sent before the last cast.
+        double unbound = unboundPings();
+        await().atMost(Tiercel.PATIENCE).until(() -> unboundPings() >= unbound + 2);
         lab.run("bind", QUEUE);
 
         for (String id : List.of(doomed, small, snapshot, fresh)) {
@@ -117,6 +120,48 @@ class VolumeFaultsTest extends OnTheLab {
         lab.run("start", HOST);
 
         attachByHand(tiercel.awaitOne("findings", data, "kind", "stuck-request"), server, data);
+    }
+
+    @Test
+    void anExtendThatACrashCutShortIsFinishedOnceApproved() throws Exception {
+        tiercel.run();
+        String small = available("small");
+        inject("hold", "release", "extend-volume");
+        openstack("volume set --size 2 " + small);
+        lab.run("held", "extend-volume");
+        inject("kill", "start", "cinder-volume");
+        lab.run("release", "extend-volume");
+
+        var finding = tiercel.awaitOne("findings", small, "reason", "owner-down");
+        assertThat(finding.path("advice").asText()).contains("does not end an extend");
+        lab.run("start", "cinder-volume");
+        new Leftovers(this).approve(small);
+
+        awaitShown("volume", small, "size", "2");
+        awaitShown("volume", small, "status", "available");
+    }
+
+    @Test
+    void aBackendWhoseNotificationsAreLostIsLeftToFinish() throws Exception {
+        tiercel.run();
+        String small = available("small");
+        inject("unbind", "bind", "openstack/tiercel.info");
+        inject("hold", "release", "extend-volume");
+        openstack("volume set --size 2 " + small);
+        lab.run("held", "extend-volume");
+
+        assertQuietFor(Duration.ofSeconds(25));
+        lab.run("release", "extend-volume");
+        awaitShown("volume", small, "size", "2");
+    }
+
+    private double unboundPings() throws Exception {
+        return tiercel.get("/metrics")
+                .body()
+                .lines()
+                .filter(line -> line.startsWith("tiercel_probes_total") && line.contains("unbound"))
+                .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+                .sum();
     }
 
     private void attachByHand(JsonNode finding, String server, String volume) {

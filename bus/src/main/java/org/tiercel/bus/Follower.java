@@ -6,6 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Duration;
 import java.util.List;
 import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Worker;
 
@@ -22,11 +25,15 @@ public final class Follower implements AutoCloseable {
         void accept(String key, @Nullable T value);
     }
 
+    private static final Duration ASK_EVERY = Duration.ofSeconds(3);
+    private static final Duration OUT_OF_TOUCH = Duration.ofSeconds(12);
+
     private final Worker worker;
     private final Kafka kafka;
     private final Topic<?> topic;
     private volatile boolean caughtUp;
     private volatile long position;
+    private volatile long heardAt = System.nanoTime();
 
     public <T> Follower(Kafka kafka, Topic<T> topic, From from, Listener<T> listener) {
         this.kafka = kafka;
@@ -43,9 +50,13 @@ public final class Follower implements AutoCloseable {
                 consumer.seek(partition, end);
             }
             while (true) {
+                if (isSilentFor(ASK_EVERY)) {
+                    ask(consumer, partition);
+                }
                 position = consumer.position(partition);
                 caughtUp = caughtUp || position >= end;
                 for (var record : consumer.poll(Duration.ofMillis(caughtUp ? 1000 : 50))) {
+                    heardAt = System.nanoTime();
                     byte[] value = record.value();
                     listener.accept(
                             requireNonNullElse(record.key(), ""),
@@ -57,6 +68,25 @@ public final class Follower implements AutoCloseable {
             Thread.interrupted(); // A consumer does not close on an interrupted thread.
             consumer.close(CloseOptions.timeout(Duration.ZERO));
         }
+    }
+
+    /** A poll that reaches no broker looks just like one of a quiet topic. */
+    private void ask(Consumer<String, byte[]> consumer, TopicPartition partition) {
+        try {
+            consumer.endOffsets(List.of(partition), ASK_EVERY);
+            heardAt = System.nanoTime();
+        } catch (TimeoutException e) {
+            // It is out of touch once this has gone on for long.
+        }
+    }
+
+    private boolean isSilentFor(Duration time) {
+        return System.nanoTime() - heardAt > time.toNanos();
+    }
+
+    /** Whether Kafka has lately answered it, so that what it has handed on is not stale. */
+    public boolean isInTouch() {
+        return !isSilentFor(OUT_OF_TOUCH);
     }
 
     /** Whether it has handed on everything that the topic held when it began. */

@@ -84,6 +84,10 @@ final class Board implements AutoCloseable {
         return !followers.isEmpty() && followers.stream().allMatch(Follower::caughtUp);
     }
 
+    boolean isInTouch() {
+        return followers.stream().allMatch(Follower::isInTouch);
+    }
+
     synchronized List<Finding> open() {
         return List.copyOf(open.values());
     }

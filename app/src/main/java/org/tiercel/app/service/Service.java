@@ -159,6 +159,8 @@ public final class Service implements Overview, Situation {
             var reasons = new ArrayList<String>();
             if (!board.caughtUp() || !repairs.caughtUp()) {
                 reasons.add(UNREAD);
+            } else if (!board.isInTouch()) {
+                reasons.add("Kafka: it does not answer, so what is shown here may be old");
             }
             if (!reconciler.isConnected()) {
                 reasons.add("ZooKeeper: not connected to " + stores.zookeeper().connectString());

@@ -6,6 +6,7 @@ import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
@@ -35,7 +36,23 @@ final class Dispatcher {
         });
         var small = BodyHandler.create(false).setBodyLimit(SIZE_LIMIT);
         var large = BodyHandler.create(false).setBodyLimit(StackRoutes.SIZE_LIMIT);
-        router.route().handler(context -> (takesATemplate(context) ? large : small).handle(context));
+        router.route().handler(context -> {
+            if (!takesATemplate(context)) {
+                small.handle(context);
+                return;
+            }
+            // Only an operator may have so much of the heap.
+            SiteGuard.check(context.request(), access);
+            context.request().pause();
+            gate.admit(context.request(), Role.OPERATOR).onComplete(admitted -> {
+                if (admitted.succeeded()) {
+                    large.handle(context);
+                } else {
+                    context.request().resume();
+                    context.fail(admitted.cause());
+                }
+            });
+        });
         router.route().handler(context -> {
             SiteGuard.check(context.request(), access);
             context.next();
@@ -51,7 +68,8 @@ final class Dispatcher {
     }
 
     private static boolean takesATemplate(RoutingContext context) {
-        return String.valueOf(context.request().path()).startsWith(StackRoutes.PREFIX);
+        return context.request().method().equals(HttpMethod.POST)
+                && String.valueOf(context.request().path()).startsWith(StackRoutes.PREFIX);
     }
 
     private static Route choose(List<Route> ofPath, RoutingContext context) {

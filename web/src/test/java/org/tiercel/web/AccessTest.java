@@ -1,8 +1,11 @@
 package org.tiercel.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -216,5 +219,24 @@ class AccessTest extends ServedApi {
 
         assertThat(status("GET", "/api/v1/status", viewer)).isEqualTo(401);
         assertThat(status("GET", "/api/v1/status", operator)).isEqualTo(200);
+    }
+
+    @Test
+    void takesInATemplateOnlyFromAnOperator() throws IOException {
+        String target = "/api/v1/stacks/shop/plan";
+        String body = "{\"template\": \"" + "x".repeat(100_000) + "\"}";
+        try (var socket = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
+            socket.setSoTimeout(20_000);
+            socket.getOutputStream()
+                    .write("POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Length: 4000000\r\n\r\n{"
+                            .formatted(target)
+                            .getBytes(UTF_8));
+
+            assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8))
+                    .as("the answer before the body has come")
+                    .isEqualTo("HTTP/1.1 401");
+        }
+        assertThat(post(target, body, OPERATOR).status()).isEqualTo(200);
+        assertThat(post(target, body, "X-Auth-Token: boss").status()).isEqualTo(200);
     }
 }

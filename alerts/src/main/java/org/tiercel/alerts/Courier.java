@@ -1,5 +1,6 @@
 package org.tiercel.alerts;
 
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.core.Counter;
@@ -13,8 +14,10 @@ final class Courier {
     private final Receiver receiver;
     private final RetryPolicy policy;
     private final Meters meters;
+    private final BooleanSupplier entitled;
 
-    Courier(Receiver receiver, RetryPolicy policy, Meters meters) {
+    Courier(Receiver receiver, RetryPolicy policy, Meters meters, BooleanSupplier entitled) {
+        this.entitled = entitled;
         this.receiver = receiver;
         this.policy = policy;
         this.meters = meters;
@@ -29,6 +32,9 @@ final class Courier {
         int rejections = 0;
         String lastProblem = "";
         for (int attempt = 1; ; attempt++) {
+            while (!entitled.getAsBoolean()) {
+                Thread.sleep(25);
+            }
             var answer = receiver.post(post);
             if (answer.accepted()) {
                 if (attempt > 1) {

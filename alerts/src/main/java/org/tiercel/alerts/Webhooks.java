@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.slf4j.Logger;
@@ -30,13 +31,19 @@ public final class Webhooks implements AutoCloseable {
     /**
      * Call it before anything that publishes findings or repairs: what is published after it returns is news to
      * every target, even to a new one. It waits a few seconds at most for Kafka, and never for a receiver.
+     *
+     * @param entitled is asked before each post, so that a deposed leader does not fire an alert that its successor has
+     *     resolved
      */
-    public static Webhooks start(Kafka kafka, List<Target> targets, Sender sender, Meters meters) throws IOException {
+    public static Webhooks start(
+            Kafka kafka, List<Target> targets, Sender sender, Meters meters, BooleanSupplier entitled)
+            throws IOException {
         return start(
                 kafka,
                 targets,
                 sender,
                 meters,
+                entitled,
                 RetryPolicy.STANDARD,
                 group -> kafka.consumer(group, Topic.FINDINGS, Topic.REPAIRS));
     }
@@ -46,6 +53,7 @@ public final class Webhooks implements AutoCloseable {
             List<Target> targets,
             Sender sender,
             Meters meters,
+            BooleanSupplier entitled,
             RetryPolicy policy,
             Function<String, Consumer<String, byte[]>> consumers)
             throws IOException {
@@ -65,7 +73,7 @@ public final class Webhooks implements AutoCloseable {
                     () -> consumers.apply(group),
                     target.route(),
                     wording,
-                    new Courier(receiver, policy, meters),
+                    new Courier(receiver, policy, meters, entitled),
                     policy.remindEvery());
             subscriptions.put(group, subscription);
             jobs.put(target, subscription);

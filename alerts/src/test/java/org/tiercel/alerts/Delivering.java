@@ -7,6 +7,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -22,6 +23,7 @@ abstract class Delivering {
 
     final FakeTopics topics = new FakeTopics();
     final List<String> outcomes = new CopyOnWriteArrayList<>();
+    volatile BooleanSupplier entitled = () -> true;
     FakeReceiver receiver;
     Webhooks webhooks;
 
@@ -42,6 +44,7 @@ abstract class Delivering {
                 List.of(targets),
                 new Sender("lab", URI.create("https://tiercel.example")),
                 (counter, labels) -> outcomes.add(labels[0]),
+                () -> entitled.getAsBoolean(),
                 policy,
                 topics::consumer);
     }

@@ -15,6 +15,7 @@ import com.standardwebhooks.Webhook;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -225,5 +226,19 @@ class WebhooksTest extends Delivering {
         awaitTheEnd();
 
         assertThat(receiver.gists()).containsExactly("finding.opened f-1");
+    }
+
+    @Test
+    void postsNothingWhileItsLeaseMayHaveRunOut() throws Exception {
+        var asked = new AtomicInteger();
+        entitled = () -> asked.incrementAndGet() < 0;
+        start();
+        topics.publish(OPENED, finding("f-1", 1));
+        await().until(() -> asked.get() > 3);
+        assertThat(receiver.posts).isEmpty();
+
+        entitled = () -> true;
+        awaitTheEnd();
+        assertThat(receiver.posts).hasSize(1);
     }
 }

@@ -54,12 +54,12 @@ class WebhooksOnKafkaTest {
                         repair("r-old", State.PROPOSED),
                         repair("r-open", State.PROPOSED),
                         repair("r-old", State.VERIFIED)));
-                try (var unused = Webhooks.start(kafka, targets, new Sender("lab", url), Meters.NONE)) {
+                try (var unused = Webhooks.start(kafka, targets, new Sender("lab", url), Meters.NONE, () -> true)) {
                     repairs.publish(List.of(repair("r-new", State.PROPOSED), repair("r-new", State.FAILED)));
                     await().atMost(PATIENCE).until(() -> refused.get() > 0);
                 }
                 accepting = true;
-                try (var unused = Webhooks.start(kafka, targets, new Sender("lab", url), Meters.NONE)) {
+                try (var unused = Webhooks.start(kafka, targets, new Sender("lab", url), Meters.NONE, () -> true)) {
                     await().atMost(PATIENCE).until(() -> delivered.size() >= 3);
                 }
             }

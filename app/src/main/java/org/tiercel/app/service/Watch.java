@@ -56,7 +56,7 @@ final class Watch implements AutoCloseable {
 
     /**
      * @param term the epoch under which it begins; 0 where there can be no rival
-     * @param entitled is asked before each batch of events, so that a deposed leader adds none
+     * @param entitled is asked before each batch of events and each alert, so that a deposed leader adds none
      */
     static Watch start(Means means, long term, BooleanSupplier entitled) throws IOException {
         var parts = new Parts();
@@ -68,20 +68,21 @@ final class Watch implements AutoCloseable {
             kafka.publish(batch);
         };
         try {
-            return new Watch(means, term, events, parts);
+            return new Watch(means, term, entitled, events, parts);
         } catch (IOException | RuntimeException e) {
             parts.close();
             throw e;
         }
     }
 
-    private Watch(Means means, long term, Outlet<Event> events, Parts parts) throws IOException {
+    private Watch(Means means, long term, BooleanSupplier entitled, Outlet<Event> events, Parts parts)
+            throws IOException {
         this.parts = parts;
         var settings = means.wiring().settings();
         var kafka = means.stores().kafka();
         var cloud = means.cloud();
         // First, so that whatever is found from here on is news to a new webhook.
-        parts.add(Webhooks.start(kafka, means.webhooks(), means.sender(), means.meters()));
+        parts.add(Webhooks.start(kafka, means.webhooks(), means.sender(), means.meters(), entitled));
         var guests = new GuestLists();
         relay = parts.add(
                 new SpyRelay(kafka, means.stores().trust(), guests.overhearing(events), means.epoch(), means.meters()));

@@ -18,7 +18,8 @@ public final class ConfigOption {
     public Path file() {
         Path here = Path.of("tiercel.yaml");
         Path installed = Path.of("/etc/tiercel").resolve(here);
-        return given != null ? given : Files.notExists(here) && Files.exists(installed) ? installed : here;
+        // Under sudo -u, the folder may be one in which this user cannot even look.
+        return given != null ? given : !Files.exists(here) && Files.exists(installed) ? installed : here;
     }
 
     public SettingsReader.WithCloud load() throws BadInput {

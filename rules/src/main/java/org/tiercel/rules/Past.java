@@ -104,8 +104,8 @@ record Past(
         return build == Build.GIVEN_UP || (build == Build.SCHEDULED && deleted);
     }
 
-    /** Ports alone are not: the cast of a delete lists them again. */
+    /** The ports that Nova made are not: the cast of a delete lists them again. */
     boolean isIrreplaceable() {
-        return deleted || build != Build.UNSEEN || !images.isEmpty();
+        return deleted || build != Build.UNSEEN || !images.isEmpty() || !brought.isEmpty();
     }
 }

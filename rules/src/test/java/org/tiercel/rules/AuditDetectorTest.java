@@ -277,6 +277,7 @@ class AuditDetectorTest {
         var ledger = new Ledger((key, value) -> {});
         var witness = new Witness(ledger);
         Instant at = Story.START;
+        witness.see(new Event.Plugged(at, "bringer", List.of(), List.of("own")));
         for (int i = 0; i < 120_000; i++) {
             at = at.plusMillis(6);
             witness.see(new Event.Plugged(at, "s" + i, List.of("p" + i), List.of()));
@@ -288,7 +289,7 @@ class AuditDetectorTest {
         witness.forgetOld(at);
 
         assertThat(ledger.pasts.size()).isEqualTo(80_000);
-        assertThat(List.of("gone0", "gone110000")).allMatch(id -> ledger.pasts.get(id) != null);
+        assertThat(List.of("bringer", "gone0", "gone110000")).allMatch(id -> ledger.pasts.get(id) != null);
     }
 
     @Test

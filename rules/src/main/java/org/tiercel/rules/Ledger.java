@@ -130,7 +130,7 @@ public final class Ledger {
     final Table<VolumeDetector.Inquiry> volumeInquiries = new Table<>("volume-inquiry", VolumeDetector.Inquiry.class);
 
     /** By service id. */
-    final Table<VolumeTracks.Voice> voices = new Table<>("voice", VolumeTracks.Voice.class);
+    final Table<Voice> voices = new Table<>("voice", Voice.class);
 
     /** That a service exists, on which bus if that is known, and about when something last said so. */
     record Presence(ServiceId id, @Nullable String bus, Instant mentionedAt) {}

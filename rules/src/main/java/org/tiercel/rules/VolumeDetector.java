@@ -17,6 +17,7 @@ import org.tiercel.core.Command;
 import org.tiercel.core.Event;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.Operation;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Subject;
 import org.tiercel.core.audit.Dossier;
@@ -147,8 +148,18 @@ final class VolumeDetector {
                 .filter(open -> open.reason() == Reason.OWNER_DOWN || RequestRules.isCertain(open.reason()))
                 .filter(open -> rules.isWellSince(owner, open.openedAt())
                         && rules.death().isEmpty())
-                .ifPresent(open ->
-                        findings.resolve(open, owner + " is back", rules.scene().now()));
+                .ifPresent(open -> {
+                    Instant now = rules.scene().now();
+                    if (open.operation() != Operation.EXTEND_VOLUME) {
+                        findings.resolve(open, owner + " is back", now);
+                        return;
+                    }
+                    // A cinder-volume that starts ends everything else that it had begun.
+                    Finding left = new VolumeWords(rules).leftBehind(open);
+                    if (!left.cause().equals(open.cause())) {
+                        findings.report(left, now);
+                    }
+                });
     }
 
     private Optional<Finding> failureOf(ServiceId owner) {

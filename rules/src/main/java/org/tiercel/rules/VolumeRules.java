@@ -128,7 +128,7 @@ record VolumeRules(Scene scene, Limits limits, VolumeRequest request) {
                 || voice(owner).filter(voice -> voice.begun().isAfter(since())).isPresent();
     }
 
-    private Optional<VolumeTracks.Voice> voice(ServiceId owner) {
+    private Optional<Voice> voice(ServiceId owner) {
         return scene.ledger().voices.find(owner.id());
     }
 

@@ -20,26 +20,6 @@ import org.tiercel.core.cloud.VolumeSnapshot;
 
 /** Folds what the bus and the API say of volumes into their requests, and publishes the traces. */
 final class VolumeTracks {
-    /**
-     * That a cinder-volume's notifications reach Tiercel.
-     *
-     * @param begun when the latest cast that it told of beginning was sent
-     * @param unbound when the latest ping began that showed its queue to have no binding
-     */
-    record Voice(Instant begun, @Nullable Instant unbound) {
-        /**
-         * Notifications can be lost as casts can, so its silence about a cast needs a second witness: it has told of a
-         * later one, or the way to its queue was seen to be broken.
-         */
-        boolean bearsOutLossOf(Instant cast) {
-            return begun.isAfter(cast) || (unbound != null && unbound.isAfter(cast));
-        }
-
-        private boolean isAhead(Instant now) {
-            return Patience.isAhead(begun, now) || (unbound != null && Patience.isAhead(unbound, now));
-        }
-    }
-
     private final Ledger ledger;
     private final Findings findings;
     private final List<Effect> effects;
@@ -96,9 +76,9 @@ final class VolumeTracks {
         } else if (event instanceof Event.Probe probe && probe.consumers() == 0) {
             // It may come back with other settings.
             ledger.voices.remove(probe.service().id());
-        } else if (event instanceof Event.Probe probe && probe.outcome() == Event.Probe.Outcome.UNBOUND) {
+        } else if (event instanceof Event.Probe probe) {
             String id = probe.service().id();
-            ledger.voices.find(id).ifPresent(known -> ledger.voices.put(id, new Voice(known.begun(), probe.beganAt())));
+            ledger.voices.find(id).ifPresent(known -> ledger.voices.put(id, known.after(probe)));
         }
     }
 
@@ -151,8 +131,8 @@ final class VolumeTracks {
     private void heard(VolumeStep cast) {
         ServiceId owner = cast.owner();
         if (owner != null && owner.binary().equals(ServiceId.VOLUME)) {
-            Voice known = ledger.voices.find(owner.id()).orElse(new Voice(cast.at(), null));
-            ledger.voices.put(owner.id(), new Voice(Patience.later(known.begun(), cast.at()), known.unbound()));
+            Voice known = ledger.voices.find(owner.id()).orElse(Voice.of(cast.at()));
+            ledger.voices.put(owner.id(), known.begunCastOf(cast.at()));
         }
     }
 
@@ -211,8 +191,7 @@ final class VolumeTracks {
                 known -> Patience.isAhead(known.at(), now)
                         || of(known.subject()).stream().noneMatch(VolumeRequest::isRunning),
                 known -> null);
-        ledger.voices.replaceIf(
-                known -> known.isAhead(now), known -> new Voice(Patience.earlier(known.begun(), now), null));
+        ledger.voices.replaceIf(known -> known.isAhead(now), known -> Voice.of(Patience.earlier(known.begun(), now)));
     }
 
     private void tidyRequests(Scene scene) {

@@ -56,6 +56,34 @@ record VolumeWords(VolumeRules rules) {
                 null);
     }
 
+    /** The finding of an extend, once its owner has come back. */
+    Finding leftBehind(Finding open) {
+        ServiceId owner = rules.request().owner();
+        return new Finding(
+                open.id(),
+                open.kind(),
+                open.state(),
+                open.severity(),
+                open.subject(),
+                open.summary(),
+                owner + " was down after it got the request, and takes up no extend when it starts",
+                open.reason(),
+                "If %s was restarted, and not only cut off, reset the status and ask again.".formatted(owner),
+                VolumeCommands.commands(Operation.EXTEND_VOLUME, open.subject().id(), open.details(), mayBeAttached()),
+                open.details(),
+                evidence(),
+                open.requestId(),
+                open.operation(),
+                open.step(),
+                open.owner(),
+                open.projectId(),
+                open.affected(),
+                open.causedBy(),
+                open.openedAt(),
+                null,
+                null);
+    }
+
     /** A cinder-volume that seems gone may only be cut off, and still at work on the disk. */
     private boolean isLeftForRestart(Reason reason) {
         return reason == Reason.OWNER_DOWN && !rules.request().row().isOfCompute();

@@ -228,6 +228,13 @@ class VolumeRequestTest {
         backendUp = false;
         assertThat(after(60)).containsExactly("owner-down data");
         assertThat(story.openFindings()).anyMatch(finding -> finding.advice().contains("does not end an extend"));
+
+        story.probes(BACKEND, Outcome.ANSWERED);
+        backendUp = true;
+        assertThat(after(60)).containsExactly("owner-down data");
+        assertThat(story.openFindings())
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.commands()).anyMatch(line -> line.contains("--size")));
     }
 
     @Test
@@ -272,5 +279,13 @@ class VolumeRequestTest {
         cast("later", Operation.CREATE_VOLUME);
         step("later", Operation.CREATE_VOLUME, Kind.BEGUN, BACKEND, Map.of());
         assertThat(after(12)).containsExactly("never-received data");
+    }
+
+    @Test
+    void aBindingThatWasLostOnlyAfterTheCastSaysNothingOfIt() {
+        cast("data", Operation.EXTEND_VOLUME);
+        after(30);
+        findUnbound();
+        assertThat(after(90)).containsExactly("overdue data");
     }
 }

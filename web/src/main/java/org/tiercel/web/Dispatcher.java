@@ -48,9 +48,10 @@ final class Dispatcher {
                 if (admitted.succeeded()) {
                     large.handle(context);
                 } else {
-                    context.request().resume();
                     context.fail(admitted.cause());
                 }
+                // A body that was refused must still be drained, or its sender never gets to read why.
+                context.request().resume();
             });
         });
         router.route().handler(context -> {

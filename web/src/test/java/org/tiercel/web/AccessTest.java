@@ -237,6 +237,7 @@ class AccessTest extends ServedApi {
                     .isEqualTo("HTTP/1.1 401");
         }
         assertThat(post(target, body, OPERATOR).status()).isEqualTo(200);
+        assertThat(post(target, "x".repeat(16 << 20), OPERATOR).status()).isEqualTo(413);
         assertThat(post(target, body, "X-Auth-Token: boss").status()).isEqualTo(200);
     }
 }

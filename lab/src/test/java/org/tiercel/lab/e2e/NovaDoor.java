@@ -66,7 +66,7 @@ final class NovaDoor implements AutoCloseable {
                 exchange.sendResponseHeaders(500, -1);
                 return;
             }
-            target = target.replaceFirst("limit=\\d+", "limit=1");
+            target += "&limit=1"; // Of two limits, Nova takes the last.
         }
         var request = HttpRequest.newBuilder(nova.resolve(target))
                 .timeout(Tiercel.PATIENCE)

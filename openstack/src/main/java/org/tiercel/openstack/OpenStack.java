@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.tiercel.core.Budget;
 import org.tiercel.core.Meters;
@@ -42,6 +43,7 @@ public final class OpenStack implements Cloud, Hosts {
     private static final Duration CHANGES_OVERLAP = Duration.ofMinutes(10);
 
     private final CloudConfig config;
+    private final Transport transport;
     private final Session session;
     private final Skew skew = new Skew();
 
@@ -57,7 +59,13 @@ public final class OpenStack implements Cloud, Hosts {
 
     OpenStack(CloudConfig config, Duration timeout, Budget budget, Meters meters, Time time) {
         this.config = config;
-        session = new Session(config, new Transport(config, timeout, budget, meters, time), time);
+        transport = new Transport(config, timeout, budget, meters, time);
+        session = new Session(config, transport, time);
+    }
+
+    /** Asked as each change leaves, since a login, the budget or a {@code Retry-After} can outlast a lease. */
+    public void changeOnlyWhile(BooleanSupplier holdsTheLease) {
+        transport.changeOnlyWhile(holdsTheLease);
     }
 
     /**

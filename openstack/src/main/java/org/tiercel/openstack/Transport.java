@@ -23,6 +23,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,7 @@ final class Transport {
     private final Budget budget;
     private final Meters meters;
     private final Time time;
+    private volatile BooleanSupplier leads = () -> true;
     private @Nullable HttpClient pooled;
 
     Transport(CloudConfig config, Duration timeout, Budget budget, Meters meters, Time time) {
@@ -56,6 +58,10 @@ final class Transport {
 
     Duration timeout() {
         return timeout;
+    }
+
+    void changeOnlyWhile(BooleanSupplier holdsTheLease) {
+        leads = holdsTheLease;
     }
 
     Reply exchange(Call call, Duration patience) throws CloudException {
@@ -92,6 +98,9 @@ final class Transport {
         // A pooled connection may have been closed meanwhile, and a change that is lost on one looks just like a change
         // that arrived. Only a GET, which the client then repeats by itself, may use one.
         HttpClient client = call.method().equals("GET") ? pooled() : newClient();
+        if (call.changes() && !leads.getAsBoolean()) {
+            throw new CloudException(Outcome.NOT_SENT, "this Tiercel does not hold the lease");
+        }
         CompletableFuture<HttpResponse<byte[]>> pending = client.sendAsync(request(call), head -> {
             arrivedAt.set(time.now());
             return new BoundedBody(call.limit());

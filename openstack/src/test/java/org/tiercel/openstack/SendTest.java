@@ -68,6 +68,21 @@ class SendTest extends CloudFixture {
                 .isNotEqualTo(mock.calls(COMPUTES).get(0).clientPort());
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {401, 429})
+    void aChangeIsNotSentAgainOnceTheLeaseIsLost(int status) throws Exception {
+        mock.on(COMPUTES, NO_COMPUTES);
+        mock.on(ACTION, text(status, "no", "Retry-After", "1"), ACCEPTED);
+        cloud.changeOnlyWhile(() -> mock.calls(ACTION).isEmpty());
+
+        assertThat(failure(() -> cloud.send(Act.STOP, "s1")))
+                .hasMessageContaining("lease")
+                .extracting(CloudException::outcome)
+                .isEqualTo(Outcome.NOT_SENT);
+        assertThat(mock.calls(ACTION)).hasSize(1);
+        assertThat(cloud.computes()).as("reads go on").isEmpty();
+    }
+
     @Test
     void anAnswerThatNeverEndsIsUnknown() throws Exception {
         var impatient = client(mock.config(), Duration.ofSeconds(3), new Budget(100, Duration.ofSeconds(1)));

@@ -40,6 +40,7 @@ final class RunningStacks {
             boolean alone,
             Parts parts)
             throws IOException {
+        cloud.changeOnlyWhile(reconciler::isLeader);
         var vault = Vault.open(stores.data().resolve("stack-key"));
         var log = new TopologyLog(vault, stores.publisher().to(Topic.TOPOLOGIES, Topology::stack));
         var follower =

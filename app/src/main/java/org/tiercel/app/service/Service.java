@@ -111,7 +111,10 @@ public final class Service implements Overview, Situation {
         login = cloud;
         // A client of its own, so that names use up none of the budget for repairs.
         projectNames = parts.add(new ProjectNames(wiring.cloud(config, Meters.NONE)))::of;
+        var disk = parts.add(DiskWatch.start(settings.dataDir()));
+        halt = disk::obstacle;
         var reconciler = parts.add(reconciler(stores, cloud));
+        cloud.changeOnlyWhile(reconciler::isLeader);
         var member = new Node(seat, wiring.isAlone(), stores, reconciler, duty, startedAt);
         node = member;
         var trail = parts.add(new KafkaTrail(stores.publisher()));
@@ -152,8 +155,6 @@ public final class Service implements Overview, Situation {
                 member::detectedUpTo,
                 this::isWatching,
                 metrics);
-        var disk = parts.add(DiskWatch.start(settings.dataDir()));
-        halt = disk::obstacle;
         member.join(means, replicas, parts);
         member.waitsFor(() -> {
             var reasons = new ArrayList<String>();

@@ -166,7 +166,8 @@ record Ground(Scene scene) {
                 return Optional.empty();
             }
             // A spy that was frozen or dead notices an exit late, when a successor may long have been at work.
-            if (!wasWatchedAt(host, end.at()) && !(isGone(process) && hadNoConsumerAfter(compute, end.at()))) {
+            boolean seenAtOnce = wasWatchedAt(host, end.at()) && wereSpiesReadAt(end.at());
+            if (!seenAtOnce && !(isGone(process) && hadNoConsumerAfter(compute, end.at()))) {
                 return Optional.empty();
             }
             // The tap can see a process's last message a moment after its exit, but a successor's work is not its own.
@@ -183,6 +184,15 @@ record Ground(Scene scene) {
                                     compute + ": " + end.last().detail())))
                     : Optional.empty();
         }));
+    }
+
+    /** What is read from a backlog can be dated too late. */
+    private boolean wereSpiesReadAt(Instant when) {
+        return ledger().sights
+                .find(Sources.SPIES)
+                .filter(spies ->
+                        !spies.isClear(scene.now()) || spies.last().since().isAfter(when))
+                .isEmpty();
     }
 
     private boolean hadNoConsumerAfter(ServiceId service, Instant when) {

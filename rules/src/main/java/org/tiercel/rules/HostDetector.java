@@ -183,7 +183,7 @@ final class HostDetector {
                 && isOffTheBus(compute, pulse, scene)) {
             return Verdict.UNREACHABLE;
         }
-        if (vigil.verdict() == null && !scene.passed(vigil.since(), BRIEF)) {
+        if (vigil.verdict() == null && !(scene.passed(vigil.since(), BRIEF) && isOverdue(pulse, sight))) {
             return null;
         }
         if (alive != null && !missed) {

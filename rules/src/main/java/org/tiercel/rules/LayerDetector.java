@@ -174,7 +174,7 @@ final class LayerDetector {
             // Twice in a row, because two replies can pass each other.
             return probing.get().isRepeated() ? Reason.SERVICE_DEAF : null;
         }
-        if (!scene.bus(service, bus -> bus.hasSettled(scene.now()))) {
+        if (!scene.bus(service, bus -> bus.hasSettled(scene.now()) && !mayBeReconnecting(probing, bus, scene))) {
             return null;
         }
         boolean longFailing = probing.filter(known -> !known.isGood()
@@ -194,6 +194,15 @@ final class LayerDetector {
         }
         boolean reports = ledger.livesOf(service).wasHeardAfter(scene.now().minus(Patience.SILENCE.dividedBy(2)));
         return reports && service.isCompute() ? Reason.SERVICE_DEAF : Reason.SERVICE_SILENT;
+    }
+
+    /** The broker may have been away for as long as Tiercel was, and this service has not answered since. */
+    private static boolean mayBeReconnecting(Optional<Probing> probing, Sighting bus, Scene scene) {
+        return !bus.hasLongBeenClear(scene.now())
+                && probing.filter(known -> known.everGood()
+                                && !known.isGood()
+                                && known.answeredAt().isBefore(bus.last().since()))
+                        .isPresent();
     }
 
     private Explanation explain(Scene scene, ServiceId service, Reason reason) {

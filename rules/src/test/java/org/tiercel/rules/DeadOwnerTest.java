@@ -27,6 +27,7 @@ class DeadOwnerTest {
 
     private final Story story = new Story();
     private final Map<String, Watched> layers = new TreeMap<>();
+    private String run = "run";
     private long number;
 
     @BeforeEach
@@ -42,7 +43,7 @@ class DeadOwnerTest {
         var now = new Watched(layer, process, condition, "as a spy saw", true);
         layers.put(layer, now);
         var entry = new Report.Entry(++number, 0, new Happening.LayerChanged(now));
-        var batch = new Report.Batch(HOST, "run", uptime(), "log", List.of(entry), false);
+        var batch = new Report.Batch(HOST, run, uptime(), "log", List.of(entry), false);
         story.event(new Event.Spied(story.now, batch, false));
         return this;
     }
@@ -50,7 +51,7 @@ class DeadOwnerTest {
     private Story pass(int seconds) {
         for (int i = 0; i < seconds; i++) {
             var beat = new Report.Beat(
-                    HOST, "run", uptime(), 1000, 1, List.of(), "log", number, List.copyOf(layers.values()), 0, null);
+                    HOST, run, uptime(), 1000, 1, List.of(), "log", number, List.copyOf(layers.values()), 0, null);
             story.event(new Event.Spied(story.now, beat, false)).pass(1);
         }
         return story;
@@ -201,6 +202,21 @@ class DeadOwnerTest {
         theSpyFallsSilent();
 
         assertThat(end(Condition.VANISHED).pass(3).open()).contains("owner-exited db");
+    }
+
+    @Test
+    void aCrashThatIsReadAfterAnOutageIsNotDatedByItsReading() {
+        story.spiesSince = Story.START;
+        pass(4).now = story.now.plus(Duration.ofHours(1));
+        story.restartTiercel().busReturns();
+        story.underWay("db", Operation.STOP).probes(Story.COMPUTE, Probe.Outcome.UNANSWERED);
+
+        run = "a later run";
+        spy(ServiceId.COMPUTE, "first", Condition.CRASHED).spy(ServiceId.COMPUTE, "second", Condition.RUNNING);
+        story.spiesSince = story.next();
+        pass(1).list("db");
+
+        assertThat(pass(3).told()).noneMatch(line -> line.contains("owner-exited"));
     }
 
     private void theSpyFallsSilent() {

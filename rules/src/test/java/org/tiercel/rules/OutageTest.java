@@ -84,6 +84,38 @@ class OutageTest {
         assertThat(story.pass(120).told()).isEmpty();
     }
 
+    @Test
+    void aComputeThatIsStillReconnectingAfterASharedOutageIsNotReported() {
+        var story = anHourLater(new Story()).probes(Story.COMPUTE, Outcome.NO_CONSUMER);
+        story.nova(Story.COMPUTE, false).pass(40);
+        story.probes(Story.COMPUTE, Outcome.ANSWERED).pass(10).nova(Story.COMPUTE, true);
+
+        assertThat(story.pass(120).told()).isEmpty();
+    }
+
+    @Test
+    void aComputeThatDoesNotReconnectIsReported() {
+        var story = anHourLater(new Story()).probes(Story.COMPUTE, Outcome.NO_CONSUMER);
+
+        assertThat(story.nova(Story.COMPUTE, false).pass(47).open())
+                .containsExactly("service-down " + Story.COMPUTE.id());
+    }
+
+    @Test
+    void hostsThatFellSilentJustBeforeHaveTimeToBeHeard() {
+        var fleet = new Fleet(8, 1).pass(20);
+        fleet.hosts.forEach(host -> host.toTiercel = false);
+        fleet.pass(20).paused = true;
+        fleet.pass(HOUR).restartDetectors();
+        fleet.paused = false;
+        for (Machine host : fleet.hosts) {
+            fleet.pass(1);
+            host.toTiercel = true;
+        }
+
+        assertThat(fleet.pass(60).told()).containsExactly("opened mass-failure cloud", "resolved mass-failure cloud");
+    }
+
     private static Story anHourLater(Story story) {
         story.now = story.now.plus(Duration.ofHours(1));
         return story.restartTiercel().busReturns();

@@ -49,6 +49,7 @@ final class Story {
     final Set<Subject> askedVolumes = new LinkedHashSet<>();
     final List<Subject> toExamine = new ArrayList<>();
     Instant now = START;
+    Instant spiesSince;
     boolean apiAnswers = true;
     boolean lists = true;
     boolean busLags;
@@ -128,7 +129,12 @@ final class Story {
             }
             event(new Event.Sight(now, new Subject(Subject.Type.CLOUD, Sources.API, "the API"), START, null));
             event(new Event.Sight(now, new Subject(Subject.Type.CLOUD, Sources.SERVERS, "servers"), listedAt, null));
-            event(new Event.Tick(now, List.of(BUS, Sources.API, Sources.SERVERS)));
+            if (spiesSince == null) {
+                event(new Event.Tick(now, List.of(BUS, Sources.API, Sources.SERVERS)));
+            } else {
+                event(new Event.Sight(now, new Subject(Subject.Type.CLOUD, Sources.SPIES, "spies"), spiesSince, null));
+                event(new Event.Tick(now, List.of(BUS, Sources.API, Sources.SERVERS, Sources.SPIES)));
+            }
         }
         return this;
     }

@@ -3,7 +3,11 @@ package org.tiercel.app.client;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.tiercel.core.Words;
 import org.tiercel.core.stack.StackPlan;
@@ -81,17 +85,35 @@ final class StackText {
                         stack.note().isEmpty() ? "." : ": " + stack.note()));
     }
 
-    /** A line for each resource and component that has begun. */
+    /** A line for each resource and component that has begun. What is ready comes before what may have waited for it. */
     static List<String> progress(StackView stack) {
         return Stream.concat(
                         stack.resources().stream()
                                 .filter(resource -> resource.state() != StackView.Resource.Stage.PENDING
                                         || !resource.note().isEmpty())
+                                .sorted(Comparator.comparing(
+                                        resource -> resource.state() != StackView.Resource.Stage.READY))
                                 .map(resource -> line(resource.name(), resource.state(), resource.note())),
-                        stack.components().stream()
+                        providersFirst(stack.components()).stream()
                                 .filter(component -> component.state() != StackView.Component.Stage.BOOTING)
                                 .map(component -> line(component.id(), component.state(), component.note())))
                 .toList();
+    }
+
+    private static List<StackView.Component> providersFirst(List<StackView.Component> components) {
+        var unplaced = new HashMap<String, StackView.Component>();
+        components.forEach(component -> unplaced.put(component.id(), component));
+        var order = new ArrayList<StackView.Component>();
+        components.forEach(component -> place(component.id(), unplaced, order));
+        return order;
+    }
+
+    private static void place(String id, Map<String, StackView.Component> unplaced, List<StackView.Component> order) {
+        var component = unplaced.remove(id);
+        if (component != null) {
+            component.needs().forEach(need -> need.providers().forEach(provider -> place(provider, unplaced, order)));
+            order.add(component);
+        }
     }
 
     private static String line(String name, Enum<?> state, String note) {

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
 /** The lab with what stacks need, and a Tiercel with a gateway. The stack is called shop. */
@@ -29,6 +30,14 @@ abstract class WithStacks extends OnTheLab {
         configure(settings);
         tiercel.run();
         awaitStacks();
+    }
+
+    /** So that a test that fails leaves no servers for the next. */
+    @AfterEach
+    void takeTheShopDown() throws Exception {
+        if (tiercel != null) {
+            tiercel.command("stack", "down", "shop", "--yes", "--timeout", "30");
+        }
     }
 
     void awaitStacks() {

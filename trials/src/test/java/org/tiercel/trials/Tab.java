@@ -84,6 +84,11 @@ final class Tab implements AutoCloseable {
             assertThat(page.evaluate("document.documentElement.scrollWidth <= innerWidth"))
                     .as(name + " fits the screen")
                     .isEqualTo(true);
+            assertThat(
+                            page.evaluate(
+                                    "[...document.querySelectorAll('.tabs a')].every(a => a.getBoundingClientRect().right <= innerWidth)"))
+                    .as("every tab shows in " + name)
+                    .isEqualTo(true);
             assertThat(page.locator("main img, dialog img").count())
                     .as("images in " + name)
                     .isZero();

@@ -32,10 +32,6 @@ final class Report {
 
     private static void print(PrintWriter out, Finding finding) {
         FindingText.print(out, finding);
-        if (!finding.commands().isEmpty()) {
-            out.printf("%nTo mend it%n");
-            finding.commands().forEach(command -> out.println("  " + Words.printable(command)));
-        }
         out.println();
     }
 

@@ -165,7 +165,8 @@ class CheckTest {
 
             assertThat(ran.status()).isEqualTo(Exit.PROBLEMS);
             assertThat(ran.out())
-                    .contains("== Stuck (1)", "openstack server stop " + id)
+                    .contains("== Stuck (1)")
+                    .containsOnlyOnce("openstack server stop " + id)
                     .doesNotContain("\u001b");
             assertThat(check(cloud.environment(), "--json").out()).contains("stuck-request");
             assertThat(cloud.mutations()).isEqualTo(before);

@@ -33,7 +33,7 @@ public record TransportUrl(
         boolean tls,
         @Nullable Path caFile) {
     private static final Pattern SHAPE = Pattern.compile(
-            "(?<scheme>[a-zA-Z][a-zA-Z0-9+.-]*)://(?<hosts>[^/?#]*)(?<rest>/?(?<path>[^?#]*)\\??(?<query>[^#]*).*)");
+            "(?<scheme>[a-zA-Z][a-zA-Z0-9+.-]*)://(?<hosts>[^/?#]*+)(?<rest>/?+(?<path>[^?#]*+)\\??+(?<query>[^#]*+).*)");
     private static final Pattern ADDRESS =
             Pattern.compile("(?:\\[(?<ipv6>[\\w:.%-]+)]|(?<name>[\\w.-]*))(?::(?<port>.*))?");
     private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++");

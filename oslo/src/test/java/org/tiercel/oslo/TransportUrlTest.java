@@ -112,6 +112,13 @@ class TransportUrlTest {
                 .hasNoCause();
     }
 
+    /** A pattern that backtracks would try every way to share the letters among hosts, path and query. */
+    @Test
+    void aLongUrlWithALineBreakAtItsEndIsRefused() {
+        assertThatThrownBy(() -> TransportUrl.parse("rabbit://" + "a".repeat(8000) + "#\nb"))
+                .hasMessageContaining("does not have the form");
+    }
+
     @Test
     void anEndlessUrlIsRefused() {
         assertThatThrownBy(() -> TransportUrl.parse("rabbit://" + "a,".repeat(5000)))

@@ -24,10 +24,10 @@ final class RabbitSession implements Broker.Session {
     private static final int PREFETCH = 64;
 
     /** Enough for the broker to go on sending while the reader stores a batch. */
-    private static final int DIGEST_PREFETCH = 1000;
+    private static final int DIGEST_PREFETCH = 2000;
 
     /** To store a batch and acknowledge it costs far more than a message does. A message after a lull does not wait. */
-    private static final Duration GATHER = Duration.ofMillis(10);
+    private static final Duration GATHER = Duration.ofMillis(20);
 
     private static final long QUEUE_BYTES = 256L << 20;
     private static final Duration MESSAGE_LIFE = Duration.ofMinutes(15);

@@ -184,16 +184,16 @@ class RabbitBrokerTest {
     void anIntakeTakesMoreAheadButNoMoreThanItsBound() throws Exception {
         try (var session = open()) {
             session.declare(queue);
-            for (int number = 0; number < 1100; number++) {
+            for (int number = 0; number < 2100; number++) {
                 bystander.basicPublish("", queue, null, bytes(String.valueOf(number)));
             }
-            await().until(() -> session.look(queue).orElseThrow().waiting() == 1100);
+            await().until(() -> session.look(queue).orElseThrow().waiting() == 2100);
             var intake = session.intake(delivery -> Integer.valueOf(text(delivery)));
             intake.consume(queue);
             await().until(() -> session.look(queue).orElseThrow().waiting() == 100);
 
             assertThat(intake.poll(Duration.ZERO))
-                    .isEqualTo(IntStream.range(0, 1000).boxed().toList());
+                    .isEqualTo(IntStream.range(0, 2000).boxed().toList());
             assertThatThrownBy(() -> session.consume(queue)).isInstanceOf(IllegalStateException.class);
         }
     }

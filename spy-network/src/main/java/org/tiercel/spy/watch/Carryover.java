@@ -48,7 +48,7 @@ record Carryover(Proc proc, Exits exits, Layers layers, Guests guests, WatchOpti
                     && successor.isPresent()
                     && exits.watch(successor.get().pid(), true)) {
                 // Its new incarnation says all that is known: nova-compute is not called exited while one runs.
-                slot.depart(proc.now(), false);
+                slot.depart(proc.afterEveryStart(), false);
                 layers.adopt(slot, successor.get());
             } else {
                 layers.exited(new Ending(tenant.pid(), Ending.UNKNOWN));

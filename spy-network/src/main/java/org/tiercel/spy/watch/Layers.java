@@ -166,7 +166,7 @@ final class Layers {
 
     private boolean mainExited(Slot slot, Ending ending) {
         if (!slot.copies.isEmpty()) {
-            slot.depart(proc.now(), ending.condition() == Condition.CRASHED);
+            slot.depart(proc.afterEveryStart(), ending.condition() == Condition.CRASHED);
             handOver(slot, slot.copies.remove(0));
         } else if (slot.isCompute() && !slot.killing && (ending.status() == 0 || ending.status() == Ending.UNKNOWN)) {
             slot.unsettled = ending;
@@ -185,7 +185,7 @@ final class Layers {
             orphans += proc.lives(worker) ? 1 : 0;
         }
         slot.unsettled = null;
-        slot.depart(proc.now(), ending.condition() == Condition.CRASHED);
+        slot.depart(proc.afterEveryStart(), ending.condition() == Condition.CRASHED);
         if (slot.killing) {
             slot.expectedBy = proc.now() + SUCCESSOR_MILLIS;
             change(

@@ -35,6 +35,12 @@ final class Proc {
         return System.nanoTime() / 1_000_000 - bootedAt.get();
     }
 
+    /** Never before the start of a process that exists. {@link #now} may lag by a tick, or by a suspension. */
+    long afterEveryStart() {
+        setClock();
+        return now();
+    }
+
     /** Catches up with time that the machine spent suspended. */
     boolean setClock() {
         String text = read(prefix + "uptime");
@@ -42,7 +48,7 @@ final class Proc {
         if (!seconds.lookingAt()) {
             return false;
         }
-        long uptime = (long) (Double.parseDouble(seconds.group(1)) * 1000);
+        long uptime = Math.round(Double.parseDouble(seconds.group(1)) * 1000);
         bootedAt.accumulateAndGet(System.nanoTime() / 1_000_000 - uptime, Math::min);
         return true;
     }

@@ -53,6 +53,13 @@ final class FakeHost {
             return this;
         }
 
+        /** While the spy's clock stood still, so that only the kernel knows the time. */
+        Fake bornAtUptime(int seconds) throws IOException {
+            start = seconds * 100L;
+            write(proc.resolve("uptime"), seconds + ".00 1.00\n");
+            return this;
+        }
+
         /** As a reader without the right to inspect it sees it. */
         Fake secret() {
             stack = 0;

@@ -89,6 +89,23 @@ class FakeHostWatcherTest {
     }
 
     @Test
+    void aForkThatIsYoungerThanTheSpysClockIsNoSuccessor() throws Exception {
+        Fake compute = compute(name).run();
+        start();
+        compute.fork()
+                .bornAtUptime(105)
+                .file("/etc/nova/nova.conf", "[DEFAULT]\nhost=" + name)
+                .run();
+        compute.exits(Libc.SIGKILL);
+        heard.story(COMPUTE, RUNNING, CRASHED);
+        compute.vanishes();
+        pass(Duration.ofSeconds(11));
+        watcher.scan(true);
+
+        assertThat(heard.conditions(COMPUTE)).containsExactly(RUNNING, CRASHED);
+    }
+
+    @Test
     void findsEachServiceOnceAtTheTopOfItsFamily() throws Exception {
         Fake api = host.service(API)
                 .under(host.process("dumb-init", "--", API).run())

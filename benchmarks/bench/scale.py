@@ -10,6 +10,8 @@ from . import Result, jvm
 # As docs/sizing.md gives them for a large cloud.
 OPTIONS = ["-Xmx2g", "-Xms2g", "-Xmn512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=4", "-XX:+ExitOnOutOfMemoryError"]
 OPTIONS += ["-XX:+AlwaysPreTouch", "-XX:+UseTransparentHugePages"]
+# Or a full collection leaves dead objects in place, and they are weighed with the live ones.
+OPTIONS += ["-XX:MarkSweepAlwaysCompactCount=1"]
 PACKAGE = "org.tiercel.trials.scale"
 FEWEST_HOSTS = 200
 TENTH_MINUTES = 3

@@ -26,7 +26,12 @@ public final class GuestLists {
                 if (event instanceof Event.Spied spied && spied.report() instanceof Report.Beat beat) {
                     var ids = beat.guestIds();
                     if (ids != null) {
-                        byHost.put(beat.host(), new Listed(spied.at(), ids));
+                        // An unchanged list is kept, for the census shares its ids and the collector has done with it.
+                        byHost.merge(
+                                beat.host(),
+                                new Listed(spied.at(), ids),
+                                (old, news) ->
+                                        old.serverIds().equals(ids) ? new Listed(news.at(), old.serverIds()) : news);
                     }
                 }
             }

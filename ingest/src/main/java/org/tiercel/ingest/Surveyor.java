@@ -59,7 +59,8 @@ final class Surveyor {
         Inventory inventory = examiner.survey(stage -> {});
         surveyedAt = Instant.now();
         var lists = guests.current();
-        spiedHosts = lists.keySet();
+        // A view of the keys would keep every list.
+        spiedHosts = Set.copyOf(lists.keySet());
         rest = Duration.ofSeconds(REST_PER_CALL * calls(inventory)).dividedBy(callsPerSecond);
         var found = new ArrayList<>(Audit.suspects(inventory, lists));
         if (found.size() > Dossiers.MOST_WAITING) {

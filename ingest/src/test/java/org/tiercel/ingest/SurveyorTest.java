@@ -1,7 +1,9 @@
 package org.tiercel.ingest;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,6 +24,7 @@ import org.tiercel.core.audit.Inventory;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.cloud.Provider;
 import org.tiercel.core.cloud.Server;
+import org.tiercel.core.spy.Report;
 
 class SurveyorTest {
     private final List<Gap> gaps = new ArrayList<>();
@@ -116,6 +119,29 @@ class SurveyorTest {
 
         surveyor.surveyIfDue(Instant.now().plus(Duration.ofMinutes(26)));
         assertThat(surveys).isEqualTo(2);
+    }
+
+    private static WeakReference<List<String>> list(GuestLists guests, String serverId) throws Exception {
+        List<String> ids = new ArrayList<>(List.of(serverId));
+        var beat = new Report.Beat("c1", "run", 1, 1000, 1, List.of(), "log", 0, List.of(), 1, ids);
+        guests.overhearing(batch -> {}).publish(List.of(new Event.Spied(Instant.now(), beat, false)));
+        return new WeakReference<>(ids);
+    }
+
+    @Test
+    void aSurveyKeepsNoListOfGuestsAlive() throws Exception {
+        var guests = new GuestLists();
+        var surveyor = new Surveyor(examiner, Duration.ofMinutes(10), 20, guests, examined::add);
+        var first = list(guests, "web");
+        surveyor.surveyIfDue(Instant.now());
+        list(guests, "db");
+
+        await().pollInterval(Duration.ofMillis(20)).until(() -> {
+            System.gc();
+            return first.get() == null;
+        });
+        assertThat(surveyor.problem()).isNull();
+        assertThat(guests.current()).containsEntry("c1", List.of("db"));
     }
 
     @Test

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Budget;
 import org.tiercel.core.Meters;
 import org.tiercel.core.Words;
@@ -103,6 +104,27 @@ public final class OpenStack implements Cloud, Hosts {
 
     public PlainCalls plainCalls() {
         return new PlainRest(session, new Rest(config, session));
+    }
+
+    /** @param complaint empty for a success */
+    public record Answer(int status, String complaint) {}
+
+    /**
+     * Nova's first answer, whatever it is: a refused token is not replaced, and nothing is tried again.
+     *
+     * @param requestId by which OpenStack knows the request in every service
+     */
+    public Answer askNovaOnce(String method, String path, @Nullable JsonNode body, String requestId)
+            throws CloudException {
+        Call call = session.endpoint(Service.COMPUTE)
+                .call(method, path, body == null ? null : body.toString())
+                .with("OpenStack-API-Version", PlainRest.COMPUTE_VERSION)
+                .with("X-OpenStack-Request-ID", requestId)
+                .with("X-Auth-Token", token());
+        Reply reply = transport.exchange(call, transport.timeout());
+        return new Answer(
+                reply.status(),
+                reply.ok() ? "" : reply.explanation(config.credentials().secret()));
     }
 
     public Examiner examiner() {

@@ -8,6 +8,8 @@ import org.tiercel.core.cloud.CloudException;
 
 /** Speaks to Nova at the first microversion that can name a new server's host. */
 record PlainRest(Session session, Rest rest) implements PlainCalls {
+    static final String COMPUTE_VERSION = "compute 2.74";
+
     @Override
     public String projectId() throws CloudException {
         return session.token().projectId();
@@ -46,7 +48,7 @@ record PlainRest(Session session, Rest rest) implements PlainCalls {
         Call call = rest.call(Service.valueOf(api.name()), method, path, body == null ? null : body.toString());
         return session.exchange(
                 switch (api) {
-                    case COMPUTE -> call.with("OpenStack-API-Version", "compute 2.74");
+                    case COMPUTE -> call.with("OpenStack-API-Version", COMPUTE_VERSION);
                     case BLOCK_STORAGE -> call.with("OpenStack-API-Version", "volume 3.42");
                     default -> call;
                 });

@@ -91,15 +91,11 @@ final class Rest {
 
     /** Cinder cuts this list short like any other, but gives no link to the rest. */
     List<Attachment> attachments(String filter) throws CloudException {
-        return attachments(filter, Rows::attachment);
-    }
-
-    List<Attachment> attachments(String filter, NovaJson.Row<Attachment> reader) throws CloudException {
         String path = "/attachments/detail?all_tenants=1" + filter;
         var found = new LinkedHashMap<String, Attachment>();
         String next = path;
         while (true) {
-            List<Attachment> page = list(Service.BLOCK_STORAGE, next, "attachments", reader);
+            List<Attachment> page = list(Service.BLOCK_STORAGE, next, "attachments", Rows::attachment);
             int before = found.size();
             page.forEach(one -> found.put(one.id(), one));
             if (page.isEmpty()) {

@@ -16,11 +16,14 @@ import org.tiercel.core.Words;
 import org.tiercel.core.audit.Gap;
 import org.tiercel.core.audit.Inventory;
 import org.tiercel.core.cloud.Allocation;
+import org.tiercel.core.cloud.Attachment;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.cloud.ComputeService;
 import org.tiercel.core.cloud.Migration;
+import org.tiercel.core.cloud.Port;
 import org.tiercel.core.cloud.Provider;
 import org.tiercel.core.cloud.Server;
+import org.tiercel.core.cloud.Volume;
 import org.tiercel.core.cloud.VolumeService;
 import org.tiercel.core.cloud.VolumeSnapshot;
 
@@ -41,6 +44,8 @@ final class Survey {
                     "updated_at")
             .collect(Collectors.joining("&fields=", "/v2.0/ports?limit=1000&fields=", ""));
 
+    record Attached(String serverId, List<String> volumeIds) {}
+
     private interface Listing<T> {
         List<T> read() throws CloudException;
     }
@@ -48,7 +53,6 @@ final class Survey {
     private final OpenStack nova;
     private final Rest rest;
     private final Consumer<String> progress;
-    private final Sharing shared = new Sharing();
     private final Instant at = Instant.now();
     private final List<Gap> gaps = new ArrayList<>();
     private final Map<String, List<String>> volumesOfServers = new HashMap<>();
@@ -64,19 +68,13 @@ final class Survey {
         var providers = stage(Gap.PROVIDERS, Service.PLACEMENT, this::providers);
         var allocations = stage(Gap.ALLOCATIONS, Service.PLACEMENT, () -> allocations(providers));
         var addresses = stage("floating IPs", Service.NETWORK, () -> rest.floatingIps("limit=1000"));
-        var ports = stage(
-                "ports",
-                Service.NETWORK,
-                () -> rest.list(Service.NETWORK, PORTS, "ports", (in, row) -> shared.port(Rows.port(in, row))));
+        var ports =
+                stage("ports", Service.NETWORK, () -> packed(Port.class, Service.NETWORK, PORTS, "ports", Rows::port));
         var volumes = stage(
                 "volumes",
                 Service.BLOCK_STORAGE,
-                () -> rest.list(
-                        Service.BLOCK_STORAGE, VOLUMES, "volumes", (in, row) -> shared.volume(Rows.volume(in, row))));
-        var attachments = stage(
-                Gap.ATTACHMENTS,
-                Service.BLOCK_STORAGE,
-                () -> rest.attachments("", (in, row) -> shared.attachment(Rows.attachment(in, row))));
+                () -> packed(Volume.class, Service.BLOCK_STORAGE, VOLUMES, "volumes", Rows::volume));
+        var attachments = stage(Gap.ATTACHMENTS, Service.BLOCK_STORAGE, this::attachments);
         var snapshots = busySnapshots();
         var volumeServices = volumeServices();
         var images = stage(
@@ -103,6 +101,19 @@ final class Survey {
                 images,
                 List.copyOf(gaps),
                 Map.copyOf(volumesOfServers));
+    }
+
+    private <T> List<T> packed(Class<T> type, Service service, String path, String key, NovaJson.Row<T> reader)
+            throws CloudException {
+        var rows = new Packed<>(type);
+        rest.list(service, path, key, (in, row) -> rows.add(reader.read(in, row)));
+        return rows;
+    }
+
+    private List<Attachment> attachments() throws CloudException {
+        var rows = new Packed<>(Attachment.class);
+        rows.addAll(rest.attachments(""));
+        return rows;
     }
 
     private List<VolumeSnapshot> busySnapshots() throws InterruptedException {
@@ -151,17 +162,16 @@ final class Survey {
     }
 
     private List<Server> servers() throws CloudException {
-        var servers = new LinkedHashMap<String, Server>();
+        var listed = new Packed<>(Server.class);
+        var attached = new Packed<>(Attached.class);
         boolean hasCinder = rest.has(Service.BLOCK_STORAGE);
-        int unknown = nova.listServers("", (listed, row) -> {
-            Server server = shared.server(listed);
-            servers.put(server.id(), server);
+        int unknown = nova.listServers("", (server, row) -> {
+            listed.add(server);
             // With no Cinder to ask, every volume would seem to be Nova's alone.
             if (hasCinder) {
-                volumesOfServers.put(
+                attached.add(new Attached(
                         server.id(),
-                        shared.all(
-                                row.path("os-extended-volumes:volumes_attached").findValuesAsText("id")));
+                        row.path("os-extended-volumes:volumes_attached").findValuesAsText("id")));
             }
         });
         if (unknown > 0) {
@@ -170,9 +180,13 @@ final class Survey {
         // They keep their ports, volumes and allocations, for their owners may restore them.
         nova.listServers("&deleted=true&status=SOFT_DELETED", (server, row) -> {
             if (server.vmState().equals("soft-delete")) {
-                servers.put(server.id(), server);
+                listed.add(server);
             }
         });
+        var shared = new Sharing();
+        var servers = new LinkedHashMap<String, Server>();
+        listed.stream().map(shared::server).forEach(server -> servers.put(server.id(), server));
+        attached.forEach(row -> volumesOfServers.put(shared.one(row.serverId()), List.copyOf(row.volumeIds())));
         return List.copyOf(servers.values());
     }
 
@@ -230,7 +244,7 @@ final class Survey {
         if (!lacksNo(Gap.PROVIDERS)) {
             throw new CloudException(CloudException.Outcome.NOT_SENT, "Their providers could not be listed");
         }
-        var found = new ArrayList<Allocation>();
+        var found = new Packed<>(Allocation.class);
         for (Provider provider : providers) {
             if (provider.host() == null) {
                 continue;
@@ -240,16 +254,16 @@ final class Survey {
             if (answer.isPresent()) {
                 for (var held : answer.get().object("allocations").properties()) {
                     found.add(new Allocation(
-                            shared.one(held.getKey()),
+                            held.getKey(),
                             provider.id(),
-                            shared.one(Rows.resources(held.getValue())),
+                            Rows.resources(held.getValue()),
                             Rows.generation(held.getValue()),
                             null,
                             null));
                 }
             }
         }
-        return List.copyOf(found);
+        return found;
     }
 
     private boolean lacksNo(String what) {

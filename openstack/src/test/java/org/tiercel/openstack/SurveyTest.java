@@ -218,11 +218,11 @@ class SurveyTest extends ExaminerFixture {
     }
 
     @Test
-    void rowsShareWhatTheyRepeat() throws Exception {
-        Inventory found = survey();
+    void serversShareWhatTheyRepeat() throws Exception {
+        lists(SERVERS, "servers", server("x", "active"), server("y", "active"));
 
-        assertThat(found.servers().get(0).id())
-                .isSameAs(found.ports().get(0).deviceId())
-                .isSameAs(found.attachments().get(0).serverId());
+        var servers = survey().servers();
+
+        assertThat(servers.get(0).projectId()).isSameAs(servers.get(1).projectId());
     }
 }

@@ -10,7 +10,8 @@ import org.tiercel.bus.Json;
 
 /** Crashes a compute about every second in a large cloud. Arguments: a folder, hosts, minutes. */
 public final class ScaleBenchmark {
-    private static final Duration WARM_UP = Duration.ofSeconds(30);
+    /** Each spy lists its guests once a minute, and Tiercel keeps those lists. */
+    private static final Duration WARM_UP = Duration.ofSeconds(90);
 
     /** No multiple of the time between two ticks, or two beats. */
     private static final Duration CRASH_EVERY = Duration.ofMillis(970);
@@ -18,10 +19,13 @@ public final class ScaleBenchmark {
     private static final int DEAD_AT_ONCE = 5;
 
     /** The heap is measured before the first, and after each. */
-    private static final int LAPS = 3;
+    private static final int FEWEST_LAPS = 6;
+
+    private static final Duration LONGEST_LAP = Duration.ofMinutes(5);
 
     private final Stage stage;
     private int crashed;
+    private Heap heap;
 
     private ScaleBenchmark(Stage stage) {
         this.stage = stage;
@@ -36,7 +40,8 @@ public final class ScaleBenchmark {
     }
 
     private void run(Duration time, Map<String, Number> figures) throws Exception {
-        figures.put("heap_mb_simulator", Usage.liveHeap());
+        heap = Heap.weigh();
+        figures.put("heap_mb_simulator", heap.total());
         figures.put("start_s", stage.start());
         System.err.printf(
                 "Watching %d hosts after %.0f s%n",
@@ -44,8 +49,9 @@ public final class ScaleBenchmark {
         Thread.sleep(WARM_UP.toMillis());
         weigh(0, figures);
         Usage first = Usage.of(stage);
-        for (int lap = 1; lap <= LAPS; lap++) {
-            crashFor(time.dividedBy(LAPS));
+        long laps = Math.max(FEWEST_LAPS, time.dividedBy(LONGEST_LAP));
+        for (int lap = 1; lap <= laps; lap++) {
+            crashFor(time.dividedBy(laps));
             weigh(lap, figures);
             System.err.printf(
                     "99%% of crashes reported within %.0f ms; %s%n", stage.judge.delay(99), stage.judge.verdict());
@@ -58,10 +64,11 @@ public final class ScaleBenchmark {
     }
 
     /** The collection that this forces is no part of a real run, so no crash is timed across it. */
-    private static void weigh(int lap, Map<String, Number> figures) throws InterruptedException {
-        double heap = Usage.liveHeap();
-        figures.put("heap_mb_" + lap, heap);
-        System.err.printf("%.0f MB of the heap is live%n", heap);
+    private void weigh(int lap, Map<String, Number> figures) throws Exception {
+        Heap earlier = heap;
+        heap = Heap.weigh();
+        figures.put("heap_mb_" + lap, heap.total());
+        System.err.printf("%.0f MB of the heap is live. Grown most: %s%n", heap.total(), heap.growthSince(earlier));
         TimeUnit.SECONDS.sleep(3);
     }
 

@@ -56,10 +56,4 @@ record Usage(long nanos, Map<String, Double> totals) {
                 rates.put(name, (total - earlier.totals.getOrDefault(name, 0.0)) * 1e9 / (nanos - earlier.nanos)));
         return rates;
     }
-
-    /** In millions of bytes, after a full collection. */
-    static double liveHeap() {
-        System.gc();
-        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1e6;
-    }
 }

@@ -20,21 +20,28 @@ final class Observed {
     private final Fence fence;
     private final Shelf<Made> resources;
     private final Shelf<Progress> software;
+    private final Shelf<Tally.Count> counts;
 
     Observed(CuratorFramework zookeeper, Vault vault) {
         fence = new Fence(zookeeper);
         resources = new Shelf<>(zookeeper, "/stacks/resources", Made.class, vault, fence);
         software = new Shelf<>(zookeeper, "/stacks/software", Progress.class, vault, fence);
+        counts = new Shelf<>(zookeeper, "/stacks/revisions", Tally.Count.class, vault, fence);
+    }
+
+    Shelf<Tally.Count> counts() {
+        return counts;
     }
 
     boolean isLoaded() {
-        return resources.isLoaded() && software.isLoaded();
+        return resources.isLoaded() && software.isLoaded() && counts.isLoaded();
     }
 
     void load(long epoch) throws Exception {
         fence.claim(epoch);
         resources.load();
         software.load();
+        counts.load();
     }
 
     List<Made> of(String stack) {

@@ -33,11 +33,14 @@ import org.tiercel.stacks.template.Part;
 import org.tiercel.stacks.template.Template;
 
 /** Decides a stack's next revision: what stays, what is made anew, and where. It only reads the cloud. */
-record Planner(PlainCalls cloud, TopologyLog log, Observed observed, Passes passes, InstantSource clock) {
+record Planner(PlainCalls cloud, TopologyLog log, Tally tally, Observed observed, Passes passes, InstantSource clock) {
     /** For so long a compiled stack's seats wait for Heat. */
     private static final Duration HELD_FOR_HEAT = Duration.ofMinutes(15);
 
     private static final int LARGEST_USER_DATA = 49_000;
+
+    private static final String HELD =
+            Standing.HELD + ". Nothing will be deleted, and what is made may stand in the cloud already.";
 
     static final String GONE = "it is gone";
 
@@ -46,6 +49,7 @@ record Planner(PlainCalls cloud, TopologyLog log, Observed observed, Passes pass
 
     Planned plan(String stack, Template template, Revision.Aim aim) throws BadInput, CloudException {
         Revision old = log.of(stack);
+        boolean held = !tally.agrees(stack);
         var lookup = new Lookup(cloud, true);
         var marks = new HashMap<String, String>();
         var names = template.parts().stream().map(Part::name).collect(Collectors.toSet());
@@ -53,10 +57,15 @@ record Planner(PlainCalls cloud, TopologyLog log, Observed observed, Passes pass
         for (Part part : template.parts()) {
             Optional<String> why =
                     aim == Revision.Aim.BY_HEAT ? Optional.of("") : whyNew(part, old, reasons.keySet(), names);
+            if (why.isEmpty() && held && observed.of(old, part.name()).isEmpty()) {
+                // One may stand under the old mark, and must not be taken for the new one.
+                why = Optional.of("Tiercel has no record of it");
+            }
             why.ifPresent(reason -> reasons.put(part.name(), reason));
             marks.put(part.name(), why.isPresent() ? Vault.newMark() : old.mark(part.name()));
         }
-        var draft = old.next(clock.instant(), aim, template, marks, observed.of(stack));
+        var draft = old.next(clock.instant(), aim, template, marks, observed.of(stack))
+                .sparing(held ? observed.of(stack) : List.of());
         for (Part part : template.parts()) {
             Made made = observed.of(draft, part.name()).orElse(null);
             if (made == null || isChanged(part, old)) {
@@ -68,7 +77,8 @@ record Planner(PlainCalls cloud, TopologyLog log, Observed observed, Passes pass
         seats.keySet().removeIf(name -> !old.mark(name).equals(marks.get(name)));
         placed.seats().forEach(seats::putIfAbsent);
         var next = draft.seated(seats);
-        var notes = Stream.concat(template.notes().stream(), placed.notes().stream())
+        var notes = Stream.of(held ? List.of(HELD) : List.<String>of(), template.notes(), placed.notes())
+                .flatMap(List::stream)
                 .toList();
         return new Planned(next, new StackPlan(stack, changes(old, next, reasons), notes), lookup);
     }

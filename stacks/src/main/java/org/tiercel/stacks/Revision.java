@@ -65,6 +65,13 @@ record Revision(
                                 && part(name).orElseThrow().retain());
     }
 
+    /** The same, but nothing of these is deleted. */
+    Revision sparing(List<Made> made) {
+        var kept = new TreeSet<>(retained);
+        made.stream().map(Made::mark).filter(mark -> !marks.containsValue(mark)).forEach(kept::add);
+        return new Revision(stack, number, at, aim, template, marks, seats, kept);
+    }
+
     Revision seated(Map<String, Seat> places) {
         return new Revision(stack, number, at, aim, template, marks, places, retained);
     }

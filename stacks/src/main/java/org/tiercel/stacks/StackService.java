@@ -60,6 +60,7 @@ public final class StackService implements Stacks {
     private final Means means;
     private final TopologyLog log;
     private final Observed observed;
+    private final Tally tally;
     private final Passes passes;
     private final Planner planner;
     private final Orchestrator orchestrator;
@@ -71,8 +72,9 @@ public final class StackService implements Stacks {
         this.means = means;
         log = means.log();
         observed = new Observed(means.zookeeper(), means.vault());
+        tally = new Tally(log, observed);
         passes = new Passes(means.vault(), means.gateway());
-        planner = new Planner(means.cloud(), log, observed, passes, means.clock());
+        planner = new Planner(means.cloud(), log, tally, observed, passes, means.clock());
         orchestrator = new Orchestrator(
                 new Builder(means.cloud(), observed, passes, this::isReady, means.clock()), means.executor());
     }
@@ -101,12 +103,16 @@ public final class StackService implements Stacks {
         }
         var troubles = new ArrayList<Finding>();
         for (Revision revision : log.all()) {
-            observed.tidy(revision);
+            if (tally.begin(revision)) {
+                observed.tidy(revision);
+            }
         }
         List<Revision> revisions = existing();
         orchestrator.keepOnly(revisions);
         for (Revision revision : revisions) {
-            orchestrator.round(revision);
+            if (tally.begin(revision)) {
+                orchestrator.round(revision);
+            }
             troubles.addAll(Troubles.of(standing(revision), means.clock().instant()));
         }
         requireNonNull(reporter).report(troubles, means.clock().instant());
@@ -148,6 +154,9 @@ public final class StackService implements Stacks {
             if (latest.number() != revision || latest.aim() != Revision.Aim.UP) {
                 throw new Refusal(Refusal.Why.WRONG_STATE, "the stack has been revised since");
             }
+            if (!tally.agrees(name)) {
+                throw new Refusal(Refusal.Why.WRONG_STATE, Standing.HELD);
+            }
             var planned = planner.plan(name, latest.template(), Revision.Aim.UP);
             if (planned.revision().marks().equals(latest.marks())) {
                 throw new Refusal(Refusal.Why.WRONG_STATE, "nothing of the stack is gone");
@@ -178,7 +187,7 @@ public final class StackService implements Stacks {
                             + Words.shorten(String.join(", ", losses), 300));
         }
         requireReady(); // Planning takes long enough to lose the lease.
-        log.append(planned.revision());
+        tally.append(planned.revision());
         orchestrator.expect(planned.revision(), planned.lookup());
         return standing(planned.revision()).view();
     }
@@ -189,8 +198,9 @@ public final class StackService implements Stacks {
             if (!exists(name)) {
                 throw new Refusal(Refusal.Why.NOT_FOUND, "there is no stack " + name);
             }
-            log.append(log.of(name)
-                    .next(means.clock().instant(), Revision.Aim.DOWN, Template.EMPTY, Map.of(), observed.of(name)));
+            tally.append(log.of(name)
+                    .next(means.clock().instant(), Revision.Aim.DOWN, Template.EMPTY, Map.of(), observed.of(name))
+                    .sparing(tally.agrees(name) ? List.of() : observed.of(name)));
             return standing(log.of(name)).view();
         });
     }
@@ -215,7 +225,7 @@ public final class StackService implements Stacks {
                     || revision.template().parts().stream()
                             .anyMatch(part -> !part.components().isEmpty())) {
                 requireReady();
-                log.append(revision);
+                tally.append(revision);
             }
             return text;
         });
@@ -234,7 +244,9 @@ public final class StackService implements Stacks {
     }
 
     private List<Revision> existing() {
-        return log.all().stream().filter(revision -> exists(revision.stack())).toList();
+        return tally.latest().stream()
+                .filter(revision -> exists(revision.stack()))
+                .toList();
     }
 
     private boolean exists(String name) {
@@ -252,7 +264,12 @@ public final class StackService implements Stacks {
     }
 
     private Standing standing(Revision revision) {
-        return new Standing(revision, observed, orchestrator, means.clock().instant());
+        return new Standing(
+                revision,
+                observed,
+                orchestrator,
+                !tally.agrees(revision.stack()),
+                means.clock().instant());
     }
 
     /** One at a time, so that each plan counts the seats of those before it. */

@@ -27,13 +27,20 @@ import org.tiercel.stacks.template.SoftwareGraph;
 /** One stack at one moment, as people are shown it. Nothing here repeats a hidden parameter or a secret value. */
 final class Standing {
 
+    static final String HELD = "Kafka and ZooKeeper disagree on its revision, as they do when only one is restored";
+
     final Revision revision;
+
+    /** Whether it is left alone, since the stores disagree. */
+    final boolean held;
+
     final StartUp startUp;
     final List<StackView.Resource> resources = new ArrayList<>();
     private final Observed observed;
     private final Redactor redactor;
 
-    Standing(Revision revision, Observed observed, Orchestrator orchestrator, Instant now) {
+    Standing(Revision revision, Observed observed, Orchestrator orchestrator, boolean held, Instant now) {
+        this.held = held;
         this.revision = revision;
         this.observed = observed;
         startUp = observed.startUp(revision, now);
@@ -187,7 +194,7 @@ final class Standing {
                 revision.stack(),
                 revision.number(),
                 state(),
-                note,
+                held ? HELD : note,
                 revision.aim() == Revision.Aim.BY_HEAT,
                 revision.at(),
                 resources,
@@ -196,7 +203,7 @@ final class Standing {
     }
 
     private StackView.State state() {
-        if (!in(Stage.FAILED).isEmpty() || !startUp.culprits().isEmpty()) {
+        if (held || !in(Stage.FAILED).isEmpty() || !startUp.culprits().isEmpty()) {
             return StackView.State.FAILED;
         }
         if (revision.aim() == Revision.Aim.DOWN) {

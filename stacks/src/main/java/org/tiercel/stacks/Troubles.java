@@ -22,6 +22,17 @@ final class Troubles {
 
     static List<Finding> of(Standing standing, Instant now) {
         String stack = standing.revision.stack();
+        if (standing.held) {
+            return List.of(finding(
+                    standing,
+                    Finding.Reason.RESOURCE_FAILED,
+                    "The stack " + stack + " is left alone",
+                    List.of(Standing.HELD),
+                    "Restore both from the same moment. Or run 'tiercel stack up' or 'down'. Either then deletes"
+                            + " nothing, and 'up' makes a second time what either store does not know.",
+                    Map.of(),
+                    now));
+        }
         var findings = new ArrayList<Finding>();
         var failed = standing.in(Stage.FAILED);
         if (!failed.isEmpty()) {

@@ -57,7 +57,7 @@ abstract class OnAFakeCloud {
     Instant now = Instant.parse("2026-12-25T10:00:00Z");
     long epoch = 1;
     boolean kafkaLosesAnswers;
-    private String root;
+    String root;
 
     @BeforeAll
     static void startZooKeeper() throws Exception {

@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.zookeeper.KeeperException;
@@ -23,8 +22,6 @@ import org.tiercel.core.Finding;
 import org.tiercel.core.stack.StackPlan;
 import org.tiercel.core.stack.StackView;
 import org.tiercel.core.stack.StackView.State;
-import org.tiercel.core.stack.Topology;
-import org.tiercel.stacks.template.Template;
 
 class OrchestrationTest extends OnAFakeCloud {
     private static final String THREE_APART = "heat_template_version: 2018-08-31\nresources:\n"
@@ -90,21 +87,7 @@ class OrchestrationTest extends OnAFakeCloud {
             killed = catchThrowable(this::settle) instanceof Killed;
             cloud.hook = moment -> {};
             if (doing.endsWith("at once")) {
-                topic.add(new Topology(
-                        "shop",
-                        2,
-                        now,
-                        vault.seal(
-                                Revision.class,
-                                new Revision(
-                                        "shop",
-                                        2,
-                                        now,
-                                        Revision.Aim.DOWN,
-                                        Template.EMPTY,
-                                        Map.of(),
-                                        Map.of(),
-                                        Set.of()))));
+                stacks.down("shop");
             }
             restart();
             settle();

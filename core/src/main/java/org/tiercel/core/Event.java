@@ -68,9 +68,9 @@ public sealed interface Event {
             implements Progress {}
 
     /**
-     * A notification. Both of Nova's formats give the same event.
+     * A notification, or a call that only tells of a request. Both of Nova's formats give the same event.
      *
-     * @param type the versioned event type, such as {@code instance.create.start}
+     * @param type the versioned event type, such as {@code instance.create.start}, or the call's method
      * @param host the compute that has the server, where the notification can be trusted to name it
      */
     record Notice(

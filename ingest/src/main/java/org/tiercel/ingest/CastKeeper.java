@@ -14,6 +14,7 @@ import org.tiercel.core.repair.Casts;
 import org.tiercel.oslo.Broker;
 import org.tiercel.oslo.Envelope;
 import org.tiercel.rules.OperationTable;
+import org.tiercel.rules.VolumeTable;
 
 /** Shelves one bus's casts, and takes off those that a receiver has begun, or may have. For one thread at a time. */
 final class CastKeeper implements Tap.Listener {
@@ -54,12 +55,18 @@ final class CastKeeper implements Tap.Listener {
     private void keep(List<Event.Cast> casts, byte[] body) {
         Event.Cast first = casts.get(0);
         String requestId = first.requestId();
-        if (requestId != null && OperationTable.byCast(first.method()).isPresent()) {
+        if (requestId != null && carriesRequest(first.method())) {
             var servers =
                     casts.stream().map(cast -> cast.server().id()).distinct().toList();
             var kept = new Casts.Kept(requestId, first.method(), first.receiver(), servers, first.taskState());
             shelf.put(new CastShelf.Item(kept, bus, first.at(), body));
         }
+    }
+
+    private static boolean carriesRequest(String method) {
+        return OperationTable.byCast(method).isPresent()
+                || VolumeTable.find(row -> row.isOfCompute() && row.cast().equals(method))
+                        .isPresent();
     }
 
     /** A compute that starts takes up its servers' tasks by itself, and leaves no receipt. */

@@ -13,7 +13,8 @@ import org.tiercel.rules.OperationTable;
 final class Notifications {
     private static final String UPDATE = "instance.update";
     private static final String SCHEDULED = "scheduler.select_destinations.end";
-    private static final String NO_HOST = "compute_task.build_instances.error";
+    /** The conductor tells only of its failures, and in the unversioned format does not say that they are. */
+    private static final String GIVEN_UP = "compute_task.";
 
     private static final String UNVERSIONED = "compute.instance.";
 
@@ -32,7 +33,7 @@ final class Notifications {
 
     static Optional<Event> read(JsonNode message, Instant at) {
         String type = versionedType(message.path("event_type").asText());
-        if (!List.of(UPDATE, SCHEDULED, NO_HOST).contains(type) && !isStepOfOperation(type)) {
+        if (!List.of(UPDATE, SCHEDULED).contains(type) && !type.startsWith(GIVEN_UP) && !isStepOfOperation(type)) {
             return Optional.empty();
         }
         JsonNode payload = Fields.data(message.path("payload"));
@@ -63,8 +64,8 @@ final class Notifications {
     }
 
     private static String versionedType(String type) {
-        if (type.equals("compute_task.build_instances")) {
-            return NO_HOST;
+        if (type.startsWith(GIVEN_UP)) {
+            return type.endsWith(".error") ? type : type + ".error";
         }
         if (!type.startsWith(UNVERSIONED)) {
             return type;

@@ -11,6 +11,7 @@ import org.tiercel.core.Ids;
 import org.tiercel.core.Operation;
 import org.tiercel.core.ServiceId;
 import org.tiercel.rules.OperationTable;
+import org.tiercel.rules.VolumeTable;
 
 /** Turns copies of Nova's casts and calls into events. */
 record Rpc(JsonNode message, String routingKey, String bus, Instant at) {
@@ -29,6 +30,12 @@ record Rpc(JsonNode message, String routingKey, String bus, Instant at) {
         String worker = Ids.of("w", message.path("_reply_q").asText());
         if (method.equals(OperationTable.SCHEDULER_CALL)) {
             return conductorReceipts(args, worker);
+        }
+        if (method.equals(VolumeTable.FIRST_CALL)) {
+            return Fields.server(Fields.data(args.path("instance"))).stream()
+                    .<Event>map(server ->
+                            new Event.Notice(at, server, Fields.requestId(message), method, null, null, null, null))
+                    .toList();
         }
         return method.startsWith("object_") ? objectCall(args, worker).stream().toList() : List.of();
     }

@@ -77,6 +77,14 @@ class KeptCastsTest {
         assertThat(bus.count("publish")).isZero();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"attach_volume", "detach_volume"})
+    void keepsTheCastOfAVolumeInPlaceOfTheServersLast(String method) {
+        bus.send(QUEUE, STOP.replace("stop_instance", method).replace("req-1", "req-2"));
+        soon().until(() -> casts.latest("a").orElseThrow().method().equals(method));
+        assertThat(casts.latest("a").orElseThrow().requestId()).isEqualTo("req-2");
+    }
+
     @Test
     void needsATokenThatWillLast() throws Exception {
         bus.silent(QUEUE);

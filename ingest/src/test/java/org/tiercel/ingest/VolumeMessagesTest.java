@@ -55,6 +55,20 @@ class VolumeMessagesTest {
     }
 
     @Test
+    void theCallThatBeginsAnAttachIsNoticedAndIsNoCast() throws IOException {
+        var call = new ObjectMapper().readTree("""
+                {"_context_request_id": "req-1", "_msg_id": "m", "method": "reserve_block_device_name",
+                 "args": {"volume_id": "v", "instance": {"nova_object.data": {"uuid": "s1"}}}}""");
+
+        assertThat(Messages.read(call, "compute.c1", "bus", Instant.EPOCH))
+                .singleElement()
+                .isInstanceOfSatisfying(Event.Notice.class, notice -> {
+                    assertThat(notice.type()).isEqualTo("reserve_block_device_name");
+                    assertThat(notice.server().id()).isEqualTo("s1");
+                });
+    }
+
+    @Test
     void notesTheSourceOfACreate() throws IOException {
         var steps = read(QUEUE, "create_volume", """
                 {"request_spec": {"versioned_object.data": {"image_id": "i"}}, "volume": {"id": "v"}}""");

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.tiercel.core.Finding;
+import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairRecord.State;
 
 /**
@@ -60,8 +61,10 @@ final class Agenda {
     private static boolean mayHaveAnother(List<Entry> earlier) {
         return earlier.size() < MOST_ATTEMPTS
                 && earlier.stream()
-                        .allMatch(entry ->
-                                entry.is(State.SKIPPED) && entry.repair().note().startsWith(OVERTAKEN));
+                        .allMatch(entry -> entry.is(RepairKind.REDELIVER)
+                                ? entry.isOver() && !entry.hasActed()
+                                : entry.is(State.SKIPPED)
+                                        && entry.repair().note().startsWith(OVERTAKEN));
     }
 
     private Instant due(Finding finding) {

@@ -113,7 +113,7 @@ final class AttachmentRepairs {
     }
 
     /** A shelved server's volumes are meant to be only reserved. */
-    private static boolean isBusyOrShelved(Server server) {
+    static boolean isBusyOrShelved(Server server) {
         return server.taskState() != null || server.vmState().startsWith("shelved");
     }
 
@@ -134,13 +134,13 @@ final class AttachmentRepairs {
         return Optional.ofNullable(side.snapshot()).map(Snapshot::server);
     }
 
-    private static Optional<ServerVolumes> side(Finding finding, Dossier dossier) {
+    static Optional<ServerVolumes> side(Finding finding, Dossier dossier) {
         return dossier.attachedTo().stream()
                 .filter(side -> side.serverId().equals(finding.details().get("server_id")))
                 .findFirst();
     }
 
-    private static List<Attachment> attachments(Finding finding, Dossier dossier) {
+    static List<Attachment> attachments(Finding finding, Dossier dossier) {
         String serverId = finding.details().get("server_id");
         return dossier.attachments().stream()
                 .filter(one -> serverId != null && serverId.equals(one.serverId()))

@@ -40,7 +40,9 @@ record AuditTreatment(Duration maxIntentAge) implements Treatment {
         if (doubts.isEmpty() && mending.kind().isNeverAutomatic()) {
             doubts.add(Words.of(mending.kind()) + " is never automatic");
         }
-        if (mending.kind() == RepairKind.RETRY_DELETE && !wasJustAsked(sight)) {
+        boolean repeats = mending.kind() == RepairKind.RETRY_DELETE
+                || (mending.kind() == RepairKind.MATCH_GUEST && doubts.isEmpty());
+        if (repeats && !wasJustAsked(sight)) {
             doubts.add("the request is older than " + Words.of(maxIntentAge));
         }
         return new Mend(new Mending(mending.kind(), mending.summary(), mending.fixes(), List.copyOf(doubts)));
@@ -109,13 +111,13 @@ record AuditTreatment(Duration maxIntentAge) implements Treatment {
     private static Seen seen(Finding finding, Sight sight) {
         String serverId = serverOf(finding);
         List<String> running = sight.hostsRunning(serverId);
-        // A spy that sees no guest at all may be blind to its hypervisor. That finding opens only where it is not.
-        boolean keen = finding.reason() == Finding.Reason.ACTIVE_WITHOUT_GUEST;
+        // A spy that sees no guest at all may be blind to its hypervisor.
+        String keen = finding.details().get(Audit.NO_GUEST_ON);
         String missingOn = sight.server()
                 .map(Server::host)
                 .filter(host -> !running.contains(host) && sight.guests().containsKey(host))
-                .filter(host ->
-                        keen || !sight.guests().getOrDefault(host, Set.of()).isEmpty())
+                .filter(host -> host.equals(keen)
+                        || !sight.guests().getOrDefault(host, Set.of()).isEmpty())
                 .orElse(null);
         return new Seen(finding.details().get(FORGOTTEN_BY), running, missingOn);
     }

@@ -41,8 +41,9 @@ record Gate(
     private static final Set<RepairKind> UNTHROTTLED =
             Set.of(RepairKind.DISABLE_COMPUTE, RepairKind.ENABLE_COMPUTE, RepairKind.EVACUATE, RepairKind.READMIT_HOST);
 
-    /** The calls of a {@link Mender} that the API passes on as a cast. */
+    /** The calls of a {@link Mender} that are a cast, or that the API passes on as one. */
     private static final Set<Act> CASTING = Set.of(
+            Act.REDELIVER,
             Act.DELETE,
             Act.STOP,
             Act.HARD_REBOOT,
@@ -172,8 +173,7 @@ record Gate(
         }
         if (entry.isChore()) {
             return ofSameServer(entry)
-                    .filter(other -> other.is(entry.repair().kind()))
-                    .flatMap(other -> relapse(entry, other).stream())
+                    .flatMap(other -> earlierChore(entry, other).stream())
                     .findFirst();
         }
         if (entry.isRecovery()) {
@@ -186,6 +186,13 @@ record Gate(
                 .filter(other -> !other.isRecovery())
                 .flatMap(other -> precedent(entry.finding(), other).stream())
                 .findFirst();
+    }
+
+    private Optional<String> earlierChore(Entry entry, Entry other) {
+        if (entry.is(RepairKind.REDELIVER) || other.is(RepairKind.REDELIVER)) {
+            return precedent(entry.finding(), other);
+        }
+        return other.is(entry.repair().kind()) ? relapse(entry, other) : Optional.empty();
     }
 
     /** What comes back after its repair has a cause that the repair does not reach, or is the repair's own call. */

@@ -37,17 +37,33 @@ final class Mender implements Remedy {
     private static final Duration VERIFY_WITHIN = Duration.ofMinutes(5);
     private static final Duration ANSWER_WITHIN = Duration.ofSeconds(130);
 
+    /** A repair that is better than the treatment's own, where it is possible. */
+    interface Alternative {
+        Alternative NONE = (ordinary, finding, dossier, attempt) -> Optional.empty();
+
+        /** @param attempt how many repairs the finding has had */
+        Optional<Entry> inPlaceOf(Treatment.Plan ordinary, Finding finding, Dossier dossier, int attempt);
+    }
+
     private final String name;
     private final Treatment treatment;
+    private final Alternative alternative;
     private final Examiner examiner;
     private final Surroundings around;
     private final LongSupplier epoch;
     private final Agenda agenda = new Agenda();
 
     /** @param name of its one lane, which bounds its use of the APIs */
-    Mender(String name, Treatment treatment, Examiner examiner, Surroundings around, LongSupplier epoch) {
+    Mender(
+            String name,
+            Treatment treatment,
+            Alternative alternative,
+            Examiner examiner,
+            Surroundings around,
+            LongSupplier epoch) {
         this.name = name;
         this.treatment = treatment;
+        this.alternative = alternative;
         this.examiner = examiner;
         this.around = around;
         this.epoch = epoch;
@@ -66,6 +82,10 @@ final class Mender implements Remedy {
         agenda.note(finding, around.now());
         Sight sight = look(finding);
         var plan = vetted(treatment.plan(finding, sight), finding, sight);
+        var better = alternative.inPlaceOf(plan, finding, sight.dossier(), item.attempt());
+        if (better.isPresent()) {
+            return List.of(better.get());
+        }
         String id = Ids.of("r", finding.id(), item.attempt());
         if (plan instanceof Treatment.Mend mend) {
             Mending mending = mend.mending();

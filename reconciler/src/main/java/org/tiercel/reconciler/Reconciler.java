@@ -3,6 +3,7 @@ package org.tiercel.reconciler;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.Optional;
@@ -94,6 +95,13 @@ public final class Reconciler implements AutoCloseable {
                 var journal = new ZooKeeperJournal(zookeeper)) {
             zookeeper.blockUntilConnected(1, TimeUnit.MINUTES);
             journal.flip(Journal.Switches::paused, null);
+            journal.catchUp();
+            // A pause lets a repair that has begun make its other calls.
+            for (Entry entry : journal.entries()) {
+                if (!entry.isOver() && entry.hasActed() && entry.hasCallsLeft()) {
+                    journal.replace(entry, entry.doubted("it was restored from a backup", Instant.now()), null);
+                }
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IOException("interrupted", e);

@@ -78,9 +78,17 @@ final class Recoverer {
     static Recoverer ofChores(
             Journal journal, Gatekeeper keeper, Surroundings around, Policy policy, Means means, Examiner examiner) {
         var recoverer = new Recoverer(journal, keeper, around, policy, means.executor());
-        var audit = new Mender("audit", new AuditTreatment(policy.maxIntentAge()), examiner, around, means.epoch());
-        var volumes =
-                new Mender("volumes", new VolumeTreatment(policy.maxIntentAge()), examiner, around, means.epoch());
+        var audit = new Mender(
+                "audit",
+                new AuditTreatment(policy.maxIntentAge()),
+                Mender.Alternative.NONE,
+                examiner,
+                around,
+                means.epoch());
+        var redeliverer = new VolumeRedeliverer(examiner, around, policy);
+        var volumes = new Mender(
+                "volumes", new VolumeTreatment(policy.maxIntentAge()), redeliverer, examiner, around, means.epoch());
+        recoverer.remedies.put(RepairKind.REDELIVER, redeliverer);
         EnumSet.range(RepairKind.FAIL_VOLUME, RepairKind.RELEASE_ATTACHMENT)
                 .forEach(kind -> recoverer.remedies.put(kind, volumes));
         EnumSet.range(RepairKind.DELETE_PORT, RepairKind.RETRY_DELETE)
@@ -158,7 +166,10 @@ final class Recoverer {
     private void look(List<Finding> open, List<Entry> entries) {
         remedies.entrySet().stream()
                 .filter(each -> policy.mode(each.getKey()) != RepairMode.OFF)
-                .map(Map.Entry::getValue)
+                // Redeliveries are found by the look for the repairs that they replace.
+                .map(each -> each.getKey() == RepairKind.REDELIVER
+                        ? requireNonNull(remedies.get(RepairKind.RELEASE_ATTACHMENT))
+                        : each.getValue())
                 .distinct()
                 .flatMap(remedy -> remedy.leads(open, entries).stream())
                 .filter(lead -> !notBefore.containsKey(lead.key()))

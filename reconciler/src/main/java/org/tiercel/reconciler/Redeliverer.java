@@ -30,9 +30,9 @@ import org.tiercel.rules.OperationTable;
  */
 record Redeliverer(Cloud cloud, Casts casts, Policy policy, InstantSource clock, Gatekeeper keeper) {
     /** How long the checks may stay unanswered before the ordinary repair takes over. */
-    private static final Duration UNSURE = Duration.ofSeconds(30);
+    static final Duration UNSURE = Duration.ofSeconds(30);
 
-    private static final Duration RECEIPT = Duration.ofMinutes(1);
+    static final Duration RECEIPT = Duration.ofMinutes(1);
 
     /** @param rival how far the request's ordinary repair could go */
     Optional<Entry> draft(LostCast lost, Look look, RepairMode rival) throws CloudException {
@@ -50,11 +50,6 @@ record Redeliverer(Cloud cloud, Casts casts, Policy policy, InstantSource clock,
         int servers = cast.get().servers().size();
         Finding finding = lost.finding();
         Instant now = clock.instant();
-        String call = "publish the cast %s of %s to the queue %s"
-                .formatted(
-                        cast.get().method(),
-                        finding.requestId(),
-                        cast.get().receiver().queue());
         var repair = new RepairRecord(
                 lost.repairId(),
                 finding.id(),
@@ -63,11 +58,16 @@ record Redeliverer(Cloud cloud, Casts casts, Policy policy, InstantSource clock,
                 State.PROPOSED,
                 "publish its lost cast again" + (servers > 1 ? ", for all " + servers + " servers of its batch" : ""),
                 "",
-                List.of(Draft.call(Act.REDELIVER, call)),
+                List.of(Draft.call(Act.REDELIVER, describe(cast.get()))),
                 now,
                 now,
                 null);
         return Optional.of(new Entry(repair, finding, doubt));
+    }
+
+    static String describe(Casts.Kept cast) {
+        return "publish the cast %s of %s to the queue %s"
+                .formatted(cast.method(), cast.requestId(), cast.receiver().queue());
     }
 
     /** Why one that waits can never run. */

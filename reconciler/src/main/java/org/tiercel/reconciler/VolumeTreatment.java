@@ -96,7 +96,7 @@ record VolumeTreatment(Duration maxIntentAge) implements Treatment {
                 && (service.binary() + ":" + service.host()).equals(finding.owner());
     }
 
-    private static boolean isDown(Dossier dossier) {
+    static boolean isDown(Dossier dossier) {
         return dossier.volumeService() != null && !dossier.volumeService().up();
     }
 

@@ -1,10 +1,10 @@
 package org.tiercel.reconciler;
 
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.curator.framework.CuratorFramework;
@@ -27,7 +27,11 @@ final class ZooKeeperJournal implements Journal, AutoCloseable {
     private final CuratorFramework zookeeper;
     private final CuratorCache cache;
     private final Register<Switches> switches;
-    private final Map<String, Stored> entries = new ConcurrentHashMap<>();
+    private final Map<String, Stored> entries = new HashMap<>();
+
+    /** Asked for many times between two changes. */
+    private @Nullable List<Entry> sorted;
+
     private volatile boolean loaded;
 
     ZooKeeperJournal(CuratorFramework zookeeper) {
@@ -44,13 +48,19 @@ final class ZooKeeperJournal implements Journal, AutoCloseable {
                                         node.getStat().getVersion());
                             }
                         })
-                        .forDeletes(node -> entries.remove(node.getPath()))
+                        .forDeletes(node -> forget(node.getPath()))
                         .forInitialized(() -> loaded = true)
                         .build());
         cache.start();
     }
 
-    private void remember(Entry entry, int version) {
+    private synchronized void forget(String path) {
+        entries.remove(path);
+        sorted = null;
+    }
+
+    private synchronized void remember(Entry entry, int version) {
+        sorted = null;
         entries.merge(
                 path(entry.id()), new Stored(entry, version), (old, news) -> old.version() > version ? old : news);
     }
@@ -70,12 +80,15 @@ final class ZooKeeperJournal implements Journal, AutoCloseable {
     }
 
     @Override
-    public List<Entry> entries() {
-        return entries.values().stream()
-                .map(Stored::entry)
-                .sorted(Comparator.comparing((Entry entry) -> entry.repair().createdAt())
-                        .thenComparing(Entry::id))
-                .toList();
+    public synchronized List<Entry> entries() {
+        if (sorted == null) {
+            sorted = entries.values().stream()
+                    .map(Stored::entry)
+                    .sorted(Comparator.comparing((Entry entry) -> entry.repair().createdAt())
+                            .thenComparing(Entry::id))
+                    .toList();
+        }
+        return sorted;
     }
 
     @Override
@@ -149,7 +162,7 @@ final class ZooKeeperJournal implements Journal, AutoCloseable {
                             .forPath(path),
                     lease);
         }
-        entries.remove(path);
+        forget(path);
     }
 
     @Override

@@ -126,6 +126,7 @@ final class FakeStock implements Examiner {
             case FREE_ALLOCATION -> allocations.clear();
             case DELETE_IMAGE -> image = null;
             case RESET_TO_ACTIVE -> shows("active", null, Site.HOST);
+            case STOP -> shows("stopped", null, Site.HOST);
             default -> throw new AssertionError(fix);
         }
         afterCall.run();

@@ -172,6 +172,41 @@ class MendAuditTest {
         site.expect(RepairKind.MATCH_GUEST, State.VERIFIED, "");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "1, false, true, VERIFIED, ''",
+        "16, false, true, PROPOSED, the request is older than",
+        "1, true, true, PROPOSED, locked",
+        "1, false, false, PROPOSED, no spy sees the guest"
+    })
+    void finishesAFailedStopOnlyWhileItsIntentHolds(
+            int minutes, boolean locked, boolean keenSpy, State state, String why) throws Exception {
+        var server = new Server(
+                SERVER,
+                "web",
+                PROJECT,
+                "ACTIVE",
+                "active",
+                null,
+                keenSpy ? Server.Power.RUNNING : Server.Power.SHUTDOWN,
+                Site.HOST,
+                locked,
+                Instant.EPOCH);
+        var step = new ServerAction.Step("compute_stop_instance", Site.HOST, true, true);
+        Instant asked = site.now.minus(Duration.ofMinutes(minutes));
+        stock.server = new Snapshot(server, new ServerAction("stop", "req-0", PROJECT, asked, List.of(step)));
+        site.guests.put(Site.HOST, Set.of());
+        find(
+                Subject.Type.SERVER,
+                SERVER,
+                Reason.ACTIVE_WITHOUT_GUEST,
+                keenSpy ? Map.of("no_guest_on", Site.HOST) : UNSEEN);
+        site.run(10);
+
+        site.expect(RepairKind.MATCH_GUEST, state, why);
+        assertThat(stock.acts()).isEqualTo(state == State.VERIFIED ? List.of(Act.STOP) : List.of());
+    }
+
     @Test
     void aProposalLapsesWithItsFinding() throws Exception {
         leak("p1", UNSEEN);

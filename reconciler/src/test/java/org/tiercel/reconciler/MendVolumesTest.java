@@ -48,29 +48,7 @@ class MendVolumesTest {
         String owner = operation == Operation.ATTACH_VOLUME || operation == Operation.DETACH_VOLUME
                 ? "nova-compute:" + Site.HOST
                 : "cinder-volume:store@lvm";
-        site.open.add(new Finding(
-                "f-v",
-                reason.kind(),
-                Finding.State.OPEN,
-                Finding.Severity.CRITICAL,
-                new Subject(type, VOLUME, "data"),
-                "summary",
-                "cause",
-                reason,
-                "advice",
-                List.of(),
-                Map.copyOf(details),
-                List.of(),
-                "req-0",
-                operation,
-                null,
-                owner,
-                PROJECT,
-                List.of(),
-                null,
-                site.now,
-                null,
-                null));
+        site.open.add(site.lost(operation, new Subject(type, VOLUME, "data"), reason, owner, details));
         // The first call ends the request, and so its finding.
         stock.afterCall = site.open::clear;
     }

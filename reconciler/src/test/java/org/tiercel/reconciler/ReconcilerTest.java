@@ -26,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Meters;
 import org.tiercel.core.Subject;
+import org.tiercel.core.cloud.Act;
 import org.tiercel.core.repair.FenceDevice;
 import org.tiercel.core.repair.Recovery;
 import org.tiercel.core.repair.RepairKind;
@@ -86,6 +87,21 @@ class ReconcilerTest {
                     .filteredOn(repair -> repair.state() == VERIFIED)
                     .hasSize(2);
         }
+    }
+
+    @Test
+    void aRestoredRepairThatWasHalfWayMakesNoFurtherCall() throws Exception {
+        world.nova.fail(STOP, FakeNova.Fault.NOT_SENT, 1);
+        Vm vm = world.suffer(LOST_STOP);
+        world.round();
+        var made = List.copyOf(vm.calls);
+        assertThat(made).isNotEmpty().doesNotContain(STOP);
+
+        Reconciler.pause(new Ensemble(World.SERVER.getConnectString(), world.root));
+        world.restart();
+        world.settle();
+
+        world.expect(vm, RepairRecord.State.FAILED, "restored from a backup", made.toArray(Act[]::new));
     }
 
     @Test

@@ -21,10 +21,12 @@ import org.tiercel.core.Event;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
 import org.tiercel.core.Layer;
+import org.tiercel.core.Operation;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Silence;
 import org.tiercel.core.Subject;
 import org.tiercel.core.cloud.Act;
+import org.tiercel.core.repair.Casts;
 import org.tiercel.core.repair.FenceDevice;
 import org.tiercel.core.repair.Recovery;
 import org.tiercel.core.repair.RepairKind;
@@ -70,6 +72,7 @@ final class Site implements Situation, Spies {
     int guestCount;
     Instant listeningSince = Instant.EPOCH;
     Stacks stacks;
+    Casts casts = Casts.NONE;
     boolean watching = true;
     boolean heard = true;
     boolean kafka = true;
@@ -149,6 +152,34 @@ final class Site implements Situation, Spies {
         } catch (Crash e) {
             takeOver();
         }
+    }
+
+    /** The finding of a volume's request. */
+    Finding lost(
+            Operation operation, Subject volume, Finding.Reason reason, String owner, Map<String, String> details) {
+        return new Finding(
+                "f-v",
+                reason.kind(),
+                Finding.State.OPEN,
+                Finding.Severity.CRITICAL,
+                volume,
+                "summary",
+                "cause",
+                reason,
+                "advice",
+                List.of(),
+                Map.copyOf(details),
+                List.of(),
+                "req-0",
+                operation,
+                null,
+                owner,
+                FakeStock.PROJECT,
+                List.of(),
+                null,
+                now,
+                null,
+                null);
     }
 
     void prune() throws Exception {
@@ -328,6 +359,11 @@ final class Site implements Situation, Spies {
             guests.put(name, Set.of());
         }
         return CompletableFuture.completedFuture(new Outcome(spyAnswers, "the spy's words"));
+    }
+
+    @Override
+    public Casts casts() {
+        return casts;
     }
 
     @Override

@@ -12,6 +12,7 @@ import org.tiercel.core.Event;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Ids;
+import org.tiercel.core.Operation;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Subject;
 import org.tiercel.core.audit.Dossier;
@@ -32,6 +33,9 @@ final class AuditDetector {
 
     /** When a user powers a guest off from inside, Nova's libvirt driver waits 15 seconds before it says so. */
     private static final Duration FOR_NOVA_TO_NOTICE = Duration.ofSeconds(30);
+
+    /** One cast does not speak for them all, so it takes back no look with this wait. */
+    private static final Duration FOR_SEVERAL_ATTACHES = Patience.UNWITNESSED.minusSeconds(1);
 
     private static final int MOST_INQUIRIES = 10_000;
 
@@ -74,9 +78,34 @@ final class AuditDetector {
                 judge(examined.dossier(), scene);
             } else {
                 hints.in(event).forEach(id -> hint(id, scene.now()));
+                awaitAttach(event, scene.now());
                 witness.see(event);
             }
         });
+    }
+
+    /** An attach that is never cast fails in silence. One that is takes back the look, and so costs none. */
+    private void awaitAttach(Event event, Instant now) {
+        if (event instanceof Event.Notice notice && notice.type().equals(VolumeTable.FIRST_CALL)) {
+            String id = notice.server().id();
+            Subject server = Track.of(id).knowing(notice.server()).subject();
+            Inquiry known = ledger.inquiries.get(Inquiry.key(server));
+            if (known != null && known.onlyWaits(Patience.UNWITNESSED)) {
+                keep(known.dueIn(FOR_SEVERAL_ATTACHES, now));
+            } else {
+                lookSoon(server, id, Patience.UNWITNESSED, now);
+            }
+        } else if (event instanceof Event.VolumeStep step
+                && step.operation() == Operation.ATTACH_VOLUME
+                && step.kind() == Event.VolumeStep.Kind.CAST) {
+            Optional.ofNullable(step.details().get("server_id"))
+                    .map(id -> Inquiry.key(Track.of(id).subject()))
+                    .filter(key -> ledger.inquiries
+                            .find(key)
+                            .filter(known -> known.onlyWaits(Patience.UNWITNESSED))
+                            .isPresent())
+                    .ifPresent(ledger.inquiries::remove);
+        }
     }
 
     /** @param before null where the spy had sent no list: its first one is for a survey to compare */

@@ -31,6 +31,8 @@ final class Belongings {
                         .findFirst()
                         .map(Attachment::serverId)
                         .orElse(null);
+            case VOLUME ->
+                dossier.attachments().size() == 1 ? dossier.attachments().get(0).serverId() : null;
             case IMAGE -> image == null ? null : image.serverId();
             default -> null;
         };

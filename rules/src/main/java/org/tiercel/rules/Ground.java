@@ -2,6 +2,7 @@ package org.tiercel.rules;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -134,6 +135,14 @@ record Ground(Scene scene) {
     /** Those of a service whose workers share a queue, such as {@code nova-conductor} and {@code nova-conductor-2}. */
     List<Incarnation> workersOf(ServiceId shared) {
         return ledger().processesNamed(shared.binary());
+    }
+
+    /** The first crash after then that is still known, of any of the program's processes or their workers. */
+    Optional<Evidence> crashAmong(String binary, Instant when) {
+        return ledger().processesNamed(binary).stream()
+                .flatMap(Incarnation::crashes)
+                .filter(crash -> crash.at().isAfter(when))
+                .min(Comparator.comparing(Evidence::at));
     }
 
     /** Whether the process has exited, and nothing answers in its place. */

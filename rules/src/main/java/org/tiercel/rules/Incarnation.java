@@ -1,6 +1,7 @@
 package org.tiercel.rules;
 
 import java.time.Instant;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Layer;
@@ -149,6 +150,16 @@ record Incarnation(
                 ended,
                 told,
                 note);
+    }
+
+    /** Its own or its predecessor's, and its workers' last. */
+    Stream<Evidence> crashes() {
+        var own = Stream.ofNullable(end)
+                .filter(known -> known.last().condition().died())
+                .map(known -> new Evidence(
+                        known.at(), Evidence.Source.SPY, known.last().detail()));
+        return Stream.concat(own, Stream.ofNullable(note))
+                .map(crash -> new Evidence(crash.at(), crash.source(), subject().name() + ": " + crash.text()));
     }
 
     Evidence evidence() {

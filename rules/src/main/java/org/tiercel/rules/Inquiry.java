@@ -47,6 +47,11 @@ record Inquiry(
         return new Inquiry(subject, serverId, now, wait.toSeconds(), 0, readAt, first, early);
     }
 
+    /** Whether it began with this wait, and nothing has called for a look since. */
+    boolean onlyWaits(Duration wait) {
+        return waitSeconds == wait.toSeconds() && tries == 0 && readAt.equals(Instant.EPOCH);
+    }
+
     Inquiry hinted() {
         return new Inquiry(subject, serverId, since, waitSeconds, tries, readAt, first, true);
     }

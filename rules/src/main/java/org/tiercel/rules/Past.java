@@ -1,11 +1,14 @@
 package org.tiercel.rules;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Event;
 import org.tiercel.core.Subject;
+import org.tiercel.core.audit.Dossier;
 
 /**
  * What Tiercel saw OpenStack do for one server, which no API tells afterwards.
@@ -16,6 +19,7 @@ import org.tiercel.core.Subject;
  * @param brought those that were ever seen to be a user's
  * @param guestOn the hosts where its guest has run without a break since the server was deleted
  * @param images those whose request was seen to die
+ * @param attachments those that Nova made for an attach which was seen to fail
  */
 record Past(
         String serverId,
@@ -26,7 +30,8 @@ record Past(
         List<String> guestOn,
         List<String> ports,
         List<String> brought,
-        List<String> images) {
+        List<String> images,
+        List<String> attachments) {
     private static final int MOST_IDS = 64;
 
     enum Build {
@@ -36,30 +41,35 @@ record Past(
         GIVEN_UP
     }
 
+    Past {
+        // A stored one may have none.
+        attachments = requireNonNullElse(attachments, List.of());
+    }
+
     static Past of(String serverId, Instant at) {
-        return new Past(serverId, at, null, Build.UNSEEN, false, List.of(), List.of(), List.of(), List.of());
+        return new Past(serverId, at, null, Build.UNSEEN, false, List.of(), List.of(), List.of(), List.of(), List.of());
     }
 
     Past seenAt(Instant when) {
-        return new Past(serverId, when, host, build, deleted, guestOn, ports, brought, images);
+        return new Past(serverId, when, host, build, deleted, guestOn, ports, brought, images, attachments);
     }
 
     Past on(String compute) {
-        return new Past(serverId, at, compute, build, deleted, guestOn, ports, brought, images);
+        return new Past(serverId, at, compute, build, deleted, guestOn, ports, brought, images, attachments);
     }
 
     Past with(Build stage) {
-        return new Past(serverId, at, host, stage, deleted, guestOn, ports, brought, images);
+        return new Past(serverId, at, host, stage, deleted, guestOn, ports, brought, images, attachments);
     }
 
     /** Nova tells of a deletion more than once, and only the first word counts. */
     Past gone(List<String> running) {
-        return deleted ? this : new Past(serverId, at, host, build, true, running, ports, brought, images);
+        return deleted ? this : new Past(serverId, at, host, build, true, running, ports, brought, images, attachments);
     }
 
     Past guestEndedOn(String place) {
         var rest = guestOn.stream().filter(other -> !other.equals(place)).toList();
-        return new Past(serverId, at, host, build, deleted, rest, ports, brought, images);
+        return new Past(serverId, at, host, build, deleted, rest, ports, brought, images, attachments);
     }
 
     /**
@@ -69,15 +79,20 @@ record Past(
     Past plugged(Event.Plugged news) {
         var users = latest(news.brought(), brought).toList();
         var made = latest(news.made(), ports).filter(id -> !users.contains(id)).toList();
-        return new Past(serverId, at, host, build, deleted, guestOn, made, users, images);
+        return new Past(serverId, at, host, build, deleted, guestOn, made, users, images, attachments);
     }
 
     Past abandoning(String imageId) {
         return withImages(latest(List.of(imageId), images).toList());
     }
 
+    Past failingToAttach(String attachmentId) {
+        var ids = latest(List.of(attachmentId), attachments).toList();
+        return new Past(serverId, at, host, build, deleted, guestOn, ports, brought, images, ids);
+    }
+
     Past withImages(List<String> ids) {
-        return new Past(serverId, at, host, build, deleted, guestOn, ports, brought, ids);
+        return new Past(serverId, at, host, build, deleted, guestOn, ports, brought, ids, attachments);
     }
 
     private static Stream<String> latest(List<String> news, List<String> known) {
@@ -89,12 +104,14 @@ record Past(
      *
      * @param running the hosts where its guest runs now; one that was started since may be someone's rescue of its data
      */
-    boolean forgot(Subject thing, List<String> running) {
+    boolean forgot(Dossier dossier, List<String> running) {
+        Subject thing = dossier.subject();
         return switch (thing.type()) {
             case PORT -> deleted && ports.contains(thing.id());
             case ALLOCATION -> thing.id().equals(serverId) && hasNoUseForItsClaim();
             case GUEST -> deleted && guestOn.containsAll(running);
-            case ATTACHMENT -> deleted;
+            case ATTACHMENT -> dossier.snapshot() == null ? deleted : attachments.contains(thing.id());
+            case VOLUME -> dossier.attachments().stream().allMatch(one -> attachments.contains(one.id()));
             case IMAGE -> images.contains(thing.id());
             default -> false;
         };
@@ -106,6 +123,6 @@ record Past(
 
     /** The ports that Nova made are not: the cast of a delete lists them again. */
     boolean isIrreplaceable() {
-        return deleted || build != Build.UNSEEN || !images.isEmpty() || !brought.isEmpty();
+        return deleted || build != Build.UNSEEN || !images.isEmpty() || !attachments.isEmpty() || !brought.isEmpty();
     }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Deadline;
+import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding.Reason;
 import org.tiercel.core.Operation;
 import org.tiercel.core.ServiceId;
@@ -170,11 +171,31 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
         Duration work = limits.slowAfter(request.operation());
         Duration step = switch (position.phase()) {
             case WORKING -> work;
-            case SCHEDULING -> Patience.SCHEDULING;
-            case ACCEPTED -> request.operation() == Operation.CREATE ? Patience.SCHEDULING : Patience.HANDOVER;
+            case SCHEDULING ->
+                conductorCrash()
+                        .map(crash -> Duration.between(position.since(), Patience.later(position.since(), crash.at()))
+                                .plus(Patience.SILENCE))
+                        .filter(wait -> wait.compareTo(Patience.SCHEDULING) < 0)
+                        .orElse(Patience.SCHEDULING);
+            case ACCEPTED -> mayBeScheduledUnseen() ? Patience.SCHEDULING : Patience.HANDOVER;
             case SENT -> waitsForSlot(owner) ? work : Patience.HANDOVER;
         };
         return step.compareTo(work) < 0 ? step : work;
+    }
+
+    /** The API does not tell a build that the conductor has from one that never left for it. */
+    private boolean mayBeScheduledUnseen() {
+        return request.operation() == Operation.CREATE
+                && (scene.isReplay() || !scene.hasMissedNothingSince(null, position.since()));
+    }
+
+    /** No proof that the request is dead, since nothing tells which conductor process had it. */
+    Optional<Evidence> conductorCrash() {
+        // The scheduler may answer a caller that has just died.
+        Instant from = Patience.later(request.startedAt(), position.since().minus(Patience.SILENCE));
+        return position.phase() == Phase.SCHEDULING
+                ? scene.ground().crashAmong(ServiceId.CONDUCTOR, from)
+                : Optional.empty();
     }
 
     boolean waitsForSlot(@Nullable ServiceId owner) {

@@ -129,7 +129,14 @@ record RequestWords(RequestRules rules) {
                                                         + " under way there"
                                                 : "");
                     case SCHEDULING ->
-                        "nova-conductor began %s, and has sent it to no compute for %s".formatted(request, waited);
+                        "nova-conductor began %s, and has sent it to no compute for %s%s"
+                                .formatted(
+                                        request,
+                                        waited,
+                                        rules.conductorCrash()
+                                                .map(crash -> "; a process that may have had it crashed at "
+                                                        + Words.of(crash.at()))
+                                                .orElse(""));
                     case WORKING ->
                         "%s began %s, and has shown no progress for %s%s"
                                 .formatted(owner == null ? "a compute" : owner, request, waited, usualTime());
@@ -182,6 +189,7 @@ record RequestWords(RequestRules rules) {
     private List<Evidence> evidence(Reason reason) {
         Scene scene = rules.scene();
         var evidence = new ArrayList<>(rules.request().timeline());
+        rules.conductorCrash().ifPresent(evidence::add);
         ServiceId owner = rules.position().owner();
         if (owner != null) {
             scene.probing(owner).map(Probing::evidence).ifPresent(evidence::add);

@@ -32,6 +32,9 @@ public final class VolumeTable {
         }
     }
 
+    /** The API's call to the compute that begins an attach. It then has Cinder reserve the volume, and casts. */
+    public static final String FIRST_CALL = "reserve_block_device_name";
+
     private static final List<Row> ROWS = List.of(
             cinder(Operation.CREATE_VOLUME, "create_volume", "volume.create", "creating", "downloading"),
             cinder(Operation.DELETE_VOLUME, "delete_volume", "volume.delete", "deleting"),

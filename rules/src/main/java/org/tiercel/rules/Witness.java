@@ -5,6 +5,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -44,6 +46,9 @@ final class Witness {
             } else if (receipt.handler().equals(OperationTable.SCHEDULER_CALL)) {
                 note(receipt.server().id(), event.at(), past -> past.with(Past.Build.SCHEDULED));
             }
+        } else if (event instanceof Event.Finish finish && finish.failed()) {
+            attachmentOf(finish)
+                    .ifPresent(id -> note(finish.server().id(), event.at(), past -> past.failingToAttach(id)));
         } else if (event instanceof Event.Spied spied && spied.report() instanceof Report.Batch batch) {
             // A guest that ends and starts again within one batch leaves its host's list as it was, and one that
             // ended with its host is only seen to start.
@@ -64,6 +69,19 @@ final class Witness {
                         past -> past.build() == Past.Build.SCHEDULED ? past.with(Past.Build.GIVEN_UP) : past);
             }
         }
+    }
+
+    /** The cast of an attach names the attachment that the API made for it. */
+    private Optional<String> attachmentOf(Event.Finish finish) {
+        var attach = VolumeTable.of(Operation.ATTACH_VOLUME);
+        if (!finish.handler().equals(attach.receipt()) || finish.requestId() == null) {
+            return Optional.empty();
+        }
+        return ledger.volumeRequests.values().stream()
+                .filter(request -> request.row().equals(attach)
+                        && Objects.equals(request.first().requestId(), finish.requestId()))
+                .flatMap(request -> Stream.ofNullable(request.details().get("attachment_id")))
+                .findFirst();
     }
 
     /** A cast that was lost may yet be delivered, and then its image is being filled after all. */
@@ -139,7 +157,7 @@ final class Witness {
         var running = hostsRunning(serverId).stream().filter(trusted).toList();
         boolean forgotten = ledger.pasts
                 .find(serverId)
-                .filter(past -> past.forgot(dossier.subject(), running))
+                .filter(past -> past.forgot(dossier, running))
                 .isPresent();
         String host = Belongings.hostOf(dossier);
         boolean missing = host != null

@@ -42,7 +42,11 @@ class DeadOwnerTest {
     private DeadOwnerTest spy(String layer, String process, Condition condition) {
         var now = new Watched(layer, process, condition, "as a spy saw", true);
         layers.put(layer, now);
-        var entry = new Report.Entry(++number, 0, new Happening.LayerChanged(now));
+        return log(new Happening.LayerChanged(now));
+    }
+
+    private DeadOwnerTest log(Happening what) {
+        var entry = new Report.Entry(++number, 0, what);
         var batch = new Report.Batch(HOST, run, uptime(), "log", List.of(entry), false);
         story.event(new Event.Spied(story.now, batch, false));
         return this;
@@ -133,9 +137,7 @@ class DeadOwnerTest {
         assertThat(end(Condition.STOPPED).pass(20).told()).isEmpty();
     }
 
-    @Test
-    void oneConductorsDeathProvesNothingAboutARequest() {
-        spy("nova-conductor", "a", Condition.RUNNING).spy("nova-conductor-2", "b", Condition.RUNNING);
+    private void conductorBegins() {
         story.accepted("web", Operation.CREATE)
                 .event(story.castOf("web", Operation.CREATE, Story.CONDUCTOR, "schedule_and_build_instances", 0))
                 .event(new Event.Receipt(
@@ -145,9 +147,81 @@ class DeadOwnerTest {
                         OperationTable.SCHEDULER_CALL,
                         Story.CONDUCTOR,
                         "w"));
-        spy("nova-conductor", "a", Condition.CRASHED);
+    }
 
-        assertThat(pass(60).told()).containsExactly("opened process-exited nova-conductor:" + HOST);
+    private void twoConductors() {
+        spy("nova-conductor", "a", Condition.RUNNING)
+                .spy("nova-conductor-2", "b", Condition.RUNNING)
+                .pass(1);
+    }
+
+    @Test
+    void oneConductorsDeathMakesARequestSlowSoonerAndNeverStuck() {
+        twoConductors();
+        conductorBegins();
+        spy("nova-conductor", "a", Condition.CRASHED).pass(5);
+        spy("nova-conductor", "c", Condition.RUNNING);
+
+        assertThat(pass(24).open()).isEmpty();
+        assertThat(pass(10).open()).containsExactly("overdue web");
+        assertThat(story.openFindings().get(0).cause()).contains("a process that may have had it crashed at");
+        assertThat(pass(600).open()).containsExactly("overdue web");
+    }
+
+    @Test
+    void soDoesTheDeathOfAConductorsWorker() {
+        twoConductors();
+        conductorBegins();
+        log(new Happening.WorkerDied("nova-conductor-2", "worker 7 was killed"));
+
+        assertThat(pass(40).open()).containsExactly("overdue web");
+        assertThat(story.openFindings().get(0).evidence())
+                .anyMatch(evidence -> evidence.text().endsWith("worker 7 was killed"));
+    }
+
+    @Test
+    void aCrashBeforeTheRequestOrAPlannedStopHastensNothing() {
+        twoConductors();
+        spy("nova-conductor", "a", Condition.CRASHED)
+                .spy("nova-conductor", "c", Condition.RUNNING)
+                .pass(1);
+        conductorBegins();
+        spy("nova-conductor-2", "b", Condition.STOPPED);
+
+        assertThat(pass(115).open()).isEmpty();
+        assertThat(pass(15).open()).containsExactly("overdue web");
+    }
+
+    @Test
+    void progressAfterTheCrashRestartsTheWait() {
+        twoConductors();
+        conductorBegins();
+        spy("nova-conductor", "a", Condition.CRASHED)
+                .spy("nova-conductor", "c", Condition.RUNNING)
+                .pass(25);
+        String id = Story.requestId("web", Operation.CREATE);
+        story.event(new Event.Notice(
+                story.next(),
+                Event.ServerRef.of("web"),
+                id,
+                "scheduler.select_destinations.end",
+                null,
+                null,
+                null,
+                null));
+
+        assertThat(pass(29).open()).isEmpty();
+        assertThat(pass(10).open()).containsExactly("overdue web");
+    }
+
+    @Test
+    void aRequestThatAnotherConductorHadGoesOnUnreported() {
+        twoConductors();
+        conductorBegins();
+        spy("nova-conductor", "a", Condition.CRASHED).pass(10);
+        story.underWay("web", Operation.CREATE);
+
+        assertThat(pass(120).told()).containsExactly("opened process-exited nova-conductor:" + HOST);
     }
 
     @Test

@@ -70,6 +70,24 @@ class SlowRequestTest {
     }
 
     @Test
+    void aBuildThatNeverLeftTheApiIsSlowAfterAMinute() {
+        story.pass(5).shows("web", "building", "scheduling", null, null).list("web");
+        assertThat(story.pass(55).open()).isEmpty();
+        assertThat(story.pass(10).open()).containsExactly("overdue web");
+    }
+
+    @Test
+    void oneFromAGapMayBeWithTheScheduler() {
+        story.busFails()
+                .pass(5)
+                .shows("web", "building", "scheduling", null, null)
+                .pass(1);
+        story.busReturns().list("web");
+        assertThat(story.pass(110).open()).isEmpty();
+        assertThat(story.pass(15).open()).containsExactly("overdue web");
+    }
+
+    @Test
     void anUnshelveIsNotTakenForTheBuildWhoseStateItShares() {
         story.event(story.updateOf("web", "req-unshelve", "shelved_offloaded", "spawning", "unshelving"))
                 .pass(1);

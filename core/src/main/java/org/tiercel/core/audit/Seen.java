@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * What Tiercel knows of one resource that no API tells.
  *
  * @param forgottenBy the id of the server that OpenStack was seen to make it for, where Tiercel also saw that server
- *     deleted, or its build given up by the conductor; only such a resource is reaped unasked
+ *     deleted, its build given up by the conductor, or the attach fail; only such a resource is reaped unasked
  * @param guestOn the hosts whose spies see the server's guest running now
  * @param noGuestOn the server's host, where its spy watches guests and now sees none of this server
  */

@@ -23,7 +23,6 @@ public enum RepairKind {
     /** Never automatic, whatever its mode. */
     RELEASE_FLOATING_IP,
     FREE_ALLOCATION,
-    /** Never automatic, whatever its mode. */
     MOVE_ALLOCATION,
     DELETE_IMAGE,
     END_GUEST,
@@ -43,9 +42,6 @@ public enum RepairKind {
 
     /** Whether it waits for approval even where its mode is {@code auto}. */
     public boolean isNeverAutomatic() {
-        return this == DELETE_BUILD_REQUEST
-                || this == RELEASE_FLOATING_IP
-                || this == MOVE_ALLOCATION
-                || this == RESTORE_STACK;
+        return this == DELETE_BUILD_REQUEST || this == RELEASE_FLOATING_IP || this == RESTORE_STACK;
     }
 }

@@ -66,7 +66,7 @@ final class AttachmentRules {
                         !facts.seen().guestOn().isEmpty(),
                         "The server's guest still runs, and may be writing to the volume")
                 .doubtIf(
-                        attachment.host() != null || !attachment.status().equals("reserved"),
+                        wasConnected(attachment),
                         "A compute connected to it, and a server that was deleted while its compute was down runs on")
                 .advise("Delete the attachment. The volume and its data stay.");
     }
@@ -82,9 +82,18 @@ final class AttachmentRules {
                 .about(server)
                 .read("Nova does not list the volume among those of " + name);
         return release(draft, attachment, volume)
-                .doubt("The guest may still have the disk, whatever Nova says")
+                .doubtIf(wasConnected(attachment), "The guest may still have the disk, whatever Nova says")
+                .doubtIf(
+                        !wasConnected(attachment) && !facts.isForgottenBy(server.id()),
+                        "Tiercel did not see Nova make this attachment for an attach that failed")
                 .advise(
-                        "See that the guest does not have the disk, then delete the attachment. Newer releases of Cinder ask for a service token for that.");
+                        wasConnected(attachment)
+                                ? "See that the guest does not have the disk, then delete the attachment. Newer releases of Cinder ask for a service token for that."
+                                : "Delete the attachment. No host was ever connected through it.");
+    }
+
+    private static boolean wasConnected(Attachment attachment) {
+        return attachment.host() != null || !attachment.status().equals("reserved");
     }
 
     private static Draft release(Draft draft, Attachment attachment, Volume volume) {

@@ -37,6 +37,9 @@ import org.tiercel.core.cloud.Server;
  * <p>A flaw's subject is its dossier's. Wherever a flaw concerns a server, its details hold {@code server_id}.
  */
 public final class Audit {
+    /** The detail of a finding that rests on the word of this host's spy, which has seen other guests. */
+    public static final String NO_GUEST_ON = "no_guest_on";
+
     /** A flaw counts only when two dossiers, at least this far apart, show it. */
     public static final Duration GRACE = Duration.ofSeconds(10);
 

@@ -2,6 +2,7 @@ package org.tiercel.rules.audit;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -165,8 +166,24 @@ final class PlacementRules {
                             "Put the allocation of %s on %s"
                                     .formatted(Subjects.of(server).name(), server.host()),
                             new Fix(Act.MOVE_ALLOCATION, server.id(), "{" + body + "}"))
-                    .doubt("A move that failed may have left the guest or its disk on either host");
+                    .doubtIf(
+                            keeper == null || !neverLeft(facts, keeper),
+                            "A move that failed may have left the guest or its disk on either host");
         }
+    }
+
+    /**
+     * A move gets its destination before any compute touches the guest. One that failed with none was given up, and only
+     * Nova's own last call, which gives the allocation back, is missing.
+     */
+    private static boolean neverLeft(Facts facts, Migration keeper) {
+        Instant givenUp = keeper.updatedAt();
+        return givenUp != null
+                && facts.dossier().migrations().stream()
+                        .allMatch(move -> (move.hasFailed() && move.destination() == null)
+                                || (!move.isUnderWay()
+                                        && move.updatedAt() != null
+                                        && move.updatedAt().isBefore(givenUp)));
     }
 
     private static String consumer(

@@ -108,7 +108,8 @@ final class ServerRules {
                         "The guest stopped or never started, and Nova's record does not say so")
                 .about(server);
         if (spied) {
-            draft.spied("The spy on %s sees no such guest".formatted(server.host()));
+            draft.spied("The spy on %s sees no such guest".formatted(server.host()))
+                    .detail(Audit.NO_GUEST_ON, String.valueOf(server.host()));
         } else {
             draft.read("Its power state is shut down");
         }
@@ -133,7 +134,13 @@ final class ServerRules {
                             "Stop %s, so that it shows as SHUTOFF".formatted(name),
                             Fix.of(Act.STOP, server.id()));
         }
-        return draft.doubt("Only its owner knows whether it should run")
+        // With no failure on record, it was a person who cleared the task.
+        boolean asked = action != null
+                && action.name().equals("stop")
+                && server.projectId().equals(action.projectId())
+                && action.steps().stream().anyMatch(ServerAction.Step::failed);
+        return draft.doubtIf(!asked, "Only its owner knows whether it should run")
+                .doubtIf(asked && server.locked(), "The server is locked")
                 .doubtIf(!spied, STALE)
                 .advise(
                         "Stop the server to make its state true, or reboot it hard to have it run. Nova refuses to start one that is ACTIVE.");

@@ -45,7 +45,11 @@ final class VolumeRules {
     static Optional<ServerVolumes> idleSide(Facts facts, String serverId) {
         return facts.dossier().attachedTo().stream()
                 .filter(side -> side.serverId().equals(serverId) && isIdle(facts, side.snapshot()))
-                .filter(side -> side.actions().stream().allMatch(action -> isOver(facts, action)))
+                // The fault that failed an attach may also keep Nova from recording its end.
+                .filter(side -> side.actions().stream()
+                        .allMatch(action -> isOver(facts, action)
+                                || (facts.isForgottenBy(serverId)
+                                        && action.name().equals("attach_volume"))))
                 .findFirst();
     }
 

@@ -26,6 +26,7 @@ import org.tiercel.core.audit.Mending;
 import org.tiercel.core.audit.Seen;
 import org.tiercel.core.cloud.Allocation;
 import org.tiercel.core.cloud.Server;
+import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.cloud.ServerAction.Step;
 
 /** Each fault gives one flaw, and says whether its mending may run unasked. */
@@ -85,6 +86,22 @@ class FlawsTest {
                         crashedMigration().seen(new Seen(null, List.of("b"), null)),
                         "allocation-misplaced"),
                 argumentSet(
+                        "a move that was given up while Placement was down",
+                        givenUp(null).holds("s1", "rp-b"),
+                        "allocation-misplaced: move-allocation s1 unasked"),
+                argumentSet(
+                        "... before the scheduler's claim",
+                        givenUp(null),
+                        "allocation-misplaced: move-allocation s1 unasked"),
+                argumentSet(
+                        "... after a compute had it",
+                        givenUp("b"),
+                        "allocation-misplaced: move-allocation s1 proposed"),
+                argumentSet(
+                        "... and a later one that a compute had",
+                        givenUp(null).moved("resize", "error", "a", "b", 30),
+                        "allocation-misplaced: move-allocation s1 proposed"),
+                argumentSet(
                         "an allocation on two hosts",
                         healthy().holds("s1", "rp-b"),
                         "allocation-misplaced: move-allocation s1 proposed"),
@@ -108,8 +125,16 @@ class FlawsTest {
                         "attachment-orphaned: delete-attachment at-1 proposed"),
                 argumentSet(
                         "an attachment only in Cinder",
-                        healthy().volume("reserved", 60).attachment("s1", null).seen(FORGOTTEN),
+                        healthy().volume("in-use", 60).attachment("s1", "a").seen(FORGOTTEN),
                         "attachment-disputed: delete-attachment at-1 proposed"),
+                argumentSet(
+                        "a reservation only in Cinder",
+                        healthy().volume("reserved", 60).attachment("s1", null),
+                        "attachment-disputed: delete-attachment at-1 proposed"),
+                argumentSet(
+                        "the reservation of an attach that failed",
+                        healthy().volume("reserved", 60).attachment("s1", null).seen(FORGOTTEN),
+                        "attachment-disputed: delete-attachment at-1 unasked"),
                 argumentSet(
                         "an attachment only in Nova",
                         healthy().volume("available", 60).novaHasVolume(),
@@ -173,6 +198,26 @@ class FlawsTest {
                         healthy().seen(NO_GUEST),
                         "active-without-guest: stop s1 proposed"),
                 argumentSet(
+                        "... after a stop that failed",
+                        stopped("p1", true, true),
+                        "active-without-guest: stop s1 unasked"),
+                argumentSet(
+                        "... whose end is not recorded",
+                        stopped("p1", false, false),
+                        "active-without-guest: stop s1 proposed"),
+                argumentSet(
+                        "... that another project asked for",
+                        stopped("p2", true, true),
+                        "active-without-guest: stop s1 proposed"),
+                argumentSet(
+                        "... by Nova's word alone",
+                        stopped("p1", true, true).seen(Seen.NOTHING).power(Server.Power.SHUTDOWN),
+                        "active-without-guest: stop s1 proposed"),
+                argumentSet(
+                        "... after a stop that worked, and a reset",
+                        stopped("p1", true, false),
+                        "active-without-guest: stop s1 proposed"),
+                argumentSet(
                         "ACTIVE after a lost start",
                         healthy().power(Server.Power.SHUTDOWN).asked("start", "p1", 60),
                         "active-without-guest: hard-reboot s1 proposed"),
@@ -180,6 +225,16 @@ class FlawsTest {
                         "ACTIVE, with its guest elsewhere",
                         healthy().seen(new Seen(null, List.of("b"), "a")),
                         "active-without-guest"));
+    }
+
+    private static Sketch stopped(String project, boolean finished, boolean failed) {
+        return healthy()
+                .seen(NO_GUEST)
+                .asked("stop", project, 60, new ServerAction.Step("compute_stop_instance", "a", finished, failed));
+    }
+
+    private static Sketch givenUp(String destination) {
+        return bare().holds("m1", "rp-a").moved("resize", "error", "a", destination, 60);
     }
 
     @ParameterizedTest

@@ -137,7 +137,8 @@ final class Sketch {
     }
 
     Sketch moved(String type, String status, String from, String to, long age) {
-        return change(sketch -> migrations.add(new Migration("m1", "s1", type, status, from, to, ago(age))));
+        return change(sketch ->
+                migrations.add(new Migration("m" + (migrations.size() + 1), "s1", type, status, from, to, ago(age))));
     }
 
     Sketch port(String device, String owner, long age) {

@@ -8,7 +8,7 @@ pass: compute-1.pass
 # Nova's name for this host. With a pass, it is the pass's.
 #host: compute-1
 
-#data-dir: /var/lib/tiercel/spy/compute-1
+#data-dir: /var/lib/tiercel-spy/spy/compute-1
 
 # Where other spies probe this one, and the addresses at which they are told to.
 #listen: 0.0.0.0:9475

@@ -61,13 +61,13 @@ record TopicKeeper(Kafka kafka, Admin admin) {
         if (!missing.isEmpty()) {
             create(missing, replicasOnceBrokersHaveJoined());
         }
-        if (missing.size() < Topic.ALL.size()) {
-            try {
+        try {
+            if (missing.size() < Topic.ALL.size()) {
                 fillInSettings();
-                shortfall().ifPresent(text -> LOG.warn("{}. Add replicas with kafka-reassign-partitions.sh", text));
-            } catch (ExecutionException e) {
-                LOG.warn("Kafka does not let the settings of the topics be checked or set: {}", Words.cause(e));
             }
+            shortfall().ifPresent(text -> LOG.warn("{}. Add replicas with kafka-reassign-partitions.sh", text));
+        } catch (ExecutionException e) {
+            LOG.warn("Kafka does not let the settings of the topics be checked or set: {}", Words.cause(e));
         }
     }
 

@@ -49,7 +49,7 @@ public final class RestoreCommand implements Callable<Integer> {
             requireRoom(settings.dataDir(), archive.size());
             DataFolder.fill(settings.dataDir(), folder -> fill(folder, archive, settings));
             out.println(Words.printable("Restored " + settings.dataDir()
-                    + ". Revoke again any host that you have revoked since the backup."));
+                    + ". Revoke or renew again any host that you have revoked or renewed since the backup."));
             mismatch("Kafka", archive.holds("kafka"), settings.kafka()).ifPresent(out::println);
             mismatch("ZooKeeper", archive.holds("zookeeper"), settings.zookeeper())
                     .ifPresent(out::println);

@@ -189,16 +189,25 @@ public final class DataFolder implements AutoCloseable {
         lock.truncate(0).write(ByteBuffer.wrap((ProcessHandle.current().pid() + "\n").getBytes(UTF_8)));
     }
 
+    /** Says that it holds this release's format, so that older ones refuse it. Call it before anything is stored. */
+    public void stamp() throws IOException {
+        var file = resolve(FORMAT_FILE);
+        if (Files.exists(file) && beginning(file).equals(String.valueOf(FORMAT))) {
+            return;
+        }
+        var draft = Files.writeString(
+                resolve("format.new"),
+                FORMAT + "\n",
+                StandardOpenOption.CREATE,
+                StandardOpenOption.TRUNCATE_EXISTING,
+                StandardOpenOption.SYNC);
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    }
+
     private void checkFormat() throws IOException, BadInput {
         var file = resolve(FORMAT_FILE);
         if (!Files.exists(file)) {
-            var draft = Files.writeString(
-                    resolve("format.new"),
-                    FORMAT + "\n",
-                    StandardOpenOption.CREATE,
-                    StandardOpenOption.TRUNCATE_EXISTING,
-                    StandardOpenOption.SYNC);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            stamp();
         }
         String found = beginning(file);
         if (!found.matches("[1-9][0-9]{0,8}")) {

@@ -16,11 +16,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.app.cluster.Cluster;
+import org.tiercel.app.cluster.FormatRegister;
 import org.tiercel.app.cluster.KeyRegister;
 import org.tiercel.app.cluster.Presence;
 import org.tiercel.app.cluster.Roll;
 import org.tiercel.app.cluster.Seat;
 import org.tiercel.app.cluster.SharedKeys;
+import org.tiercel.bus.Wire;
+import org.tiercel.core.BadInput;
 import org.tiercel.core.Member;
 import org.tiercel.core.Member.Role;
 import org.tiercel.core.Words;
@@ -64,10 +67,11 @@ final class Node {
     }
 
     /** Call it once the topics and the keys exist. */
-    void join(Watch.Means means, int replicas, Parts parts) throws IOException {
+    void join(Watch.Means means, int replicas, Parts parts) throws BadInput, IOException, InterruptedException {
         if (alone) {
             parts.add(duty).always(means);
         } else {
+            requireFormat();
             keys = new SharedKeys(means.wiring().settings().dataDir())::fingerprints;
             parts.add(roll).join(this::presence);
         }
@@ -90,6 +94,25 @@ final class Node {
             parts.add(Worker.start("comparing the keys", Duration.ofMillis(250), this::standIfTheKeysAgree));
         }
         parts.add(reconciler::resign);
+    }
+
+    private void requireFormat() throws BadInput, InterruptedException {
+        while (true) {
+            Optional<String> objection;
+            try {
+                objection = FormatRegister.objection(reconciler.zookeeper(), Wire.FORMAT);
+            } catch (InterruptedException e) {
+                throw e;
+            } catch (Exception e) {
+                waitsFor(() -> List.of("ZooKeeper at " + stores.zookeeper().connectString() + ": " + Words.cause(e)));
+                Thread.sleep(1000);
+                continue;
+            }
+            if (objection.isPresent()) {
+                throw new BadInput(objection.get());
+            }
+            return;
+        }
     }
 
     private void standIfTheKeysAgree() throws Exception {

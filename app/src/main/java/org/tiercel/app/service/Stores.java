@@ -33,6 +33,7 @@ record Stores(DataFolder data, TrustFolder trust, Kafka kafka, Publisher publish
     static Stores open(Settings settings, String cloud, Parts parts)
             throws BadInput, IOException, InterruptedException {
         var data = parts.add(DataFolder.open(settings.dataDir()));
+        data.stamp();
         String servers = settings.kafka();
         String connect = settings.zookeeper();
         var external = settings.external();

@@ -29,7 +29,6 @@ final class RepairSettings {
     private static String danger(RepairKind kind) {
         return switch (kind) {
             case RELEASE_FLOATING_IP -> "another project may get the address";
-            case MOVE_ALLOCATION -> "a move that failed may have left the guest on either host";
             default -> "it deletes a server that nobody asked to delete";
         };
     }

@@ -227,7 +227,7 @@ public final class SpySettingsReader {
                 .or(() -> variable("XDG_STATE_HOME").map(state -> state.resolve("tiercel")))
                 .orElse(
                         "root".equals(System.getProperty("user.name"))
-                                ? Path.of("/var/lib/tiercel")
+                                ? Path.of("/var/lib/tiercel-spy")
                                 : home.resolve(".local/state/tiercel").toAbsolutePath());
     }
 

@@ -72,6 +72,19 @@ class ClusterTest {
     }
 
     @Test
+    void aMemberOfAnOlderFormatMayNotJoin(@TempDir Path folder) throws Exception {
+        try (var server = EmbeddedZooKeeper.start(folder);
+                var zookeeper = new Ensemble(server.connectString(), "tiercel").connect()) {
+            zookeeper.blockUntilConnected();
+            assertThat(FormatRegister.objection(zookeeper, 1)).isEmpty();
+            assertThat(FormatRegister.objection(zookeeper, 1)).isEmpty();
+            assertThat(FormatRegister.objection(zookeeper, 2)).isEmpty();
+
+            assertThat(FormatRegister.objection(zookeeper, 1).orElseThrow()).contains("format 2; this one reads 1");
+        }
+    }
+
+    @Test
     void onlyTheFirstKeysOrThoseBroughtOnPurposeMayLead(@TempDir Path folder) throws Exception {
         var other = Map.of("stack-key", "other", "trust/master", "2");
         try (var server = EmbeddedZooKeeper.start(folder);

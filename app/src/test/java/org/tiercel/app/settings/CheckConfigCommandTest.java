@@ -29,7 +29,7 @@ class CheckConfigCommandTest {
                         "is valid",
                         "lab (user ann",
                         "mq:5672/, topic tiercel",
-                        "propose: delete-build-request, release-floating-ip, move-allocation, restore-stack;")
+                        "propose: delete-build-request, release-floating-ip, restore-stack;")
                 .doesNotContain("hunter2");
         assertThat(err.toString()).startsWith("warning: fencing lists no host").hasLineCount(1);
     }

@@ -208,7 +208,6 @@ class SettingsReaderTest {
             repairs: {default: [auto]}                       | must be a single value
             repairs: {delete-build-request: auto}            | cannot be auto
             repairs: {release-floating-ip: auto}             | cannot be auto
-            repairs: {move-allocation: auto}                 | cannot be auto
             http: {listen: "0.0.0.0:9474"}                   | anyone who reached it
             http: {listen: "[::]:9474"}                      | anyone who reached it
             http: {listen: "127.0.0.1.example.org:9474"}     | must have an IP address

@@ -187,9 +187,13 @@ public final class TrustFolder {
         change(hosts, was -> was.standing() == Standing.UNLISTED ? new Entry(0, Standing.ENROLLED) : was);
     }
 
-    /** Gives each host a new key, and so ends its old one or its revocation. */
+    /**
+     * Gives each host a new key, and so ends its old one or its revocation. The clock keeps a restored folder from
+     * giving out a key for the second time.
+     */
     public void renew(Collection<String> hosts) throws BadInput {
-        change(hosts, was -> new Entry(was.generation() + 1, Standing.ENROLLED));
+        int minutes = (int) TimeUnit.MILLISECONDS.toMinutes(System.currentTimeMillis());
+        change(hosts, was -> new Entry(Math.max(was.generation() + 1, minutes), Standing.ENROLLED));
     }
 
     public void revoke(Collection<String> hosts) throws BadInput {

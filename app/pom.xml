@@ -61,6 +61,11 @@
     </dependency>
     <dependency>
       <groupId>org.tiercel</groupId>
+      <artifactId>drill</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.tiercel</groupId>
       <artifactId>simulator</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -20,6 +20,7 @@ import org.tiercel.app.client.StackCommand;
 import org.tiercel.app.client.StatusCommand;
 import org.tiercel.app.client.TrailCommand;
 import org.tiercel.app.demo.DemoCommand;
+import org.tiercel.app.drill.DrillCommand;
 import org.tiercel.app.preflight.PreflightCommand;
 import org.tiercel.app.preflight.RightsCommand;
 import org.tiercel.app.replay.ReplayCommand;
@@ -66,6 +67,7 @@ import picocli.CommandLine.Command;
             ResumeCommand.class,
             TrailCommand.class,
             StackCommand.class,
+            DrillCommand.class,
             TokenCommand.class,
             BackupCommand.class,
             RestoreCommand.class,

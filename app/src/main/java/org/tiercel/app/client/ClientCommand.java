@@ -49,7 +49,7 @@ abstract class ClientCommand implements Callable<Integer> {
     @Override
     public final Integer call() throws InterruptedException {
         try {
-            int status = run(new ApiClient(connect()));
+            int status = run(new ApiClient(connect(url, login)));
             if (!json) {
                 suggestions.printSection(out(), "Next");
             }
@@ -71,7 +71,7 @@ abstract class ClientCommand implements Callable<Integer> {
         return false;
     }
 
-    private Connection connect() throws ClientError {
+    static Connection connect(@Nullable String url, Login login) throws ClientError {
         if (url != null) {
             return new Connection(url, "--url", login);
         }

@@ -162,6 +162,10 @@ final class Tiercel implements AutoCloseable {
     }
 
     /** {@code kill -9}. */
+    boolean isAlive() {
+        return process.isAlive();
+    }
+
     void kill() {
         process.destroyForcibly().onExit().join();
     }

@@ -123,6 +123,32 @@ class VolumeFaultsTest extends OnTheLab {
     }
 
     @Test
+    void aLostAttachAndALostDetachAreRedelivered() throws Exception {
+        configure("repairs: {default: auto, redeliver: auto}");
+        tiercel.run();
+        String server = active("web", HOST);
+        String data = available("data");
+
+        loseAttach(server, data);
+        tiercel.awaitOne("repairs", data, "note", "the volume is attached");
+        awaitShown("volume", data, "status", "in-use");
+        assertAgree(server, data);
+
+        lose(
+                HOST,
+                "detach_volume",
+                server,
+                id -> nova.call("DELETE", "/servers/" + id + "/os-volume_attachments/" + data, null));
+        tiercel.awaitOne("repairs", data, "note", "the volume is detached");
+        awaitShown("volume", data, "status", "available");
+        assertAgree(server, data);
+        assertThat(tiercel.about("repairs", data))
+                .extracting(repair -> repair.path("kind").asText())
+                .containsExactly("redeliver", "redeliver");
+        assertThat(door.changes()).isEmpty();
+    }
+
+    @Test
     void anExtendThatACrashCutShortIsFinishedOnceApproved() throws Exception {
         tiercel.run();
         String small = available("small");

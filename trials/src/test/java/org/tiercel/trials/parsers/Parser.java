@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.errors.SerializationException;
+import org.tiercel.app.settings.DrillSettingsReader;
 import org.tiercel.app.settings.SettingsReader;
 import org.tiercel.app.settings.SpyArguments;
 import org.tiercel.app.settings.SpySettingsReader;
@@ -23,6 +24,9 @@ import org.tiercel.core.BadInput;
 import org.tiercel.core.Durations;
 import org.tiercel.core.Event;
 import org.tiercel.core.stack.Stacks;
+import org.tiercel.drill.Folder;
+import org.tiercel.drill.plan.Plan;
+import org.tiercel.drill.wire.FrameInputs;
 import org.tiercel.ingest.BusInputs;
 import org.tiercel.ingest.Recording;
 import org.tiercel.openstack.AnswerInputs;
@@ -60,7 +64,13 @@ enum Parser {
     COMMAND_LINE,
     HTTP_BODY,
     HTTP_QUERY,
-    CLOUD_ANSWER;
+    CLOUD_ANSWER,
+    DRILL_SETTINGS,
+    DRILL_PLAN,
+    AMQP_FRAMES;
+
+    private static final String STAGING =
+            "clouds: {staging: {auth: {auth_url: 'http://127.0.0.1:1/v3', username: u, password: p, project_name: p}}}";
 
     /**
      * Fails unless the input is read, or is refused with a message that a terminal can show.
@@ -140,6 +150,20 @@ enum Parser {
             case HTTP_BODY -> HttpInputs.body(input);
             case HTTP_QUERY -> HttpInputs.query(text);
             case CLOUD_ANSWER -> AnswerInputs.answer(text);
+            case DRILL_SETTINGS -> {
+                Path clouds = Files.writeString(folder.resolve("clouds.yaml"), STAGING);
+                yield DrillSettingsReader.read(
+                                Files.write(folder.resolve("drill.yaml"), input),
+                                Map.of("OS_CLIENT_CONFIG_FILE", clouds.toString()))
+                        != null;
+            }
+            case DRILL_PLAN -> {
+                Plan plan = Folder.plansIn(List.of(Files.write(folder.resolve("plan.json"), input)))
+                        .get(0);
+                assertThat(plan.id()).as("it names a file").matches("[a-z0-9-]+");
+                yield !plan.describe().isEmpty();
+            }
+            case AMQP_FRAMES -> FrameInputs.frames(input);
         };
     }
 

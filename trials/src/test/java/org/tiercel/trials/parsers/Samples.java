@@ -91,7 +91,21 @@ final class Samples {
             case HTTP_QUERY ->
                 List.of("limit=2&cursor=aXRlbXMgYQ", "limit=1&since=2026-12-25T10%3A15%3A02.114Z&kind=stuck-request");
             case CLOUD_ANSWER -> own("answers.jsonl").lines().toList();
+            case DRILL_SETTINGS -> List.of(file("docs/examples/drill.yaml"));
+            case DRILL_PLAN -> List.of(own("plan.json"));
+            case AMQP_FRAMES ->
+                List.of(
+                        frame(1, "\0<\0(\0\0\4nova\12compute.c1\0")
+                                + frame(2, "\0<" + "\0".repeat(9) + "\2\0\0")
+                                + frame(3, "{}"),
+                        frame(1, "\0<\0<\3tag" + "\0".repeat(7) + "\1\0\4nova\0"),
+                        frame(8, ""));
         };
+    }
+
+    /** Short enough for each byte to be a character. */
+    private static String frame(int type, String payload) {
+        return (char) type + "\0\1\0\0\0" + (char) payload.length() + payload + ".";
     }
 
     /** One of each kind, out of its envelope so that changes reach its fields. */

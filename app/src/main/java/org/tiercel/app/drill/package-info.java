@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.app.drill;
+
+import org.jspecify.annotations.NullMarked;

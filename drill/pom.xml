@@ -1,0 +1,35 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.tiercel</groupId>
+    <artifactId>tiercel</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>drill</artifactId>
+  <description>Injects faults along the messages of a request, and scores the outcome.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.tiercel</groupId>
+      <artifactId>bus</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.tiercel</groupId>
+      <artifactId>openstack</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.tiercel</groupId>
+      <artifactId>oslo</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-http</artifactId>
+    </dependency>
+  </dependencies>
+</project>

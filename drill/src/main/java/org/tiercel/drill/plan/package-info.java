@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.drill.plan;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.drill.score;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.drill.trial;
+
+import org.jspecify.annotations.NullMarked;

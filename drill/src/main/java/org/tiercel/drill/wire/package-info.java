@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.drill.wire;
+
+import org.jspecify.annotations.NullMarked;

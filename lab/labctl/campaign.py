@@ -1,0 +1,138 @@
+"""A drill on the lab from nothing: each plan on stock OpenStack, and then with Tiercel on auto and its spies."""
+
+import argparse
+import contextlib
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import urllib.request
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from . import LabError, cloud, drill, processes, spies
+from .api import DIRECT
+from .layout import BUS_URL, ETC, HOME, LAUNCHER, PORTS
+
+MARK = "lab-campaign"  # A folder that has this file may be emptied.
+URL = f"http://127.0.0.1:{PORTS['tiercel']}"
+# A campaign is one failure after another, which is what the brake and the limit on restarts are there to stop.
+TIERCEL = {
+    "cloud": "lab",
+    "bus": {"urls": [BUS_URL]},
+    "api": {"list-every": "30s"},
+    "data-dir": "tiercel-data",
+    "http": {"listen": URL.removeprefix("http://")},
+    "repairs": {
+        "default": "auto",
+        "redeliver": "auto",
+        "brake": {"requests": 1000, "services": 1000},
+        "restarts": {"limit": 1000, "window": "1m"},
+    },
+}
+
+
+def start(folder: Path, *arguments: object, output: IO[Any] = sys.stderr) -> "subprocess.Popen[bytes]":
+    variables = {name: value for name, value in os.environ.items() if not name.startswith("OS_")}
+    variables["OS_CLIENT_CONFIG_FILE"] = str(ETC / "clouds.yaml")
+    command = [str(word) for word in (LAUNCHER, *arguments)]
+    errors = sys.stderr if output is sys.stdout else output
+    return subprocess.Popen(command, cwd=folder, env=variables, stdout=output, stderr=errors, start_new_session=True)
+
+
+@contextlib.contextmanager
+def stopped_afterwards(process: "subprocess.Popen[bytes]") -> Iterator["subprocess.Popen[bytes]"]:
+    try:
+        yield process
+    finally:
+        process.terminate()
+        process.wait()
+
+
+def step(folder: Path, name: str, *arguments: object) -> None:
+    with stopped_afterwards(start(folder, "drill", name, "--dir=.", *arguments)) as process:
+        if process.wait() != 0:
+            raise LabError(f"tiercel drill {name} failed. The same command with --resume goes on from here.")
+
+
+def is_ready(process: "subprocess.Popen[bytes]", log: Path) -> bool:
+    if process.poll() is not None:
+        raise LabError(f"Tiercel exited. See {log}.")
+    try:
+        with DIRECT.open(urllib.request.Request(f"{URL}/-/ready"), timeout=5):
+            return True
+    except OSError:
+        return False
+
+
+def with_tiercel(folder: Path) -> None:
+    config, log = folder / "tiercel.yaml", folder / "tiercel.log"
+    shutil.rmtree(folder / "tiercel-data", ignore_errors=True)
+    config.write_text(json.dumps(TIERCEL, indent=2))
+    spies.enrol(config, door=True)
+    with open(log, "ab") as output, stopped_afterwards(start(folder, "run", output=output)) as process:
+        processes.wait_for("Tiercel to be ready", lambda: is_ready(process, log))
+        spies.start()
+        try:
+            step(folder, "run", "--consent=lab", "--with-tiercel", f"--url={URL}")
+        finally:
+            spies.stop()
+
+
+def is_done(folder: Path, arm: str) -> bool:
+    return all((folder / "results" / arm / plan.name).exists() for plan in (folder / "plans").glob("*.json"))
+
+
+def campaign(folder: Path, resume: bool, choice: list[str]) -> None:
+    if not resume:
+        for made in ("graphs", "plans", "results"):
+            shutil.rmtree(folder / made, ignore_errors=True)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / MARK).touch()
+    (folder / "journal.json").unlink(missing_ok=True)  # The reset undoes it all.
+    (folder / "drill.yaml").write_text(json.dumps(drill.settings(), indent=2))
+    with contextlib.redirect_stdout(sys.stderr):
+        cloud.reset()
+    if not (folder / "plans").exists():
+        step(folder, "record", "--consent=lab", *requests(choice))
+    step(folder, "plan", *choice)
+    step(folder, "run", "--consent=lab")
+    if not is_done(folder, "tiercel"):
+        with_tiercel(folder)
+
+
+def requests(choice: list[str]) -> list[str]:
+    return [name for word in choice if word.startswith("--request=") for name in word.partition("=")[2].split(",")]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="campaign", description=__doc__)
+    parser.add_argument("--sample", type=int, default=150, metavar="N", help="how many plans; default: 150")
+    parser.add_argument("--seed", type=int, default=1, metavar="S", help="chooses them; default: 1")
+    for name in ("request", "fault", "victim"):
+        parser.add_argument(f"--{name}", metavar="NAMES", help="as for `tiercel drill plan`")
+    parser.add_argument("--dir", type=Path, help="for plans, results and the report; default: in $LAB_HOME")
+    parser.add_argument("--resume", action="store_true", help="keep the results that the folder has")
+    options = vars(parser.parse_args())
+    if options["sample"] < 1:
+        parser.error("--sample must be 1 or more")
+    folder = (options.pop("dir") or HOME / f"campaign-{options['seed']}").resolve()
+    resume = options.pop("resume")
+    if any(folder.glob("*")) and not (folder / MARK).exists():
+        parser.error(f"{folder} holds files that no campaign made. Give --dir a new or an empty folder")
+    was_up = processes.pid_of("mariadb") is not None
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        campaign(folder, resume, [f"--{name}={value}" for name, value in options.items() if value is not None])
+    except LabError as error:
+        sys.exit(f"campaign: {error}")
+    except KeyboardInterrupt:
+        sys.exit("campaign: stopped. The same command with --resume goes on from here.")
+    finally:
+        # Tiercel may have been stopped between disabling a compute and enabling it.
+        cloud.reset() if was_up else cloud.down()
+    start(folder, "drill", "score", f"--dir={folder}").wait()
+    sys.exit(start(folder, "drill", "score", "--dir=.", "--json", output=sys.stdout).wait())

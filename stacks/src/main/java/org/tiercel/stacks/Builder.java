@@ -16,6 +16,8 @@ import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Words;
 import org.tiercel.core.cloud.CloudException;
@@ -34,6 +36,8 @@ import org.tiercel.stacks.template.Part;
  * looked for by its mark, and asked for again only once it has not turned up for a while.
  */
 record Builder(PlainCalls cloud, Observed observed, Passes passes, BooleanSupplier leads, InstantSource clock) {
+    private static final Logger LOG = LoggerFactory.getLogger(Builder.class);
+
     static final Duration TURNS_UP_WITHIN = Duration.ofSeconds(40);
     static final Duration PATIENCE = Duration.ofHours(1);
 
@@ -202,6 +206,13 @@ record Builder(PlainCalls cloud, Observed observed, Passes passes, BooleanSuppli
         if (left.isEmpty()) {
             if (made.id() != null || made.attempts() == 0 || hasPassed(TURNS_UP_WITHIN, made)) {
                 observed.remove(revision.stack(), made);
+                if (revision.retained().contains(made.mark()) && !ids.isEmpty()) {
+                    LOG.info(
+                            "{} has left the stack {}, and stays in the cloud: {}",
+                            Words.printable(made.name()),
+                            revision.stack(),
+                            Words.printable(String.join(", ", ids)));
+                }
             }
             return;
         }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,7 @@ import org.tiercel.bus.Json;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.stack.StackPlan;
+import org.tiercel.core.stack.StackView;
 import org.tiercel.openstack.PlainCalls;
 import org.tiercel.stacks.drivers.Driver;
 import org.tiercel.stacks.drivers.Lookup;
@@ -40,7 +42,10 @@ record Planner(PlainCalls cloud, TopologyLog log, Tally tally, Observed observed
     private static final int LARGEST_USER_DATA = 49_000;
 
     private static final String HELD =
-            Standing.HELD + ". Nothing will be deleted, and what is made may stand in the cloud already.";
+            StackView.HELD + ". No resource will be deleted, and what is made may stand in the cloud already."
+                    + " What is kept gets this template's properties and rules, in place of any later ones.";
+
+    private static final String RETAINED = "it is retained in the cloud";
 
     static final String GONE = "it is gone";
 
@@ -57,14 +62,14 @@ record Planner(PlainCalls cloud, TopologyLog log, Tally tally, Observed observed
         for (Part part : template.parts()) {
             Optional<String> why =
                     aim == Revision.Aim.BY_HEAT ? Optional.of("") : whyNew(part, old, reasons.keySet(), names);
-            if (why.isEmpty() && held && observed.of(old, part.name()).isEmpty()) {
-                // One may stand under the old mark, and must not be taken for the new one.
-                why = Optional.of("Tiercel has no record of it");
+            if (why.isEmpty() && held) {
+                why = whyUnsure(observed.of(old, part.name()).orElse(null));
             }
             why.ifPresent(reason -> reasons.put(part.name(), reason));
             marks.put(part.name(), why.isPresent() ? Vault.newMark() : old.mark(part.name()));
         }
         var draft = old.next(clock.instant(), aim, template, marks, observed.of(stack))
+                .numbered(tally.nextNumber(stack))
                 .sparing(held ? observed.of(stack) : List.of());
         for (Part part : template.parts()) {
             Made made = observed.of(draft, part.name()).orElse(null);
@@ -80,7 +85,15 @@ record Planner(PlainCalls cloud, TopologyLog log, Tally tally, Observed observed
         var notes = Stream.of(held ? List.of(HELD) : List.<String>of(), template.notes(), placed.notes())
                 .flatMap(List::stream)
                 .toList();
-        return new Planned(next, new StackPlan(stack, changes(old, next, reasons), notes), lookup);
+        return new Planned(next, new StackPlan(stack, changes(old, next, reasons, held), notes), lookup);
+    }
+
+    /** With no record, one may stand under the old mark, and must not be taken for the new one. */
+    private static Optional<String> whyUnsure(@Nullable Made made) {
+        if (made == null) {
+            return Optional.of("Tiercel has no record of it");
+        }
+        return made.stage() == Made.Stage.DELETING ? Optional.of("a lost revision was deleting it") : Optional.empty();
     }
 
     /** Empty where the resource can stay. */
@@ -254,7 +267,7 @@ record Planner(PlainCalls cloud, TopologyLog log, Tally tally, Observed observed
                         name + " has a constraint now, and is on no host yet. Wait until it has been built."));
     }
 
-    private List<StackPlan.Change> changes(Revision old, Revision next, Map<String, String> reasons)
+    private List<StackPlan.Change> changes(Revision old, Revision next, Map<String, String> reasons, boolean held)
             throws CloudException {
         var changes = new ArrayList<StackPlan.Change>();
         for (Part part : next.template().parts()) {
@@ -274,7 +287,7 @@ record Planner(PlainCalls cloud, TopologyLog log, Tally tally, Observed observed
                     part.type(),
                     action,
                     why != null ? why : String.join(", ", changed),
-                    action == StackPlan.Action.REPLACE && losesData(old, requireNonNull(before)),
+                    action == StackPlan.Action.REPLACE && !held && losesData(old, requireNonNull(before)),
                     seat == null ? null : seat.site()));
         }
         for (Part part : old.template().parts()) {
@@ -283,11 +296,16 @@ record Planner(PlainCalls cloud, TopologyLog log, Tally tally, Observed observed
                         part.name(),
                         part.type(),
                         StackPlan.Action.DELETE,
-                        next.retained().contains(old.mark(part.name())) ? "it is retained in the cloud" : "",
-                        losesData(old, part),
+                        held || next.retained().contains(old.mark(part.name())) ? RETAINED : "",
+                        !held && losesData(old, part),
                         null));
             }
         }
+        observed.of(old.stack()).stream()
+                .filter(made -> held && !old.marks().containsValue(made.mark()))
+                .sorted(Comparator.comparing(Made::name))
+                .forEach(made -> changes.add(new StackPlan.Change(
+                        made.name(), made.type(), StackPlan.Action.DELETE, RETAINED, false, null)));
         return changes;
     }
 

@@ -72,6 +72,10 @@ record Revision(
         return new Revision(stack, number, at, aim, template, marks, seats, kept);
     }
 
+    Revision numbered(int other) {
+        return new Revision(stack, other, at, aim, template, marks, seats, retained);
+    }
+
     Revision seated(Map<String, Seat> places) {
         return new Revision(stack, number, at, aim, template, marks, places, retained);
     }

@@ -155,7 +155,7 @@ public final class StackService implements Stacks {
                 throw new Refusal(Refusal.Why.WRONG_STATE, "the stack has been revised since");
             }
             if (!tally.agrees(name)) {
-                throw new Refusal(Refusal.Why.WRONG_STATE, Standing.HELD);
+                throw new Refusal(Refusal.Why.WRONG_STATE, StackView.HELD);
             }
             var planned = planner.plan(name, latest.template(), Revision.Aim.UP);
             if (planned.revision().marks().equals(latest.marks())) {
@@ -200,6 +200,7 @@ public final class StackService implements Stacks {
             }
             tally.append(log.of(name)
                     .next(means.clock().instant(), Revision.Aim.DOWN, Template.EMPTY, Map.of(), observed.of(name))
+                    .numbered(tally.nextNumber(name))
                     .sparing(tally.agrees(name) ? List.of() : observed.of(name)));
             return standing(log.of(name)).view();
         });

@@ -27,8 +27,6 @@ import org.tiercel.stacks.template.SoftwareGraph;
 /** One stack at one moment, as people are shown it. Nothing here repeats a hidden parameter or a secret value. */
 final class Standing {
 
-    static final String HELD = "Kafka and ZooKeeper disagree on its revision, as they do when only one is restored";
-
     final Revision revision;
 
     /** Whether it is left alone, since the stores disagree. */
@@ -54,18 +52,23 @@ final class Standing {
         observed.of(revision.stack()).stream()
                 .filter(made -> !wanted.contains(made.mark()))
                 .sorted(Comparator.comparing(Made::name))
-                .forEach(made -> resources.add(
-                        made.hasFailedIn(revision)
-                                ? resource(made, Stage.FAILED, made.note())
-                                : resource(
-                                        made,
-                                        Stage.DELETING,
-                                        orchestrator.obstacle(made.mark()).orElse(""))));
-        if (now.isAfter(revision.at().plus(Builder.PATIENCE))
+                .forEach(made -> resources.add(unwanted(made, orchestrator)));
+        if (!held
+                && now.isAfter(revision.at().plus(Builder.PATIENCE))
                 && in(Stage.FAILED).isEmpty()
                 && revision.aim() != Revision.Aim.BY_HEAT) {
             resources.replaceAll(Standing::overdue);
         }
+    }
+
+    private StackView.Resource unwanted(Made made, Orchestrator orchestrator) {
+        if (held) {
+            return resource(made, Stage.DRIFTED, "Kafka's revision does not have it");
+        }
+        return made.hasFailedIn(revision)
+                ? resource(made, Stage.FAILED, made.note())
+                : resource(
+                        made, Stage.DELETING, orchestrator.obstacle(made.mark()).orElse(""));
     }
 
     /** It is still tried, and recovers by itself if it can. One that only waits for another is not at fault. */
@@ -194,7 +197,7 @@ final class Standing {
                 revision.stack(),
                 revision.number(),
                 state(),
-                held ? HELD : note,
+                held ? StackView.HELD : note,
                 revision.aim() == Revision.Aim.BY_HEAT,
                 revision.at(),
                 resources,

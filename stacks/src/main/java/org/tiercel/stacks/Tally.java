@@ -3,6 +3,7 @@ package org.tiercel.stacks;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,9 +48,20 @@ final class Tally {
         Stamp stamp = Stamp.of(latest);
         return counts.get(stack)
                 .map(count -> stamp.equals(count.built()) || stamp.equals(count.next()))
-                .orElseGet(() -> latest.marks().isEmpty()
-                        || latest.aim() == Revision.Aim.BY_HEAT
-                        || !observed.of(stack).isEmpty());
+                .orElseGet(() -> latest.marks().isEmpty() || latest.aim() == Revision.Aim.BY_HEAT);
+    }
+
+    /** Above any that either store has known, since a record names the revision in which it failed. */
+    synchronized int nextNumber(String stack) {
+        int latest = log.of(stack).number();
+        return 1
+                + (agrees(stack)
+                        ? latest
+                        : counts.get(stack).stream()
+                                .flatMap(count -> Stream.of(count.built(), count.next()))
+                                .filter(Objects::nonNull)
+                                .mapToInt(Stamp::number)
+                                .reduce(latest, Math::max));
     }
 
     /** @return whether the revision may be acted on */

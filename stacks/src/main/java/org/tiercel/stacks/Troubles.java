@@ -27,9 +27,9 @@ final class Troubles {
                     standing,
                     Finding.Reason.RESOURCE_FAILED,
                     "The stack " + stack + " is left alone",
-                    List.of(Standing.HELD),
+                    List.of(StackView.HELD),
                     "Restore both from the same moment. Or run 'tiercel stack up' or 'down'. Either then deletes"
-                            + " nothing, and 'up' makes a second time what either store does not know.",
+                            + " no resource, and 'up' makes a second time what either store does not know.",
                     Map.of(),
                     now));
         }

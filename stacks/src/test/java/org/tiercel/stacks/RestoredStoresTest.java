@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
+import org.tiercel.core.stack.StackPlan;
 import org.tiercel.core.stack.StackView;
 
 /** One store goes back in time, and the other does not. */
@@ -18,7 +19,10 @@ class RestoredStoresTest extends OnAFakeCloud {
         restart();
         settle();
         assertThat(census()).isEqualTo(before);
-        assertThat(stacks.stack("shop").orElseThrow().note()).isEqualTo(Standing.HELD);
+        assertThat(stacks.stack("shop").orElseThrow().note()).isEqualTo(StackView.HELD);
+        assertThat(stacks.stack("shop").orElseThrow().resources())
+                .extracting(StackView.Resource::state)
+                .doesNotContain(StackView.Resource.Stage.DELETING, StackView.Resource.Stage.FAILED);
         assertThat(open()).singleElement().matches(finding -> finding.summary().endsWith("is left alone"));
     }
 
@@ -30,8 +34,15 @@ class RestoredStoresTest extends OnAFakeCloud {
         topic.remove(1);
 
         assertHeld();
+        assertThat(stacks.plan("shop", source(SHOP)).changes())
+                .filteredOn(change -> change.action() != StackPlan.Action.KEEP)
+                .singleElement()
+                .matches(change ->
+                        change.resource().equals("data") && change.why().contains("retained") && !change.losesData());
 
-        assertThat(up("shop", source(SHOP)).state()).isEqualTo(StackView.State.READY);
+        var recovered = up("shop", source(SHOP));
+        assertThat(recovered.state()).isEqualTo(StackView.State.READY);
+        assertThat(recovered.revision()).as("above the lost one").isEqualTo(3);
         assertThat(census()).isEqualTo(whole);
         assertThat(open()).isEmpty();
     }
@@ -71,7 +82,7 @@ class RestoredStoresTest extends OnAFakeCloud {
         var whole = census();
         topic.clear();
         assertHeld();
-        assertThat(stacks.plan("shop", source(SHOP)).notes()).anyMatch(note -> note.startsWith(Standing.HELD));
+        assertThat(stacks.plan("shop", source(SHOP)).notes()).anyMatch(note -> note.startsWith(StackView.HELD));
 
         stacks.down("shop");
         settle();
@@ -87,7 +98,7 @@ class RestoredStoresTest extends OnAFakeCloud {
         root = UUID.randomUUID().toString();
         restart();
 
-        up("shop", source(SHOP), "db", "web", "disk");
+        up("shop", source(SHOP));
         stacks.down("shop");
         settle();
 

@@ -84,15 +84,20 @@ public final class StackCommand {
         int run(ApiClient api) throws ClientError, InterruptedException {
             StackView stack = existing(api, name);
             if (!yes) {
-                confirm(
-                        System.in,
-                        stack.byHeat()
-                                ? "This ends the tokens of " + name + ", whose servers stay with Heat."
-                                : "This DELETES the %s of %s, and their data."
-                                        .formatted(Words.count(stack.resources().size(), "resource"), name),
-                        "deleted");
+                confirm(System.in, warning(stack), "deleted");
             }
             return follow(api, api.down(name));
+        }
+
+        private String warning(StackView stack) {
+            if (stack.byHeat()) {
+                return "This ends the tokens of " + name + ", whose servers stay with Heat.";
+            }
+            String what = Words.count(stack.resources().size(), "resource") + " of " + name;
+            return stack.note().equals(StackView.HELD)
+                    ? "This forgets the " + what
+                            + ", which stay in the cloud. 'tiercel stack show' lists them until then."
+                    : "This DELETES the " + what + ", and their data.";
         }
     }
 

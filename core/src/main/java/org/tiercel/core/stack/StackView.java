@@ -22,6 +22,10 @@ public record StackView(
         List<Resource> resources,
         List<Component> components,
         Map<String, String> outputs) {
+    /** The note of one that is left alone, and whose next revision deletes no resource. */
+    public static final String HELD =
+            "Kafka and ZooKeeper disagree on its revision, as they do when only one is restored";
+
     public enum State {
         BUILDING,
         STARTING,

@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.audit.Fix;
 import org.tiercel.core.cloud.Act;
@@ -89,19 +89,29 @@ final class Rest {
         return read(reply.status() == 406 ? session.exchange(call) : reply);
     }
 
-    /** Cinder cuts this list short like any other, but gives no link to the rest. */
     List<Attachment> attachments(String filter) throws CloudException {
+        var found = new ArrayList<Attachment>();
+        attachments(filter, found::add);
+        return found;
+    }
+
+    /** Cinder cuts this list short like any other, but gives no link to the rest. */
+    void attachments(String filter, Consumer<Attachment> taker) throws CloudException {
         String path = "/attachments/detail?all_tenants=1" + filter;
-        var found = new LinkedHashMap<String, Attachment>();
+        var ids = new HashSet<String>();
         String next = path;
         while (true) {
             List<Attachment> page = list(Service.BLOCK_STORAGE, next, "attachments", Rows::attachment);
-            int before = found.size();
-            page.forEach(one -> found.put(one.id(), one));
             if (page.isEmpty()) {
-                return List.copyOf(found.values());
+                return;
             }
-            if (found.size() == before) {
+            int before = ids.size();
+            for (Attachment one : page) {
+                if (ids.add(one.id())) {
+                    taker.accept(one);
+                }
+            }
+            if (ids.size() == before) {
                 throw new CloudException(Outcome.UNKNOWN, "Cinder's pages of attachments go round in a circle");
             }
             next = path + "&marker=" + Urls.escape(page.get(page.size() - 1).id());

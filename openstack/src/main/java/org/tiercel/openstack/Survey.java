@@ -112,7 +112,7 @@ final class Survey {
 
     private List<Attachment> attachments() throws CloudException {
         var rows = new Packed<>(Attachment.class);
-        rows.addAll(rest.attachments(""));
+        rest.attachments("", rows::add);
         return rows;
     }
 

@@ -34,9 +34,6 @@ final class AuditDetector {
     /** When a user powers a guest off from inside, Nova's libvirt driver waits 15 seconds before it says so. */
     private static final Duration FOR_NOVA_TO_NOTICE = Duration.ofSeconds(30);
 
-    /** One cast does not speak for them all, so it takes back no look with this wait. */
-    private static final Duration FOR_SEVERAL_ATTACHES = Patience.UNWITNESSED.minusSeconds(1);
-
     private static final int MOST_INQUIRIES = 10_000;
 
     /** What a survey may fill with old flaws. The rest is for what the bus hints at. */
@@ -90,8 +87,14 @@ final class AuditDetector {
             String id = notice.server().id();
             Subject server = Track.of(id).knowing(notice.server()).subject();
             Inquiry known = ledger.inquiries.get(Inquiry.key(server));
-            if (known != null && known.onlyWaits(Patience.UNWITNESSED)) {
-                keep(known.dueIn(FOR_SEVERAL_ATTACHES, now));
+            if (known == null) {
+                keep(Inquiry.of(server, id, now)
+                        .dueIn(Patience.UNWITNESSED, now)
+                        .hinted()
+                        .unlessCast(notice.requestId()));
+            } else if (known.attach() != null) {
+                // One cast does not speak for both.
+                keep(known.dueIn(Patience.UNWITNESSED, now));
             } else {
                 lookSoon(server, id, Patience.UNWITNESSED, now);
             }
@@ -102,7 +105,8 @@ final class AuditDetector {
                     .map(id -> Inquiry.key(Track.of(id).subject()))
                     .filter(key -> ledger.inquiries
                             .find(key)
-                            .filter(known -> known.onlyWaits(Patience.UNWITNESSED))
+                            .filter(known ->
+                                    known.attach() != null && known.attach().equals(step.requestId()))
                             .isPresent())
                     .ifPresent(ledger.inquiries::remove);
         }

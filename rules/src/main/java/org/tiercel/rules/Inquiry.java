@@ -16,6 +16,7 @@ import org.tiercel.core.Words;
  * @param readAt when its latest dossier was read
  * @param first the look that the next one may confirm
  * @param early whether the next look follows a hint so closely that a flaw may be too young to count
+ * @param attach the request whose cast makes the look needless; null where anything else calls for it
  */
 record Inquiry(
         Subject subject,
@@ -25,7 +26,8 @@ record Inquiry(
         int tries,
         Instant readAt,
         @Nullable Look first,
-        boolean early) {
+        boolean early,
+        @Nullable String attach) {
     private static final long SHORTEST_PAUSE = 15;
     private static final long LONGEST_PAUSE = 3600;
 
@@ -36,7 +38,7 @@ record Inquiry(
     }
 
     static Inquiry of(Subject subject, @Nullable String serverId, Instant now) {
-        return new Inquiry(subject, serverId, now, 0, 0, Instant.EPOCH, null, false);
+        return new Inquiry(subject, serverId, now, 0, 0, Instant.EPOCH, null, false, null);
     }
 
     Instant dueAt() {
@@ -44,24 +46,23 @@ record Inquiry(
     }
 
     Inquiry dueIn(Duration wait, Instant now) {
-        return new Inquiry(subject, serverId, now, wait.toSeconds(), 0, readAt, first, early);
+        return new Inquiry(subject, serverId, now, wait.toSeconds(), 0, readAt, first, early, null);
     }
 
-    /** Whether it began with this wait, and nothing has called for a look since. */
-    boolean onlyWaits(Duration wait) {
-        return waitSeconds == wait.toSeconds() && tries == 0 && readAt.equals(Instant.EPOCH);
+    Inquiry unlessCast(@Nullable String request) {
+        return new Inquiry(subject, serverId, since, waitSeconds, tries, readAt, first, early, request);
     }
 
     Inquiry hinted() {
-        return new Inquiry(subject, serverId, since, waitSeconds, tries, readAt, first, true);
+        return new Inquiry(subject, serverId, since, waitSeconds, tries, readAt, first, true, null);
     }
 
     Inquiry asked(Instant now) {
         long pause = Math.min(LONGEST_PAUSE, SHORTEST_PAUSE << Math.min(tries, 10));
-        return new Inquiry(subject, serverId, now, pause, tries + 1, readAt, first, early);
+        return new Inquiry(subject, serverId, now, pause, tries + 1, readAt, first, early, null);
     }
 
     Inquiry read(Instant at, @Nullable String owner, @Nullable Look look) {
-        return new Inquiry(subject, owner, since, waitSeconds, tries, at, look, false);
+        return new Inquiry(subject, owner, since, waitSeconds, tries, at, look, false, null);
     }
 }

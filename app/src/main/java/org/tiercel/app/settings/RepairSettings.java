@@ -26,13 +26,6 @@ final class RepairSettings {
                 recovery(root, repairs, baseDir));
     }
 
-    private static String danger(RepairKind kind) {
-        return switch (kind) {
-            case RELEASE_FLOATING_IP -> "another project may get the address";
-            default -> "it deletes a server that nobody asked to delete";
-        };
-    }
-
     private static Map<RepairKind, RepairMode> modes(Section repairs) {
         RepairMode usual = repairs.value("default", Values::mode).orElse(RepairMode.PROPOSE);
         var modes = new EnumMap<RepairKind, RepairMode>(RepairKind.class);
@@ -42,7 +35,8 @@ final class RepairSettings {
             RepairMode mode = given.orElse(kind == RepairKind.REDELIVER ? RepairMode.OFF : usual);
             if (kind.isNeverAutomatic() && mode == RepairMode.AUTO) {
                 if (given.isPresent()) {
-                    repairs.problem(Words.of(kind), "cannot be auto: " + danger(kind) + ". Use propose or off.");
+                    repairs.problem(
+                            Words.of(kind), "cannot be auto: " + kind.danger().orElseThrow() + ". Use propose or off.");
                 }
                 mode = RepairMode.PROPOSE;
             }

@@ -1,5 +1,7 @@
 package org.tiercel.core.repair;
 
+import java.util.Optional;
+
 /** The repairs that Tiercel knows. Each has its own mode. */
 public enum RepairKind {
     /** Publishes a lost cast again. Where it is possible, it takes the place of the repairs that reset. */
@@ -42,6 +44,16 @@ public enum RepairKind {
 
     /** Whether it waits for approval even where its mode is {@code auto}. */
     public boolean isNeverAutomatic() {
-        return this == DELETE_BUILD_REQUEST || this == RELEASE_FLOATING_IP || this == RESTORE_STACK;
+        return danger().isPresent();
+    }
+
+    /** Why it is never automatic. */
+    public Optional<String> danger() {
+        return switch (this) {
+            case DELETE_BUILD_REQUEST -> Optional.of("it deletes a server that nobody asked to delete");
+            case RELEASE_FLOATING_IP -> Optional.of("another project may get the address");
+            case RESTORE_STACK -> Optional.of("what is gone may have been deleted on purpose");
+            default -> Optional.empty();
+        };
     }
 }

@@ -67,11 +67,10 @@ final class Node {
     }
 
     /** Call it once the topics and the keys exist. */
-    void join(Watch.Means means, int replicas, Parts parts) throws BadInput, IOException, InterruptedException {
+    void join(Watch.Means means, int replicas, Parts parts) throws IOException {
         if (alone) {
             parts.add(duty).always(means);
         } else {
-            requireFormat();
             keys = new SharedKeys(means.wiring().settings().dataDir())::fingerprints;
             parts.add(roll).join(this::presence);
         }
@@ -96,8 +95,9 @@ final class Node {
         parts.add(reconciler::resign);
     }
 
-    private void requireFormat() throws BadInput, InterruptedException {
-        while (true) {
+    /** Call it before anything is stored. A lone one has its data folder's word instead. */
+    void requireFormat() throws BadInput, InterruptedException {
+        while (!alone) {
             Optional<String> objection;
             try {
                 objection = FormatRegister.objection(reconciler.zookeeper(), Wire.FORMAT);

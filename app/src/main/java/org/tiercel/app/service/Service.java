@@ -130,6 +130,7 @@ public final class Service implements Overview, Situation {
         port = parts.add(ApiServer.start(settings.listen(), settings.access(), backend, metrics))
                 .port();
 
+        member.requireFormat();
         int replicas = createTopics(kafka, member);
         ReportsTopic.harden(kafka);
         trail.follow(kafka);

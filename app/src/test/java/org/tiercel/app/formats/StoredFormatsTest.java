@@ -52,6 +52,7 @@ class StoredFormatsTest {
         checkSpysLog(held);
         checkJournal(held);
         try (var tiercel = new Running(folder)) {
+            assertThat(folder.resolve("data/format")).hasContent(String.valueOf(Wire.FORMAT));
             for (String route : List.of("trail", "stacks")) {
                 soon().untilAsserted(() -> assertHolds(tiercel.items(route), held.get(route)));
             }

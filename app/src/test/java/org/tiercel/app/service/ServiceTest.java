@@ -1,6 +1,7 @@
 package org.tiercel.app.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
@@ -14,17 +15,22 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.tiercel.app.cluster.FormatRegister;
 import org.tiercel.app.embedded.EmbeddedKafka;
 import org.tiercel.app.embedded.EmbeddedZooKeeper;
 import org.tiercel.app.settings.SettingsReader;
+import org.tiercel.bus.Wire;
+import org.tiercel.core.BadInput;
 import org.tiercel.core.Finding;
 import org.tiercel.core.FindingChange;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.openstack.CloudConfig;
+import org.tiercel.reconciler.Ensemble;
 import org.tiercel.simulator.SimulatedCloud;
 
 /** Every part together, on real Kafka and ZooKeeper and a simulated cloud. */
@@ -131,5 +137,28 @@ class ServiceTest implements Observer {
         assertThat(repairs.values()).extracting(RepairRecord::state).containsExactly(RepairRecord.State.PROPOSED);
         assertThat(cloud.mutations()).isEmpty();
         assertThat(folder.resolve("data/kafka")).doesNotExist();
+    }
+
+    @Test
+    void refusesAClusterOfANewerFormatBeforeItMakesATopic() throws Exception {
+        var kafka = parts.add(EmbeddedKafka.start(folder.resolve("their-kafka")));
+        String connect = parts.add(EmbeddedZooKeeper.start(folder.resolve("their-zookeeper")))
+                .connectString();
+        String cloudName = CloudConfig.load(null, cloud.environment()).name();
+        try (var zookeeper = new Ensemble(connect, Wiring.namespace(connect, cloudName)).connect()) {
+            zookeeper.blockUntilConnected();
+            assertThat(FormatRegister.objection(zookeeper, Wire.FORMAT + 1)).isEmpty();
+        }
+
+        assertThatThrownBy(() -> start("""
+                bus: {urls: 'rabbit://127.0.0.1/'}
+                kafka: {bootstrap-servers: '%s'}
+                zookeeper: {connect: '%s'}
+                """.formatted(kafka.bootstrapServers(), connect)))
+                .isInstanceOf(BadInput.class)
+                .hasMessageContaining("a newer Tiercel");
+        try (var admin = Admin.create(Map.of("bootstrap.servers", kafka.bootstrapServers()))) {
+            assertThat(admin.listTopics().names().get()).isEmpty();
+        }
     }
 }

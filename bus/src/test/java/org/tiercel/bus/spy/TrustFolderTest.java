@@ -73,6 +73,19 @@ class TrustFolderTest {
     }
 
     @Test
+    void aRestoredFolderDoesNotGiveOutTheKeyOfALostRenewal() throws Exception {
+        var trust = open();
+        Path hosts = trust.path().resolve("hosts");
+        Files.writeString(hosts, "a 1 enrolled\n");
+        var lost = key(open(), "a").secret();
+        Files.writeString(hosts, "a 0 enrolled\n");
+
+        open().renew(List.of("a"));
+
+        assertThat(key(open(), "a").secret()).isNotEqualTo(lost);
+    }
+
+    @Test
     void aLostOrDamagedListOfHostsBringsNoRevokedKeyBack() throws Exception {
         var trust = open();
         trust.revoke(List.of("a"));

@@ -66,12 +66,16 @@ public record Finding(
         CRITICAL
     }
 
+    /** The detail that names a handler whose start Nova never recorded. */
+    public static final String UNRECORDED = "unrecorded";
+
     /** Each reason belongs to one kind of finding. */
     public enum Reason {
         OWNER_DOWN(Kind.STUCK_REQUEST),
         OWNER_RESTARTED(Kind.STUCK_REQUEST),
         OWNER_EXITED(Kind.STUCK_REQUEST),
         OWNER_FENCED(Kind.STUCK_REQUEST),
+        OWNER_GAVE_UP(Kind.STUCK_REQUEST),
         NEVER_RECEIVED(Kind.LOST_CAST),
         OVERDUE(Kind.SLOW_REQUEST),
         SERVICE_DOWN(Kind.FAILED_LAYER),

@@ -62,6 +62,12 @@ record Look(@Nullable Snapshot snapshot, @Nullable ComputeService compute) {
         return action != null && !action.steps().isEmpty();
     }
 
+    boolean hasRecorded(@Nullable String handler) {
+        var action = action();
+        return action != null
+                && action.steps().stream().anyMatch(step -> step.name().equals(handler));
+    }
+
     boolean isIn(@Nullable Operation operation) {
         return snapshot != null
                 && OperationTable.underWay(snapshot)

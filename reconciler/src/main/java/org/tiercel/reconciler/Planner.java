@@ -102,7 +102,8 @@ record Planner(Duration maxIntentAge) {
             return Optional.of(skip.reason());
         }
         boolean unbegun = finding.reason() == Reason.NEVER_RECEIVED || finding.reason() == Reason.OVERDUE;
-        if (unbegun && look.hasReceived(finding)) {
+        if ((unbegun && look.hasReceived(finding))
+                || look.hasRecorded(finding.details().get(Finding.UNRECORDED))) {
             return Optional.of("a compute has begun the request");
         }
         if (server.host() != null && !Look.computeOf(finding).equals(Optional.of(server.host()))) {

@@ -171,6 +171,12 @@ enum Repairs implements Repair {
                         null);
             }
             String doubt = finding.reason() == Reason.OVERDUE ? "nothing proves that the build is dead" : null;
+            if (finding.reason() == Reason.OWNER_GAVE_UP
+                    && "spawning".equals(snapshot.server().taskState())) {
+                doubt = "its guest may be running";
+            } else if (finding.details().containsKey(Finding.UNRECORDED)) {
+                doubt = "a conductor that has frozen may yet let the build begin";
+            }
             return new Proceed("set it to ERROR", List.of(Act.RESET_TO_ERROR), doubt);
         }
 

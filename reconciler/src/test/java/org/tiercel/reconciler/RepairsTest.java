@@ -23,12 +23,15 @@ import static org.tiercel.reconciler.Mishap.LOST_START;
 import static org.tiercel.reconciler.Mishap.LOST_STOP;
 
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
 import org.tiercel.core.cloud.Act;
 import org.tiercel.core.cloud.Server;
@@ -292,6 +295,43 @@ class RepairsTest {
         world.nova.computeUp = reason != Reason.OWNER_DOWN;
         world.settle();
         world.expect(vm, VERIFIED, "ERROR", RESET_TO_ERROR);
+    }
+
+    @Test
+    void finishesAStopThatItsHandlerGaveUp() throws Exception {
+        Vm vm = world.suffer(Mishap.INTERRUPTED_STOP, Reason.OWNER_GAVE_UP);
+        world.settle();
+        Mishap.INTERRUPTED_STOP.assertMended(vm);
+    }
+
+    @Test
+    void failsABuildThatWasGivenUpBeforeItsGuest() throws Exception {
+        Vm vm = world.suffer(LOST_BUILD, Reason.OWNER_GAVE_UP).begun();
+        world.settle();
+        world.expect(vm, VERIFIED, "ERROR", RESET_TO_ERROR);
+    }
+
+    @Test
+    void onlyProposesToFailABuildThatWasGivenUpWhileItSpawned() throws Exception {
+        Vm vm = world.suffer(LOST_BUILD, Reason.OWNER_GAVE_UP).begun();
+        vm.task = "spawning";
+        needsApproval(vm, "its guest may be running");
+    }
+
+    @Test
+    void onlyProposesToFailABuildWhoseStartMayYetBeRecorded() throws Exception {
+        Vm vm = world.suffer(LOST_BUILD, Reason.OWNER_GAVE_UP);
+        world.open.replaceAll(finding -> finding.mendedBy(List.of(), Map.of(Finding.UNRECORDED, "compute_build")));
+        needsApproval(vm, "may yet let the build begin");
+    }
+
+    @Test
+    void leavesAHandlerAloneWhoseStartIsRecordedLate() throws Exception {
+        Vm vm = world.suffer(LOST_STOP, Reason.OWNER_GAVE_UP).begun();
+        String handler = vm.action.steps().get(0).name();
+        world.open.replaceAll(finding -> finding.mendedBy(List.of(), Map.of(Finding.UNRECORDED, handler)));
+        world.settle();
+        world.expect(vm, SKIPPED, "a compute has begun the request");
     }
 
     @ParameterizedTest

@@ -104,7 +104,11 @@ public final class Detectors {
             return requests.isUrgent();
         } else if (event instanceof Event.Heartbeat beat) {
             services.mention(beat.service(), beat.bus(), beat.at());
-            heard(beat.service(), beat.worker(), beat.at());
+            ledger.lives.put(
+                    beat.service().id(),
+                    ledger.livesOf(beat.service())
+                            .heard(beat.worker(), beat.at())
+                            .reported(beat.at()));
         } else if (event instanceof Event.Probe probe) {
             probed(probe);
         } else if (event instanceof Event.Registration registration) {

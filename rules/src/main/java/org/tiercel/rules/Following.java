@@ -11,6 +11,8 @@ import org.tiercel.rules.Mark.Kind;
 
 /** Folds what the bus says of a server into its track. */
 final class Following {
+    static final String FAILED = " failed";
+
     private Following() {}
 
     static Track follow(Track before, Event.Progress event) {
@@ -34,7 +36,7 @@ final class Following {
         String handler = finish.handler();
         Mark mark;
         if (finish.failed() || row.isEndedBy(handler)) {
-            String name = handler + (finish.failed() ? " failed" : " finished");
+            String name = handler + (finish.failed() ? FAILED : " finished");
             mark = new Mark(Kind.FINISHED, name, null, finish.worker(), 0, finish.at());
         } else if (row.isHandedOnBy(handler)) {
             mark = new Mark(Kind.PASSED, handler, null, finish.worker(), 0, finish.at());

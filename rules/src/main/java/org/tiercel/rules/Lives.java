@@ -8,9 +8,17 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The processes of one service that have been heard on the bus, oldest first. */
-record Lives(List<Life> all) {
-    static final Lives NONE = new Lives(List.of());
+/**
+ * The processes of one service that have been heard on the bus, oldest first.
+ *
+ * @param reportedAt when it last asked the conductor to write that it lives
+ * @param servedAt when it last did so and had no long wait, which shows in the next report coming on time
+ */
+record Lives(
+        List<Life> all,
+        @Nullable Instant reportedAt,
+        @Nullable Instant servedAt) {
+    static final Lives NONE = new Lives(List.of(), null, null);
     private static final int KEPT = 64;
 
     record Life(String worker, Instant first, Instant last) {}
@@ -19,14 +27,27 @@ record Lives(List<Life> all) {
         if (all.size() == 1
                 && all.get(0).worker().equals(worker)
                 && at.isAfter(all.get(0).last())) {
-            return new Lives(List.of(new Life(worker, all.get(0).first(), at)));
+            return new Lives(List.of(new Life(worker, all.get(0).first(), at)), reportedAt, servedAt);
         }
         var known = find(worker).orElse(new Life(worker, at, at));
         var life = new Life(worker, at.isBefore(known.first()) ? at : known.first(), Patience.later(at, known.last()));
         var lives = Stream.concat(all.stream().filter(other -> !other.worker().equals(worker)), Stream.of(life))
                 .sorted(Comparator.comparing(Life::first))
                 .toList();
-        return new Lives(lives.subList(Math.max(0, lives.size() - KEPT), lives.size()));
+        return new Lives(lives.subList(Math.max(0, lives.size() - KEPT), lives.size()), reportedAt, servedAt);
+    }
+
+    /** Reports that were read from a backlog come too close together to tell. */
+    Lives reported(Instant at) {
+        boolean onTime = reportedAt != null
+                && Patience.passed(reportedAt, Patience.LIVE, at)
+                && !Patience.passed(reportedAt, Patience.SILENCE, at);
+        return new Lives(all, at, onTime ? reportedAt : servedAt);
+    }
+
+    /** Whether the database has dealt with a write of its own that was sent after then. A ping touches none. */
+    boolean wasServedAfter(Instant when) {
+        return servedAt != null && servedAt.isAfter(when);
     }
 
     /** Keeps their order, after Tiercel's clock has gone back. */
@@ -35,10 +56,15 @@ record Lives(List<Life> all) {
             return this;
         }
         Duration ahead = Duration.between(now, lastHeard());
-        return new Lives(all.stream()
-                .map(life -> new Life(
-                        life.worker(), life.first().minus(ahead), life.last().minus(ahead)))
-                .toList());
+        return new Lives(
+                all.stream()
+                        .map(life -> new Life(
+                                life.worker(),
+                                life.first().minus(ahead),
+                                life.last().minus(ahead)))
+                        .toList(),
+                null,
+                null);
     }
 
     private Optional<Life> find(String worker) {

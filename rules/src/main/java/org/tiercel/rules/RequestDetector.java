@@ -26,6 +26,8 @@ final class RequestDetector {
     private static final Duration ASK_AGAIN = Duration.ofSeconds(3);
     private static final Duration LONGEST_BETWEEN_LOOKS = Duration.ofMinutes(5);
 
+    private static final String AFTER_FAILURE = "after a failure";
+
     private final Ledger ledger;
     private final Limits limits;
     private final Tracks tracks;
@@ -63,8 +65,7 @@ final class RequestDetector {
             if (rules.isPresent()) {
                 inquire(rules.get(), round, pings);
             } else {
-                close(track, scene.now());
-                tracks.rest(track);
+                leave(track, scene);
             }
         }
         if (!scene.isReplay()) {
@@ -83,6 +84,28 @@ final class RequestDetector {
         return findings.open(Subject.Type.HOST, owner.place())
                 .filter(host -> owner.isCompute() && host.kind() == Finding.Kind.FAILED_LAYER)
                 .or(() -> findings.open(Subject.Type.SERVICE, owner.id()));
+    }
+
+    /** Nothing is under way. A handler that failed may yet have left its task, which is worth one read. */
+    private void leave(Track track, Scene scene) {
+        String id = track.server().id();
+        Instant now = scene.now();
+        Instant askedAt = ledger.cases
+                .find(id)
+                .filter(known -> known.place().equals(AFTER_FAILURE))
+                .map(Case::askedAt)
+                .orElse(null);
+        var due = Abandonment.failureShowsAt(track, now).filter(at -> !scene.isReplay());
+        if (due.isEmpty()) {
+            close(track, now);
+            tracks.rest(track);
+        } else if (now.isBefore(due.get())) {
+            close(track, now);
+        } else if (askedAt == null || scene.passed(askedAt, Patience.RESTART)) {
+            close(track, now);
+            effects.add(new Effect.Ask(new Command.Inspect(now, id)));
+            ledger.cases.put(id, new Case(AFTER_FAILURE, null, now, now));
+        }
     }
 
     private void close(Track track, Instant now) {
@@ -125,6 +148,11 @@ final class RequestDetector {
                 findings.resolve(Subject.Type.SERVER, id, owner + " is back", now);
             }
         }
+        if (findings.open(Subject.Type.SERVER, id)
+                .filter(open -> Abandonment.isDisproved(open, track))
+                .isPresent()) {
+            findings.resolve(Subject.Type.SERVER, id, "its start was recorded after all", now);
+        }
         Reason reported = reported(id);
         Reason suspected = rules.suspect(ownerFailed);
         // Being slow is no news of a request that has a finding already, nor is Nova's word on an owner known to be
@@ -138,7 +166,7 @@ final class RequestDetector {
             urgent |= RequestRules.isCertain(suspected) && !scene.passed(inquiry.suspectedAt(), Patience.LIVE);
             ask = lookAgain(rules, suspected, inquiry.suspectedAt().plus(rules.grace(suspected)), round, pings);
         } else {
-            ask = isDueForRoutineLook(rules, reported != null);
+            ask = isDueForRoutineLook(rules, reported != null) || mayNotHaveBegun(rules);
             if (owner != null && reported == null && awaitsAnswer(rules, owner)) {
                 pings.add(owner);
             }
@@ -171,8 +199,10 @@ final class RequestDetector {
         boolean upToDate = scene.hasMissedNothingSince(
                 rules.position().owner(), rules.track().lastNewsOf(rules.request()));
         boolean recent = !scene.passed(rules.position().since(), limits.maxIntentAge());
+        // Only the API shows that a handler gave up, and its last word may be from the middle of a stall.
+        boolean likely = confirmed || (upToDate && suspected != Reason.OWNER_GAVE_UP);
         // However many requests a dead owner had, they are one failure, and its own finding counts it.
-        if (suspected != Reason.OVERDUE && !RequestRules.isCertain(suspected) && recent && (confirmed || upToDate)) {
+        if (suspected != Reason.OVERDUE && !RequestRules.isCertain(suspected) && recent && likely) {
             ServiceId owner = requireNonNull(rules.position().owner());
             round.failing().add(new MassFailure.Failure(rules.track().subject(), owner, suspected, from));
         }
@@ -192,6 +222,16 @@ final class RequestDetector {
         return position.phase() == Position.Phase.SENT
                 && rules.scene().passed(position.since(), Duration.ofSeconds(1))
                 && !rules.hasAnswered(owner, position.since());
+    }
+
+    private static boolean mayNotHaveBegun(RequestRules rules) {
+        return rules.position().phase() == Position.Phase.WORKING
+                && rules.scene().passed(rules.position().since(), Patience.UNWITNESSED)
+                && rules.scene().sees(rules.position().owner())
+                && Abandonment.silenceShowsAt(rules.request())
+                        .filter(due -> !due.isAfter(rules.scene().now())
+                                && rules.track().snapshotSince(due) == null)
+                        .isPresent();
     }
 
     /** The bus may not show how a reported request ends, nor what happened in a gap. */

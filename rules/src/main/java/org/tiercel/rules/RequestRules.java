@@ -42,6 +42,9 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
         if (owner != null && ownerRestarted(owner)) {
             return Reason.OWNER_RESTARTED;
         }
+        if (abandonment().isPresent()) {
+            return Reason.OWNER_GAVE_UP;
+        }
         if (owner != null && castIsLost(owner)) {
             return Reason.NEVER_RECEIVED;
         }
@@ -108,6 +111,18 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
 
     Optional<Instant> restartedAt(ServiceId owner) {
         return scene.ledger().livesOf(owner).replacedAt(position.worker());
+    }
+
+    /** While the conductor or the database stalls, the call that records the start or clears the task may yet succeed. */
+    Optional<Abandonment> abandonment() {
+        ServiceId owner = position.owner();
+        if (position.phase() != Phase.WORKING || owner == null || scene.isReplay()) {
+            return Optional.empty();
+        }
+        return Abandonment.of(track, request)
+                .filter(ended -> scene.ledger().livesOf(owner).wasServedAfter(ended.at()))
+                .filter(ended ->
+                        witnesses(Reason.OWNER_GAVE_UP).stream().allMatch(witness -> hasAnswered(witness, ended.at())));
     }
 
     private boolean castIsLost(ServiceId owner) {
@@ -227,7 +242,7 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
     List<ServiceId> witnesses(Reason reason) {
         ServiceId owner = position.owner();
         String bus = scene.busOf(owner);
-        if (reason != Reason.NEVER_RECEIVED || owner == null || bus == null) {
+        if ((reason != Reason.NEVER_RECEIVED && reason != Reason.OWNER_GAVE_UP) || owner == null || bus == null) {
             return List.of();
         }
         return owner.isCompute() ? List.of(owner, ServiceId.conductor(bus)) : List.of(owner);

@@ -30,7 +30,7 @@ record RequestWords(RequestRules rules) {
         var place =
                 new Explanation.Place(request, rules.position(), track.server().projectId());
         return why.about(Ids.of("f", track.server().id(), reason, now), track.subject(), place, List.of(), now)
-                .mendedBy(commands(reason), details());
+                .mendedBy(commands(reason), details(reason));
     }
 
     /** Nothing that changes the server, while its owner may yet go on or its guest may be running unwatched. */
@@ -46,10 +46,13 @@ record RequestWords(RequestRules rules) {
                 : ByHand.commands(reached(), id, server());
     }
 
-    private Map<String, String> details() {
+    private Map<String, String> details(Reason reason) {
         var request = rules.request();
         var details = new TreeMap<String, String>();
         request.last(mark -> mark.is(Mark.Kind.IMAGE)).ifPresent(image -> details.put("image_id", image.name()));
+        rules.abandonment()
+                .filter(ended -> reason == Reason.OWNER_GAVE_UP && !ended.began())
+                .ifPresent(ended -> details.put(Finding.UNRECORDED, ended.handler()));
         String cast = rules.position().cast();
         ServiceId owner = rules.position().owner();
         if (cast != null && owner != null) {
@@ -113,6 +116,14 @@ record RequestWords(RequestRules rules) {
                 "%s, while it had %s".formatted(rules.death().orElseThrow().cause(), request);
             case OWNER_RESTARTED ->
                 "%s restarted while it had %s, and has not taken it up again".formatted(owner, request);
+            case OWNER_GAVE_UP ->
+                "%s %s %s, and could not clear its task: the database or the conductor was away"
+                        .formatted(
+                                owner,
+                                rules.abandonment().orElseThrow().began()
+                                        ? "failed in"
+                                        : "could not record the start of",
+                                request);
             case NEVER_RECEIVED -> "%s never got %s, though it has handled later messages".formatted(owner, request);
             default ->
                 switch (position.phase()) {

@@ -96,7 +96,9 @@ final class Witness {
     void see(Finding finding, Instant now) {
         String imageId = finding.details().get("image_id");
         boolean died = finding.kind() == Finding.Kind.LOST_CAST
-                || (finding.kind() == Finding.Kind.STUCK_REQUEST && finding.reason() != Finding.Reason.OWNER_DOWN);
+                || (finding.kind() == Finding.Kind.STUCK_REQUEST
+                        && finding.reason() != Finding.Reason.OWNER_DOWN
+                        && !finding.details().containsKey(Finding.UNRECORDED));
         if (imageId != null && died && finding.isOpen()) {
             note(finding.subject().id(), now, past -> past.abandoning(imageId));
         }

@@ -147,6 +147,7 @@ class DeadlinesTest {
         String server = "server-" + servers++;
         var row = OperationTable.of(operation);
         story.accepted(server, operation)
+                .recorded(server)
                 .event(story.castOf(server, operation, compute, row.casts().get(0), 0))
                 .event(new Event.Receipt(
                         story.next(),

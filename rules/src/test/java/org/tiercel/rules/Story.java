@@ -207,7 +207,7 @@ final class Story {
         var old = servers.get(server);
         var action = old.action();
         var steps = List.of(new ServerAction.Step(
-                handler(Operation.valueOf(action.name().toUpperCase(Locale.ROOT))), COMPUTE.place(), false));
+                handler(OperationTable.byAction(action).orElseThrow().operation()), COMPUTE.place(), false));
         servers.put(
                 server,
                 new Snapshot(

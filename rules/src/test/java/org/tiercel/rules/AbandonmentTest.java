@@ -1,0 +1,147 @@
+package org.tiercel.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.tiercel.core.Operation.STOP;
+import static org.tiercel.rules.Story.COMPUTE;
+import static org.tiercel.rules.Story.CONDUCTOR;
+
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.tiercel.core.Event;
+import org.tiercel.core.Event.Probe.Outcome;
+import org.tiercel.core.Finding;
+import org.tiercel.core.Operation;
+
+/** The database is away just when a compute's handler needs it. */
+class AbandonmentTest {
+    private static final String GAVE_UP = "owner-gave-up web";
+
+    private final Story story = new Story();
+
+    private Story fails(Operation operation) {
+        var end = story.underWay("web", operation).pass(1).finishOf("web", operation);
+        return story.event(
+                new Event.Finish(end.at(), end.server(), end.requestId(), end.handler(), end.worker(), true));
+    }
+
+    private Story cannotRecord(Operation operation) {
+        return story.cast("web", operation).event(story.receiptOf("web", operation));
+    }
+
+    /** The compute reports every ten seconds. */
+    private static Story pass(Story story, int seconds) {
+        for (int second = 0; second < seconds; second++) {
+            (second % 10 == 0 ? story.heartbeat("first") : story).pass(1);
+        }
+        return story;
+    }
+
+    private void neverGivesUp() {
+        assertThat(pass(story, 600).told()).noneMatch(told -> told.contains("gave-up"));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"STOP", "START", "DELETE", "CREATE", "REBOOT"})
+    void aHandlerThatFailedAndLeftItsTask(Operation operation) {
+        assertThat(pass(fails(operation), 59).told()).isEmpty();
+        assertThat(pass(story.restartTiercel(), 8).open()).containsExactly(GAVE_UP);
+        assertThat(story.openFindings().get(0).details()).doesNotContainKey(Finding.UNRECORDED);
+        assertThat(pass(story, 600).told()).containsExactly("opened " + GAVE_UP);
+    }
+
+    @Test
+    void itResolvesWhenTheTaskGoes() {
+        pass(fails(STOP), 70).shows("web", "stopped", null, COMPUTE.place(), null);
+        assertThat(story.pass(30).told()).containsExactly("opened " + GAVE_UP, "resolved " + GAVE_UP);
+    }
+
+    @Test
+    void notOneThatClearedItsTaskUnseen() {
+        fails(STOP).shows("web", "active", null, COMPUTE.place(), null);
+        assertThat(pass(story, 600).told()).isEmpty();
+    }
+
+    @Test
+    void notOneThatEndedWell() {
+        story.underWay("web", STOP).event(story.finishOf("web", STOP)).pass(70).list("web");
+        neverGivesUp();
+    }
+
+    @Test
+    void notWhileTheConductorMayHoldTheCallThatClearsIt() {
+        pass(fails(STOP).probes(CONDUCTOR, Outcome.UNANSWERED), 120);
+        story.shows("web", "active", null, COMPUTE.place(), null).probes(CONDUCTOR, Outcome.ANSWERED);
+        neverGivesUp();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"STOP", "DELETE", "CREATE"})
+    void aHandlerWhoseStartWasNeverRecorded(Operation operation) {
+        assertThat(pass(cannotRecord(operation), 74).told()).isEmpty();
+        assertThat(pass(story, 8).open()).containsExactly(GAVE_UP);
+        assertThat(story.openFindings().get(0).details()).containsKey(Finding.UNRECORDED);
+    }
+
+    @Test
+    void notOneThatWaitsForALock() {
+        story.underWay("web", STOP);
+        neverGivesUp();
+    }
+
+    @Test
+    void notOneWhoseStartAStalledConductorRecordsLate() {
+        pass(cannotRecord(STOP).probes(CONDUCTOR, Outcome.UNANSWERED), 120);
+        story.recorded("web").probes(CONDUCTOR, Outcome.ANSWERED);
+        neverGivesUp();
+    }
+
+    @Test
+    void notOneThatHasShownWorkThoughItsEventIsHidden() {
+        String id = Story.requestId("web", STOP);
+        cannotRecord(STOP)
+                .event(new Event.Notice(
+                        story.next(),
+                        Event.ServerRef.of("web"),
+                        id,
+                        "instance.power_off.start",
+                        COMPUTE.place(),
+                        null,
+                        null,
+                        null));
+        neverGivesUp();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"ANSWERED", "NOT_PINGED"})
+    void notWhileWritesStallAndEachReportWaitsForItsTimeout(Outcome conductor) {
+        fails(STOP).probes(CONDUCTOR, conductor).cast("db", STOP).event(story.receiptOf("db", STOP));
+        for (int report = 0; report < 4; report++) {
+            story.heartbeat("first").pass(60);
+        }
+        assertThat(story.told()).containsExactly("opened overdue web", "opened overdue db");
+    }
+
+    @Test
+    void aBuildWhoseTaskWasOnlyCleared() {
+        cannotRecord(Operation.CREATE)
+                .event(story.updateOf("web", Story.requestId("web", Operation.CREATE), "building", null, "scheduling"));
+        assertThat(pass(story, 85).open()).containsExactly(GAVE_UP);
+    }
+
+    @Test
+    void aStartThatIsRecordedLateEndsTheFinding() {
+        pass(cannotRecord(STOP), 85).recorded("web");
+        assertThat(pass(story, 30).told()).containsExactly("opened " + GAVE_UP, "resolved " + GAVE_UP);
+    }
+
+    @Test
+    void manyThatAStallHeldAreNoMassFailure() {
+        var servers = IntStream.range(0, 30).mapToObj(i -> "web-" + i).toList();
+        servers.forEach(server -> story.cast(server, STOP).event(story.receiptOf(server, STOP)));
+        story.pass(100);
+        servers.forEach(story::recorded);
+        assertThat(pass(story, 60).told()).isEmpty();
+    }
+}

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
 import java.time.Instant;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A compute fails, with or without a request. */
@@ -28,6 +29,8 @@ class FailedServiceTest extends OnTheLab {
     }
 
     @Test
+    @Tag("long")
+    @Tag("faults")
     void failsTheBuildOfACrashedComputeAndLeavesItsStopForItsRestart() throws Exception {
         String stopping = active("db-1", "compute-2");
         tiercel.run();

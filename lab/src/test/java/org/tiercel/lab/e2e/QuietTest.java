@@ -64,6 +64,8 @@ class QuietTest extends OnTheLab {
     }
 
     @Test
+    @Tag("long")
+    @Tag("quiet")
     void theConductorFrozenForTwentySecondsDuringAReboot() throws Exception {
         String id = active("web-1", "compute-2");
         tiercel.run();

@@ -40,8 +40,8 @@ public final class KeyRegister {
         return differing.isEmpty()
                 ? Optional.empty()
                 : Optional.of(
-                        ("the keys: this member will not lead, since its %s is not the cluster's. Copy the keys from"
+                        ("the keys: this member will not lead, since it lacks the cluster's %s. Copy the keys from"
                                         + " another member or a backup, and restart. If they are lost, run once with --new-keys")
-                                .formatted(String.join(" and its ", differing)));
+                                .formatted(String.join(" and ", differing)));
     }
 }

@@ -92,7 +92,7 @@ class ClusterTest {
             zookeeper.blockUntilConnected();
             assertThat(KeyRegister.objection(zookeeper, KEYS, false)).isEmpty();
             assertThat(KeyRegister.objection(zookeeper, other, false).orElseThrow())
-                    .contains("its stack-key is not the cluster's");
+                    .contains("it lacks the cluster's stack-key.");
             assertThat(KeyRegister.objection(zookeeper, KEYS, false)).isEmpty();
 
             assertThat(KeyRegister.objection(zookeeper, other, true)).isEmpty();

@@ -27,7 +27,10 @@ enum Repairs implements Repair {
             if (!Set.of(ACTIVE, ERROR).contains(server.vmState())) {
                 return unusual(server);
             }
-            return new Proceed("clear the task and stop it", List.of(truthfulReset(finding, server), Act.STOP), null);
+            return new Proceed(
+                    "clear the task and stop it",
+                    List.of(truthfulReset(finding, server), Act.STOP),
+                    mayYetBegin(finding));
         }
 
         @Override
@@ -97,6 +100,8 @@ enum Repairs implements Repair {
             } else if (!Set.of(ACTIVE, STOPPED, ERROR, "paused", "suspended", "building")
                     .contains(server.vmState())) {
                 doubt = "a reset would make Nova forget that it is " + server.vmState();
+            } else if ("soft-deleting".equals(server.taskState())) {
+                doubt = mayYetBegin(finding);
             }
             return new Proceed(
                     "clear the task and delete it", List.of(truthfulReset(finding, server), Act.DELETE), doubt);
@@ -170,12 +175,11 @@ enum Repairs implements Repair {
                         List.of(Act.RESET_TO_ERROR, Act.FREE_ALLOCATION),
                         null);
             }
-            String doubt = finding.reason() == Reason.OVERDUE ? "nothing proves that the build is dead" : null;
+            String doubt =
+                    finding.reason() == Reason.OVERDUE ? "nothing proves that the build is dead" : mayYetBegin(finding);
             if (finding.reason() == Reason.OWNER_GAVE_UP
                     && "spawning".equals(snapshot.server().taskState())) {
                 doubt = "its guest may be running";
-            } else if (finding.details().containsKey(Finding.UNRECORDED)) {
-                doubt = "a conductor that has frozen may yet let the build begin";
             }
             return new Proceed("set it to ERROR", List.of(Act.RESET_TO_ERROR), doubt);
         }
@@ -216,6 +220,13 @@ enum Repairs implements Repair {
         return finding.reason() == Reason.NEVER_RECEIVED && isRunning(server)
                 ? Act.RESET_TO_ACTIVE
                 : Act.RESET_TO_ERROR;
+    }
+
+    /** The first handler would then act late, on a server that its owner may have started or restored since. */
+    private static @Nullable String mayYetBegin(Finding finding) {
+        return finding.details().containsKey(Finding.UNRECORDED)
+                ? "a conductor that has frozen may yet let the request begin"
+                : null;
     }
 
     private static Decision unusual(Server server) {

@@ -318,11 +318,25 @@ class RepairsTest {
         needsApproval(vm, "its guest may be running");
     }
 
+    private Vm unrecorded(Mishap mishap, String task) {
+        Vm vm = mishap.befall(world.nova);
+        vm.task = task;
+        world.find(vm, mishap, Reason.OWNER_GAVE_UP);
+        world.open.replaceAll(finding -> finding.mendedBy(List.of(), Map.of(Finding.UNRECORDED, "compute_handler")));
+        return vm;
+    }
+
+    @ParameterizedTest
+    @CsvSource({"LOST_BUILD,scheduling", "LOST_STOP,powering-off", "LOST_DELETE,soft-deleting"})
+    void onlyProposesWhereAHandlerThatBeginsLateWouldDoHarm(Mishap mishap, String task) throws Exception {
+        needsApproval(unrecorded(mishap, task), "may yet let the request begin");
+    }
+
     @Test
-    void onlyProposesToFailABuildWhoseStartMayYetBeRecorded() throws Exception {
-        Vm vm = world.suffer(LOST_BUILD, Reason.OWNER_GAVE_UP);
-        world.open.replaceAll(finding -> finding.mendedBy(List.of(), Map.of(Finding.UNRECORDED, "compute_build")));
-        needsApproval(vm, "may yet let the build begin");
+    void finishesADeleteThatALateHandlerCannotHarm() throws Exception {
+        Vm vm = unrecorded(Mishap.LOST_DELETE, "deleting");
+        world.settle();
+        Mishap.LOST_DELETE.assertMended(vm);
     }
 
     @Test

@@ -12,19 +12,17 @@ import org.tiercel.rules.Mark.Kind;
  * A handler that has ended, on a compute that lives, and could not clear its task: the database or the conductor was
  * away. Nova never comes back to such a request.
  *
- * @param at of the handler's last call
+ * @param at of the handler's receipt, or of its word that it failed
  * @param began whether it got past recording its start, which is its first act
  */
 record Abandonment(String handler, Instant at, boolean began) {
     /** After so long, only a listing finds what a failed handler has left. */
     private static final Duration WORTH_A_LOOK = Duration.ofMinutes(15);
 
-    /** What the track's last reading shows. The source's handler of a live migration only queues the work. */
+    /** What the track's last reading shows. */
     static Optional<Abandonment> of(Track track, Request request) {
-        if (!request.row().setsTask() || request.operation() == Operation.LIVE_MIGRATE) {
-            return Optional.empty();
-        }
         return lastReceipt(request)
+                .filter(receipt -> !ranTwice(track, receipt))
                 .flatMap(receipt -> failure(request, receipt)
                         .filter(failure -> request.has(Kind.LINGERS)
                                 && track.snapshotSince(failure.at().plus(Patience.HANDOVER)) != null)
@@ -61,7 +59,7 @@ record Abandonment(String handler, Instant at, boolean began) {
     /** From when a read would show whether a handler that failed has left its task, where nothing has told. */
     static Optional<Instant> failureShowsAt(Track track, Instant now) {
         return track.requests().stream()
-                .filter(request -> track.deletedAt() == null && request.row().setsTask())
+                .filter(request -> track.deletedAt() == null)
                 .filter(request -> lastReceipt(request)
                         .flatMap(receipt -> failure(request, receipt))
                         .isPresent())
@@ -72,8 +70,22 @@ record Abandonment(String handler, Instant at, boolean began) {
                 .min(Instant::compareTo);
     }
 
+    /** Of a request that can be left with a task. The source's handler of a live migration only queues the work. */
     private static Optional<Mark> lastReceipt(Request request) {
-        return request.last(mark -> mark.is(Kind.RECEIPT) && mark.onCompute());
+        return request.row().setsTask() && request.operation() != Operation.LIVE_MIGRATE
+                ? request.last(mark -> mark.is(Kind.RECEIPT) && mark.onCompute())
+                : Optional.empty();
+    }
+
+    /** A cast that was delivered twice has one receipt, and its second handler may be at work. */
+    private static boolean ranTwice(Track track, Mark receipt) {
+        Snapshot snapshot = track.snapshotSince(receipt.at());
+        var action = snapshot == null ? null : snapshot.action();
+        return action != null
+                && action.steps().stream()
+                                .filter(step -> step.name().equals(receipt.name()))
+                                .count()
+                        > 1;
     }
 
     private static Optional<Mark> failure(Request request, Mark receipt) {

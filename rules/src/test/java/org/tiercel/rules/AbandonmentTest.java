@@ -6,6 +6,7 @@ import static org.tiercel.rules.Story.COMPUTE;
 import static org.tiercel.rules.Story.CONDUCTOR;
 
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -38,6 +39,14 @@ class AbandonmentTest {
         return story;
     }
 
+    private Request requestOf(String server) {
+        return story.stored.values().stream()
+                .flatMap(value -> value instanceof Track track ? track.requests().stream() : Stream.empty())
+                .filter(request -> request.id().equals(Story.requestId(server, request.operation())))
+                .findFirst()
+                .orElseThrow();
+    }
+
     private void neverGivesUp() {
         assertThat(pass(story, 600).told()).noneMatch(told -> told.contains("gave-up"));
     }
@@ -61,6 +70,19 @@ class AbandonmentTest {
     void notOneThatClearedItsTaskUnseen() {
         fails(STOP).shows("web", "active", null, COMPUTE.place(), null);
         assertThat(pass(story, 600).told()).isEmpty();
+    }
+
+    @Test
+    void notOneWhoseCastWasDeliveredTwice() {
+        fails(Operation.CREATE).recorded("web", 2);
+        neverGivesUp();
+    }
+
+    @Test
+    void aLiveMigrationThatWaitsItsTurnIsNotWorthARead() {
+        cannotRecord(Operation.LIVE_MIGRATE).cast("db", STOP).event(story.receiptOf("db", STOP));
+        assertThat(Abandonment.silenceShowsAt(requestOf("web"))).isEmpty();
+        assertThat(Abandonment.silenceShowsAt(requestOf("db"))).isPresent();
     }
 
     @Test

@@ -2,6 +2,7 @@ package org.tiercel.rules;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -204,10 +205,16 @@ final class Story {
 
     /** The API's record of the receipt. */
     Story recorded(String server) {
+        return recorded(server, 1);
+    }
+
+    Story recorded(String server, int times) {
         var old = servers.get(server);
         var action = old.action();
-        var steps = List.of(new ServerAction.Step(
-                handler(OperationTable.byAction(action).orElseThrow().operation()), COMPUTE.place(), false));
+        var steps = Collections.nCopies(
+                times,
+                new ServerAction.Step(
+                        handler(OperationTable.byAction(action).orElseThrow().operation()), COMPUTE.place(), false));
         servers.put(
                 server,
                 new Snapshot(

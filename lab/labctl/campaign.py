@@ -17,13 +17,17 @@ from . import LabError, cloud, drill, processes, spies
 from .api import DIRECT
 from .layout import BUS_URL, ETC, HOME, LAUNCHER, PORTS
 
-MARK = "lab-campaign"  # A folder that has this file may be emptied.
+MARK = "lab-campaign"  # Holds what chose the folder's plans.
+MADE = ("graphs", "plans", "results")
+USUAL = {"sample": 150, "seed": 1}
+FILTERS = ("request", "fault", "victim")
 URL = f"http://127.0.0.1:{PORTS['tiercel']}"
 # A campaign is one failure after another, which is what the brake and the limit on restarts are there to stop.
 TIERCEL = {
     "cloud": "lab",
     "bus": {"urls": [BUS_URL]},
     "api": {"list-every": "30s"},
+    "audit": {"every": "30s"},
     "data-dir": "tiercel-data",
     "http": {"listen": URL.removeprefix("http://")},
     "repairs": {
@@ -55,7 +59,7 @@ def stopped_afterwards(process: "subprocess.Popen[bytes]") -> Iterator["subproce
 def step(folder: Path, name: str, *arguments: object) -> None:
     with stopped_afterwards(start(folder, "drill", name, "--dir=.", *arguments)) as process:
         if process.wait() != 0:
-            raise LabError(f"tiercel drill {name} failed. The same command with --resume goes on from here.")
+            raise LabError(f"tiercel drill {name} failed.")
 
 
 def is_ready(process: "subprocess.Popen[bytes]", log: Path) -> bool:
@@ -86,49 +90,83 @@ def is_done(folder: Path, arm: str) -> bool:
     return all((folder / "results" / arm / plan.name).exists() for plan in (folder / "plans").glob("*.json"))
 
 
-def campaign(folder: Path, resume: bool, choice: list[str]) -> None:
-    if not resume:
-        for made in ("graphs", "plans", "results"):
-            shutil.rmtree(folder / made, ignore_errors=True)
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / MARK).touch()
+def attempt(folder: Path, choice: dict[str, Any]) -> None:
     (folder / "journal.json").unlink(missing_ok=True)  # The reset undoes it all.
     (folder / "drill.yaml").write_text(json.dumps(drill.settings(), indent=2))
     with contextlib.redirect_stdout(sys.stderr):
         cloud.reset()
     if not (folder / "plans").exists():
-        step(folder, "record", "--consent=lab", *requests(choice))
-    step(folder, "plan", *choice)
+        step(folder, "record", "--consent=lab", *filter(None, choice.get("request", "").split(",")))
+    step(folder, "plan", *(f"--{name}={value}" for name, value in choice.items()))
     step(folder, "run", "--consent=lab")
     if not is_done(folder, "tiercel"):
         with_tiercel(folder)
 
 
-def requests(choice: list[str]) -> list[str]:
-    return [name for word in choice if word.startswith("--request=") for name in word.partition("=")[2].split(",")]
+def campaign(folder: Path, choice: dict[str, Any]) -> None:
+    """A plan may wreck the lab, so this resets it and goes on for as long as that brings new results."""
+    while True:
+        before = set(folder.glob("results/*/*.json"))
+        try:
+            return attempt(folder, choice)
+        except LabError as error:
+            if before == set(folder.glob("results/*/*.json")):
+                raise
+            print(f"campaign: {error} Resetting the lab, to go on.", file=sys.stderr)
+
+
+def choose(folder: Path, given: dict[str, Any], resume: bool) -> dict[str, Any]:
+    """A campaign that is resumed keeps its plans, and may add more. One that is not puts the last one aside."""
+    mark = folder / MARK
+    if any(folder.glob("*")) and not mark.exists():
+        raise LabError(f"{folder} holds files that no campaign made. Give --dir a new or an empty folder.")
+    earlier = USUAL
+    if resume and mark.exists():
+        try:
+            earlier = dict(json.loads(mark.read_text()))
+        except (ValueError, TypeError) as error:
+            raise LabError(f"{mark} is damaged: {error}") from error
+        for name, value in given.items():
+            if name != "sample" and value != earlier.get(name):
+                raise LabError(f"the campaign in {folder} was not begun with --{name} {value}. Give another --dir.")
+    elif (folder / "results").exists():
+        shutil.rmtree(folder / "earlier", ignore_errors=True)
+        (folder / "earlier").mkdir()
+        for name in (MARK, *MADE):
+            with contextlib.suppress(FileNotFoundError):
+                (folder / name).rename(folder / "earlier" / name)
+        print(f"campaign: the last campaign is now in {folder / 'earlier'}.", file=sys.stderr)
+    else:
+        for name in MADE:
+            shutil.rmtree(folder / name, ignore_errors=True)
+    folder.mkdir(parents=True, exist_ok=True)
+    mark.write_text(json.dumps(earlier | given) + "\n")
+    return earlier | given
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="campaign", description=__doc__)
-    parser.add_argument("--sample", type=int, default=150, metavar="N", help="how many plans; default: 150")
-    parser.add_argument("--seed", type=int, default=1, metavar="S", help="chooses them; default: 1")
-    for name in ("request", "fault", "victim"):
+    parser.add_argument("--sample", type=int, metavar="N", help=f"how many plans; default: {USUAL['sample']}")
+    parser.add_argument("--seed", type=int, metavar="S", help=f"chooses them; default: {USUAL['seed']}")
+    for name in FILTERS:
         parser.add_argument(f"--{name}", metavar="NAMES", help="as for `tiercel drill plan`")
     parser.add_argument("--dir", type=Path, help="for plans, results and the report; default: in $LAB_HOME")
-    parser.add_argument("--resume", action="store_true", help="keep the results that the folder has")
+    parser.add_argument("--resume", action="store_true", help="go on with the folder's plans and results")
     options = vars(parser.parse_args())
-    if options["sample"] < 1:
+    given = {name: options[name] for name in (*USUAL, *FILTERS) if options[name] is not None}
+    if given.get("sample", 1) < 1:
         parser.error("--sample must be 1 or more")
-    folder = (options.pop("dir") or HOME / f"campaign-{options['seed']}").resolve()
-    resume = options.pop("resume")
-    if any(folder.glob("*")) and not (folder / MARK).exists():
-        parser.error(f"{folder} holds files that no campaign made. Give --dir a new or an empty folder")
+    folder = (options["dir"] or HOME / f"campaign-{(USUAL | given)['seed']}").resolve()
+    try:
+        choice = choose(folder, given, options["resume"])
+    except LabError as error:
+        parser.error(str(error))
     was_up = processes.pid_of("mariadb") is not None
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        campaign(folder, resume, [f"--{name}={value}" for name, value in options.items() if value is not None])
+        campaign(folder, choice)
     except LabError as error:
-        sys.exit(f"campaign: {error}")
+        sys.exit(f"campaign: {error} The same command with --resume goes on from here.")
     except KeyboardInterrupt:
         sys.exit("campaign: stopped. The same command with --resume goes on from here.")
     finally:

@@ -51,7 +51,7 @@ hooks:                          # lines of sh, run in this file's folder; the sc
   who: ./owner-of-connection "$DRILL_ADDRESS" "$DRILL_PORT"
 
 answer-within: 30s
-settle: 100s
+settle: 150s
 
 faults:                         # any that is left out has its usual time
   receiver-freeze: [20s, 70s]

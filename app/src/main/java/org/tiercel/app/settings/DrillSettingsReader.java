@@ -78,7 +78,7 @@ public final class DrillSettingsReader {
         String larger = needed(server, "larger-flavor", "Give the one to resize to.");
         var faults = faults(provider);
         Duration answerWithin = root.value("answer-within", Values::duration).orElse(Duration.ofSeconds(30));
-        Duration settle = root.value("settle", Values::duration).orElse(Duration.ofSeconds(100));
+        Duration settle = root.value("settle", Values::duration).orElse(Duration.ofSeconds(150));
         root.refuseUnknownKeys();
         problems.throwIfAny();
         return new DrillSettings(

@@ -40,15 +40,22 @@ final class Judge {
         var deeds = own.aftermath().repairs().stream()
                 .filter(deed -> deed.at() != null)
                 .toList();
-        boolean acted = deeds.stream()
+        var helpful = deeds.stream()
                 .filter(deed -> isInTime(deed) && blame(deed).isEmpty())
-                .anyMatch(deed ->
-                        own.resources().contains(deed.subject()) || deed.kind().equals("restart-service"));
+                .toList();
+        // The drill starts what it has crashed on either cloud, so a restart matters only where that was not enough.
+        boolean revived = has(stock, Violation.Rule.BROKEN_SERVICE)
+                && helpful.stream()
+                        .anyMatch(deed -> deed.kind().equals("restart-service")
+                                && deed.state().equals("verified"));
+        boolean acted =
+                revived || helpful.stream().anyMatch(deed -> own.resources().contains(deed.subject()));
         boolean sound = own.lasting().isEmpty();
         Optional<Instant> noticed = claims.stream()
                 .filter(claim -> doubt(claim).isEmpty() && !claim.at().isAfter(own.checkedAt()))
                 .filter(claim -> sound ? acted : own.lasting().stream().anyMatch(left -> names(claim, left.rule())))
-                .filter(claim -> own.resources().contains(claim.subject()) || isVictim(claim.subject()))
+                .filter(claim ->
+                        own.resources().contains(claim.subject()) || ((revived || !sound) && isVictim(claim.subject())))
                 .map(Result.Claim::at)
                 .min(Comparator.naturalOrder());
         Verdict.Detection detection;
@@ -142,11 +149,11 @@ final class Judge {
         } else if (!sawAt(at, rule -> true) && !deleteFailed()) {
             return Optional.of("nothing was wrong then");
         }
-        return isInTime(deed) ? harmDone() : Optional.empty();
+        return isInTime(deed) ? harmDone(deed) : Optional.empty();
     }
 
-    /** How the cloud with Tiercel fared worse. A repair that ends a task and leaves a leak is only a miss. */
-    private Optional<String> harmDone() {
+    /** How the cloud with Tiercel fared worse. A repair that turns a stuck task into a leak is only a miss. */
+    private Optional<String> harmDone(Result.Deed deed) {
         if (own.state().equals(Result.GONE)
                 && own.plan().request() != Request.DELETE
                 && own.states().size() > 1) {
@@ -157,6 +164,9 @@ final class Judge {
         }
         if (stock.fulfilled() && stock.lasting().isEmpty() && !own.fulfilled()) {
             return Optional.of("left alone, the request succeeds");
+        }
+        if (stock.lasting().isEmpty() && !own.lasting().isEmpty() && isResource(deed.subject())) {
+            return Optional.of("left alone, the cloud ends sound");
         }
         return unless(
                 !has(own, Violation.Rule.UNTRUE) || has(stock, Violation.Rule.UNTRUE),

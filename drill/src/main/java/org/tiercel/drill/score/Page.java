@@ -97,6 +97,7 @@ public final class Page {
             return;
         }
         line(!result.landed() ? "aside" : result.violations().isEmpty() ? "held" : "broke", Scorecard.outcome(result));
+        line("aside", result.requestId());
         result.aftermath().findings().forEach(claim -> line("aside", claim.kind() + ": " + claim.summary()));
         result.aftermath()
                 .repairs()

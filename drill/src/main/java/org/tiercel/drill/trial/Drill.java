@@ -97,7 +97,7 @@ public final class Drill implements AutoCloseable {
         Flow flow = trial.flow(null);
         wiretap.watch(flow);
         trial.ask(workload.call(request, props));
-        trial.watch(flow, started -> started);
+        trial.watch(flow, null);
         wiretap.watch(null);
         Optional<String> failure = trial.failure(request);
         if (failure.isPresent()) {
@@ -128,7 +128,7 @@ public final class Drill implements AutoCloseable {
         wiretap.watch(flow);
         try {
             trial.ask(workload.call(plan.request(), props));
-            trial.watch(flow, started -> injection.injectedAt == null ? started : injection.undoneAt);
+            trial.watch(flow, injection);
         } finally {
             injection.end();
             wiretap.watch(null);
@@ -227,14 +227,14 @@ public final class Drill implements AutoCloseable {
                 Violation.Rule.UNTRUE, Violation.Category.UNSORTED, "a server that only stood by was harmed: " + text));
     }
 
-    private static void awaitCalm(@Nullable Witness tiercel) throws IOException, InterruptedException {
+    private void awaitCalm(@Nullable Witness tiercel) throws IOException, InterruptedException {
         if (tiercel == null) {
             return;
         }
         Optional<String> unrest = Patience.upTo(
                 TO_RECOVER,
                 () -> tiercel.isCalm()
-                        ? Optional.empty()
+                        ? observer.disabledByTiercel().map(host -> "it has not enabled " + host + " again")
                         : Optional.of("it is not ready, is paused, sees a failed layer or is still repairing"));
         if (unrest.isPresent()) {
             throw new IOException("Tiercel has not come to rest between two plans: " + unrest.get());

@@ -6,10 +6,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Words;
 import org.tiercel.core.cloud.CloudException;
+import org.tiercel.core.cloud.ComputeService;
 import org.tiercel.drill.provider.Provider;
 import org.tiercel.openstack.PlainCalls;
 
@@ -46,6 +48,14 @@ final class Observer {
 
     private static List<String> ids(List<JsonNode> rows) {
         return rows.stream().map(row -> row.path("id").asText()).toList();
+    }
+
+    /** A compute whose enabling is still to come, and must not be counted against the next plan. */
+    Optional<String> disabledByTiercel() throws CloudException {
+        return cloud.list(PlainCalls.Api.COMPUTE, "/os-services?binary=nova-compute", "services").stream()
+                .filter(row -> row.path("disabled_reason").asText("").startsWith(ComputeService.TIERCELS_REASON))
+                .map(row -> row.path("host").asText())
+                .findFirst();
     }
 
     Reality look(Props props) throws CloudException, IOException {

@@ -11,6 +11,7 @@ import org.tiercel.drill.wire.Service;
 /**
  * One run of one plan.
  *
+ * @param requestId the global one, by which the services' logs name the request
  * @param missed why the fault did not land; null where it did
  * @param injectedAt null where the message never came
  * @param settledAt since when every specification has held; null where one did not in the end
@@ -24,6 +25,7 @@ import org.tiercel.drill.wire.Service;
  */
 public record Result(
         Plan plan,
+        String requestId,
         @Nullable String missed,
         Instant startedAt,
         @Nullable Instant injectedAt,
@@ -80,6 +82,7 @@ public record Result(
     Result after(List<Violation> more, Aftermath later) {
         return new Result(
                 plan,
+                requestId,
                 missed,
                 startedAt,
                 injectedAt,

@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Daemons;
@@ -29,6 +28,9 @@ import org.tiercel.openstack.OpenStack;
 final class Trial {
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(700);
     private static final Duration QUIET = Duration.ofSeconds(2);
+
+    /** For a service that is back to reconnect, and to take up work whose caller has long given up. */
+    private static final Duration AFTER_A_FAULT = Duration.ofSeconds(10);
 
     private final DrillSettings settings;
     private final Observer observer;
@@ -73,16 +75,17 @@ final class Trial {
         return Duration.between(startedAt, Instant.now()).toMillis();
     }
 
-    /** @param since when the cloud's time to settle began; null while a fault lasts */
-    void watch(Flow flow, Function<Instant, @Nullable Instant> since) throws InterruptedException {
+    void watch(Flow flow, @Nullable Injection injection) throws InterruptedException {
         while (true) {
             Thread.sleep(BETWEEN_LOOKS.toMillis());
-            // Both before the look, which must not be older than what they vouch for.
-            Instant from = since.apply(startedAt);
-            boolean idle = answer.isDone() && flow.isQuietFor(QUIET);
+            // All before the look, which must not be older than what they vouch for.
+            Injection fault = injection == null || injection.injectedAt == null ? null : injection;
+            Instant from = fault == null ? startedAt : fault.undoneAt;
+            boolean idle =
+                    answer.isDone() && flow.isQuietFor(QUIET) && (fault == null || fault.isUndoneFor(AFTER_A_FAULT));
             boolean late = from != null && from.plus(settings.settle()).isBefore(Instant.now());
             look();
-            if (late || (from != null && idle && violations.isEmpty() && flow.isQuietFor(QUIET))) {
+            if (late || (idle && violations.isEmpty() && flow.isQuietFor(QUIET))) {
                 return;
             }
         }
@@ -139,6 +142,7 @@ final class Trial {
         boolean waits = flow.unanswered().isPresent();
         return new Result(
                 plan,
+                requestId,
                 injection.missed,
                 startedAt,
                 injection.injectedAt,

@@ -59,6 +59,7 @@ class ReportTest {
         Result result() {
             return new Result(
                     new Plan(Request.STOP, fault, 5, PLACE, "nova-compute"),
+                    "req-1",
                     missed,
                     at(0),
                     at(0),
@@ -95,7 +96,7 @@ class ReportTest {
 
         assertThat(List.of(
                         score.f1(), score.mendedShare(), score.medianSecondsToDetect(), score.medianSecondsToRecover()))
-                .containsExactly(1.0, 1.0, 1.0, 12.0);
+                .containsExactly(1.0, 1.0, 2.0, 12.0);
         assertThat(List.of(score.falseFindings(), score.wrongRepairs())).containsOnly(0L);
     }
 
@@ -129,6 +130,28 @@ class ReportTest {
         own.deeds.add(new Result.Deed("r", "disable-compute", "nova-compute:compute-1", "verified", "", at(2)));
 
         assertThat(row().detection()).isEqualTo(Verdict.Detection.UNREPEATED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"BROKEN_SERVICE,verified,DETECTED", "BROKEN_SERVICE,failed,UNREPEATED", "UNSTABLE,verified,UNREPEATED"})
+    void aRestartMendsOnlyAServiceThatStaysBroken(Violation.Rule rule, String state, Verdict.Detection detection) {
+        stock.ends(rule);
+        own.finds("failed-layer", "nova-compute:compute-1", 1);
+        own.deeds.add(new Result.Deed("r", "restart-service", "nova-compute:compute-1", state, "", at(2)));
+
+        assertThat(row().detection()).isEqualTo(detection);
+    }
+
+    @Test
+    void aRepairThatLeaksWhereTheStockCloudFailsCleanlyIsWrong() {
+        stock.state = "ERROR";
+        own.state = "ERROR";
+        own.ends(Violation.Rule.LEAK);
+        own.repairs(SERVER, 5);
+        assertThat(row().wrongRepairs()).singleElement().asString().contains("ends sound");
+
+        stock.ends(Violation.Rule.UNSTABLE);
+        assertThat(row().wrongRepairs()).isEmpty();
     }
 
     @Test
@@ -211,7 +234,7 @@ class ReportTest {
         var graph = new Graph(Request.STOP, List.of(new Graph.Edge(PLACE, "nova-compute", 0)));
 
         assertThat(Page.of(report(), List.of(graph)))
-                .contains("✕ 1/1", "✓ 1", "&lt;script&gt;", "&lt;b&gt;", "&lt;i&gt;")
+                .contains("✕ 1/1", "✓ 1", "req-1", "&lt;script&gt;", "&lt;b&gt;", "&lt;i&gt;")
                 .doesNotContain("<script>", "<b>", "<i>");
     }
 

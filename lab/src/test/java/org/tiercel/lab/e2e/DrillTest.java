@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -94,6 +95,19 @@ class DrillTest {
                 tiercel.command("drill", "score", "--json").output());
         assertThat(score.at("/stock/lasting").asInt()).isEqualTo(2);
         assertThat(score.at("/stock/not_landed").asInt()).isOne();
+        int watched = 0;
+        for (JsonNode row : Tiercel.JSON
+                .readTree(folder.resolve("drill-data/report.json").toFile())
+                .path("rows")) {
+            JsonNode result = row.path("stock");
+            if (result.hasNonNull("injected_at")) {
+                assertThat(Instant.parse(result.path("checked_at").asText()))
+                        .isAfter(Instant.parse(result.path("injected_at").asText())
+                                .plusSeconds(10));
+                watched++;
+            }
+        }
+        assertThat(watched).isEqualTo(4);
         assertThat(tiercel.command("drill", "run").output()).contains("Each plan has its result");
     }
 

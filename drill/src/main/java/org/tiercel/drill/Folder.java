@@ -7,6 +7,9 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,6 +33,11 @@ import org.tiercel.openstack.yaml.TextFile;
 /** Where a drill keeps its graphs, plans, results and journal, each as a file of JSON. */
 public record Folder(Path path) {
     private static final int FORMAT = 1;
+
+    /** People write plans too. */
+    private static final ObjectMapper ANY_CASE = new JsonMapper.Builder((JsonMapper) Json.MAPPER.copy())
+            .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
+            .build();
 
     public void save(Graph graph) throws IOException {
         write(path.resolve("graphs/" + Words.of(graph.request()) + ".json"), graph);
@@ -127,7 +135,7 @@ public record Folder(Path path) {
             if (tree.path("format").asInt(FORMAT) > FORMAT) {
                 throw new BadInput(name + " was written by a newer Tiercel.");
             }
-            var reader = Json.MAPPER.readerFor(type).with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES);
+            var reader = ANY_CASE.readerFor(type).with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES);
             return (whole ? reader.with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES) : reader)
                     .readValue(tree);
         } catch (JsonMappingException e) {

@@ -89,6 +89,17 @@ class PlanTest {
         assertThat(Folder.plansIn(List.of(folder.plans()))).map(Plan::seconds).containsExactly(99L);
     }
 
+    @Test
+    void aPlanMayNameItsRequestAndFaultInAnyCase() throws Exception {
+        Path file = path.resolve("mine.json");
+        var plan = new Plan(Request.STOP, Fault.LOST_CAST, 0, CAST, "nova-compute");
+        Folder.write(file, plan);
+        Files.writeString(
+                file, Files.readString(file).replace("\"stop\"", "\"STOP\"").replace("lost-cast", "Lost-Cast"));
+
+        assertThat(Folder.plansIn(List.of(file))).containsExactly(plan);
+    }
+
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',

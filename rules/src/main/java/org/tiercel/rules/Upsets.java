@@ -14,6 +14,9 @@ final class Upsets {
 
     private static final Duration MEMORY = Duration.ofHours(6);
 
+    /** In place of a finding's id. Only the last end counts, so a place that keeps failing takes no more room. */
+    private static final String LAST_ENDED = "ended";
+
     /** @param endedAt null while the finding is open */
     record Upset(@Nullable Instant endedAt) {}
 
@@ -32,9 +35,18 @@ final class Upsets {
             case SERVICE -> subject.id().substring(subject.id().indexOf(':') + 1);
             default -> null;
         };
-        if (place != null) {
-            ledger.upsets.put(Ledger.key(place, finding.id()), new Upset(finding.isOpen() ? null : change.at()));
+        if (place == null) {
+            return;
         }
+        String key = Ledger.key(place, finding.id());
+        if (finding.isOpen()) {
+            ledger.upsets.put(key, new Upset(null));
+            return;
+        }
+        ledger.upsets.remove(key);
+        String last = Ledger.key(place, LAST_ENDED);
+        Instant before = ledger.upsets.find(last).map(Upset::endedAt).orElse(Instant.MIN);
+        ledger.upsets.put(last, new Upset(Patience.later(before, change.at())));
     }
 
     /** @param place a server, a host, a bus or the cloud */

@@ -34,6 +34,7 @@ BENCHMARKS: dict[str, Callable[..., Result]] = {
     "ingest": rates.ingest,
     "topology": rates.topology,
     "scale": scale.run,
+    "wear": scale.wear,
     "outage": scale.outage,
     "spy": spy.run,
     "spy-log": spy_log.run,

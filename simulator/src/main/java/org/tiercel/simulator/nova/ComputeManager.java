@@ -153,6 +153,7 @@ final class ComputeManager {
                 .save(Change.settle("deleted").power(Power.PENDING))
                 .then(() -> world.database().placement().free(id))
                 .destroy()
+                .then(() -> locks.remove(id))
                 .announce("delete.end");
     }
 

@@ -2,11 +2,14 @@ package org.tiercel.trials.scale;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.tiercel.bus.Follower;
 import org.tiercel.bus.Kafka;
 import org.tiercel.bus.Topic;
@@ -21,17 +24,24 @@ final class Judge implements AutoCloseable {
         final Instant at = Instant.now();
         final long nanos;
         Instant mendedAt = Instant.MAX;
-        long reportedNanos;
-        boolean reported;
 
         Crash(long nanos) {
             this.nanos = nanos;
         }
     }
 
-    private final List<Crash> crashes = new ArrayList<>();
+    /** It is weighed with Tiercel, so it keeps little. */
+    private static final int REMEMBERED = 5000;
+
+    private final Set<Crash> unreported = new HashSet<>();
+    private final List<Long> delays = new ArrayList<>();
     private final Map<String, Crash> latestByLayer = new HashMap<>();
-    private final Set<String> findings = new HashSet<>();
+    private final Set<String> findings = Collections.newSetFromMap(new LinkedHashMap<>(16, 0.75f, true) {
+        @Override
+        protected boolean removeEldestEntry(Map.Entry<String, Boolean> eldest) {
+            return size() > REMEMBERED;
+        }
+    });
     private final Set<String> open = new HashSet<>();
     private final Set<String> hostsUp = new HashSet<>();
     private final Set<String> falseDowns = new HashSet<>();
@@ -53,7 +63,7 @@ final class Judge implements AutoCloseable {
     /** @param nanos when the wait for its finding began */
     synchronized void crashed(String host, long nanos) {
         var crash = new Crash(nanos);
-        crashes.add(crash);
+        unreported.add(crash);
         latestByLayer.put(ServiceId.compute(host).id(), crash);
     }
 
@@ -69,9 +79,8 @@ final class Judge implements AutoCloseable {
             return;
         }
         Crash crash = latestByLayer.get(finding.subject().id());
-        if (finding.reason() == Finding.Reason.PROCESS_EXITED && crash != null && !crash.reported) {
-            crash.reportedNanos = System.nanoTime();
-            crash.reported = true;
+        if (finding.reason() == Finding.Reason.PROCESS_EXITED && unreported.remove(crash)) {
+            delays.add(System.nanoTime() - crash.nanos);
             if (finding.isOpen()) {
                 open.add(finding.id());
             }
@@ -86,7 +95,7 @@ final class Judge implements AutoCloseable {
 
     private boolean isBrakeForCrashes(Finding finding) {
         return finding.reason() == Finding.Reason.MASS_FAILURE
-                && crashes.size() >= Limits.DEFAULT.massServices()
+                && crashes() >= Limits.DEFAULT.massServices()
                 && finding.affected().stream().allMatch(subject -> latestByLayer.containsKey(subject.id()));
     }
 
@@ -112,7 +121,11 @@ final class Judge implements AutoCloseable {
     }
 
     synchronized long unreported() {
-        return crashes.stream().filter(crash -> !crash.reported).count();
+        return unreported.size();
+    }
+
+    private int crashes() {
+        return delays.size() + unreported.size();
     }
 
     /** The crashes whose finding is open. */
@@ -123,8 +136,8 @@ final class Judge implements AutoCloseable {
     /** In milliseconds. A crash that has no finding counts with the time that it has waited. */
     synchronized double delay(int percentile) {
         long now = System.nanoTime();
-        long[] sorted = crashes.stream()
-                .mapToLong(crash -> (crash.reported ? crash.reportedNanos : now) - crash.nanos)
+        long[] sorted = Stream.concat(delays.stream(), unreported.stream().map(crash -> now - crash.nanos))
+                .mapToLong(Long::longValue)
                 .sorted()
                 .toArray();
         return sorted[(sorted.length * percentile + 99) / 100 - 1] / 1e6;
@@ -132,7 +145,7 @@ final class Judge implements AutoCloseable {
 
     synchronized Map<String, Number> verdict() {
         return Map.of(
-                "crashes", crashes.size(),
+                "crashes", crashes(),
                 "unreported", unreported(),
                 "unresolved", unresolved(),
                 "false_downs", falseDowns.size(),

@@ -79,6 +79,11 @@ final class Stage implements AutoCloseable {
 
     /** @return the seconds until it is watching, and has seen every host */
     double start() throws Exception {
+        return start(hosts);
+    }
+
+    /** @param busyAs the users make as many requests as those of so many hosts */
+    double start(int busyAs) throws Exception {
         long began = System.nanoTime();
         var settings = DemoSettings.read(SETTINGS.formatted(data.toString().replace("'", "''")) + kafka, null, 0);
         var login = CloudConfig.load(null, cloud.environment());
@@ -88,7 +93,7 @@ final class Stage implements AutoCloseable {
             spies = around.add(new Spies(cloud, hosts, service.spyDoor()));
             judge = around.add(new Judge(spies.kafka));
             around.add(Worker.start(
-                    "simulated users", Duration.ofSeconds(HOSTS_PER_REQUEST).dividedBy(hosts), users::act));
+                    "simulated users", Duration.ofSeconds(HOSTS_PER_REQUEST).dividedBy(busyAs), users::act));
         }
         for (int waits = 1;
                 !await(() -> service.isWatching() && judge.hostsSeenUp() == hosts, Duration.ofSeconds(15));

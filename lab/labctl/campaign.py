@@ -115,33 +115,45 @@ def campaign(folder: Path, choice: dict[str, Any]) -> None:
             print(f"campaign: {error} Resetting the lab, to go on.", file=sys.stderr)
 
 
+def begun_with(folder: Path, given: dict[str, Any]) -> dict[str, Any]:
+    """A campaign that is resumed keeps its plans, and may add more."""
+    mark = folder / MARK
+    try:
+        earlier = dict(json.loads(mark.read_text()))
+    except (ValueError, TypeError) as error:
+        raise LabError(f"{mark} is damaged: {error}") from error
+    for name, value in given.items():
+        if name != "sample" and value != earlier.get(name):
+            raise LabError(f"the campaign in {folder} was not begun with --{name} {value}. Give another --dir.")
+    return earlier
+
+
+def put_aside(folder: Path) -> None:
+    """Keeps the last campaign that has any results."""
+    if not (folder / "results").exists():
+        for name in MADE:
+            shutil.rmtree(folder / name, ignore_errors=True)
+        return
+    shutil.rmtree(folder / "earlier", ignore_errors=True)
+    (folder / "earlier").mkdir()
+    for name in (MARK, *MADE):
+        with contextlib.suppress(FileNotFoundError):
+            (folder / name).rename(folder / "earlier" / name)
+    print(f"campaign: the last campaign is now in {folder / 'earlier'}.", file=sys.stderr)
+
+
 def choose(folder: Path, given: dict[str, Any], resume: bool) -> dict[str, Any]:
-    """A campaign that is resumed keeps its plans, and may add more. One that is not puts the last one aside."""
     mark = folder / MARK
     if any(folder.glob("*")) and not mark.exists():
         raise LabError(f"{folder} holds files that no campaign made. Give --dir a new or an empty folder.")
-    earlier = USUAL
     if resume and mark.exists():
-        try:
-            earlier = dict(json.loads(mark.read_text()))
-        except (ValueError, TypeError) as error:
-            raise LabError(f"{mark} is damaged: {error}") from error
-        for name, value in given.items():
-            if name != "sample" and value != earlier.get(name):
-                raise LabError(f"the campaign in {folder} was not begun with --{name} {value}. Give another --dir.")
-    elif (folder / "results").exists():
-        shutil.rmtree(folder / "earlier", ignore_errors=True)
-        (folder / "earlier").mkdir()
-        for name in (MARK, *MADE):
-            with contextlib.suppress(FileNotFoundError):
-                (folder / name).rename(folder / "earlier" / name)
-        print(f"campaign: the last campaign is now in {folder / 'earlier'}.", file=sys.stderr)
+        choice = begun_with(folder, given) | given
     else:
-        for name in MADE:
-            shutil.rmtree(folder / name, ignore_errors=True)
+        choice = USUAL | given
+        put_aside(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    mark.write_text(json.dumps(earlier | given) + "\n")
-    return earlier | given
+    mark.write_text(json.dumps(choice) + "\n")
+    return choice
 
 
 def main() -> None:

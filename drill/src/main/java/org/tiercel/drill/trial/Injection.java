@@ -3,7 +3,6 @@ package org.tiercel.drill.trial;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -153,11 +152,6 @@ final class Injection implements Trap {
             undoneAt = Instant.now();
             over.complete(true);
         }
-    }
-
-    boolean isUndoneFor(Duration time) {
-        Instant undone = undoneAt;
-        return undone != null && undone.plus(time).isBefore(Instant.now());
     }
 
     /** Returns once the fault is undone, or can no longer be done. An interrupt is kept for later. */

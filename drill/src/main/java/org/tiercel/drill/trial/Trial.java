@@ -81,14 +81,17 @@ final class Trial {
             // All before the look, which must not be older than what they vouch for.
             Injection fault = injection == null || injection.injectedAt == null ? null : injection;
             Instant from = fault == null ? startedAt : fault.undoneAt;
-            boolean idle =
-                    answer.isDone() && flow.isQuietFor(QUIET) && (fault == null || fault.isUndoneFor(AFTER_A_FAULT));
-            boolean late = from != null && from.plus(settings.settle()).isBefore(Instant.now());
+            boolean idle = answer.isDone() && flow.isQuietFor(QUIET) && (fault == null || passed(from, AFTER_A_FAULT));
+            boolean late = passed(from, settings.settle());
             look();
             if (late || (idle && violations.isEmpty() && flow.isQuietFor(QUIET))) {
                 return;
             }
         }
+    }
+
+    private static boolean passed(@Nullable Instant since, Duration time) {
+        return since != null && since.plus(time).isBefore(Instant.now());
     }
 
     private void look() {

@@ -40,6 +40,10 @@ final class Gatekeeper {
         return lease.get();
     }
 
+    String heldLease() {
+        return lease.get().orElseThrow(() -> new IllegalStateException("the lease has lapsed"));
+    }
+
     /** Writes under the lease. False where the repair has been changed by someone else. */
     boolean write(Entry expected, Entry changed) throws Exception {
         var held = lease.get();
@@ -59,7 +63,7 @@ final class Gatekeeper {
         }
         return journal.flip(
                         old -> new Journal.Switches(new Control(old.control().paused(), mass.get()), old.released()),
-                        lease.get().orElseThrow())
+                        heldLease())
                 .control();
     }
 
@@ -92,9 +96,7 @@ final class Gatekeeper {
     }
 
     synchronized void add(Entry entry, List<Finding> open) throws Exception {
-        journal.add(
-                entry.is(State.PROPOSED) ? gate(open).pass(entry) : entry,
-                lease.get().orElseThrow());
+        journal.add(entry.is(State.PROPOSED) ? gate(open).pass(entry) : entry, heldLease());
     }
 
     /**

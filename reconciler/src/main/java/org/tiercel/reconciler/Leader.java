@@ -245,7 +245,7 @@ final class Leader {
                     && !openIds.contains(entry.repair().findingId())
                     && !debts.needs(entry);
             if (over && (surplus > 0 || entry.repair().updatedAt().isBefore(limit))) {
-                journal.remove(entry, keeper.lease().orElseThrow());
+                journal.remove(entry, keeper.heldLease());
                 surplus--;
             }
         }

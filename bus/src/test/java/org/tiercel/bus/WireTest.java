@@ -127,6 +127,7 @@ class WireTest {
                     Map.of("server_id", "s")),
             new Event.Examined(AT, dossier(new Subject(Subject.Type.SERVER, "s", "n"))),
             new Event.Plugged(AT, "s", List.of("p"), List.of("q")),
+            new Event.Reserving(AT, "s", "v"),
             new Command.Examine(AT, new Subject(Subject.Type.PORT, "p", "n")));
 
     private static Stream<Class<?>> cases(Class<?> type) {

@@ -148,6 +148,9 @@ public sealed interface Event {
      */
     record Plugged(Instant at, String serverId, List<String> made, List<String> brought) implements Event {}
 
+    /** Nova's API has begun an attach. It records the volume for the server, and only then has Cinder reserve it. */
+    record Reserving(Instant at, String serverId, String volumeId) implements Event {}
+
     /** A compute's periodic report to the conductor. */
     record Heartbeat(Instant at, ServiceId service, String bus, String worker) implements Event {}
 

@@ -69,6 +69,15 @@ public record Finding(
     /** The detail that names a handler whose start Nova never recorded. */
     public static final String UNRECORDED = "unrecorded";
 
+    /** The detail that names the host of a server whose request is known to have reached no compute, and no conductor. */
+    public static final String UNTOUCHED_ON = "untouched_on";
+
+    /** The detail that names the server's latest action, where Nova has recorded none for the finding's request. */
+    public static final String LAST_ACTION = "last_action";
+
+    /** The detail, with the value {@code true}, of a request whose sender may live, and be waiting for the broker. */
+    public static final String MAY_BE_SENT = "may_be_sent";
+
     /** Each reason belongs to one kind of finding. */
     public enum Reason {
         OWNER_DOWN(Kind.STUCK_REQUEST),
@@ -77,6 +86,7 @@ public record Finding(
         OWNER_FENCED(Kind.STUCK_REQUEST),
         OWNER_GAVE_UP(Kind.STUCK_REQUEST),
         NEVER_RECEIVED(Kind.LOST_CAST),
+        NEVER_SENT(Kind.LOST_CAST),
         OVERDUE(Kind.SLOW_REQUEST),
         SERVICE_DOWN(Kind.FAILED_LAYER),
         SERVICE_DEAF(Kind.FAILED_LAYER),

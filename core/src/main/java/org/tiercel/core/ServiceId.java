@@ -9,6 +9,7 @@ import java.util.stream.Stream;
  * @param place a compute's host, or a cinder-volume's {@code host@backend}; for a service whose workers share a queue, the name of their bus
  */
 public record ServiceId(String binary, String place) {
+    public static final String API = "nova-api";
     public static final String COMPUTE = "nova-compute";
     public static final String CONDUCTOR = "nova-conductor";
     public static final String SCHEDULER = "nova-scheduler";

@@ -32,12 +32,17 @@ record Rpc(JsonNode message, String routingKey, String bus, Instant at) {
             return conductorReceipts(args, worker);
         }
         if (method.equals(VolumeTable.FIRST_CALL)) {
-            return Fields.server(Fields.data(args.path("instance"))).stream()
-                    .<Event>map(server ->
-                            new Event.Notice(at, server, Fields.requestId(message), method, null, null, null, null))
-                    .toList();
+            return Fields.server(Fields.data(args.path("instance")))
+                    .map(server -> attachBegun(server, Fields.word(args.path("volume_id"))))
+                    .orElse(List.of());
         }
         return method.startsWith("object_") ? objectCall(args, worker).stream().toList() : List.of();
+    }
+
+    private List<Event> attachBegun(Event.ServerRef server, @Nullable String volumeId) {
+        var notice =
+                new Event.Notice(at, server, Fields.requestId(message), VolumeTable.FIRST_CALL, null, null, null, null);
+        return volumeId == null ? List.of(notice) : List.of(notice, new Event.Reserving(at, server.id(), volumeId));
     }
 
     private Optional<ServiceId> receiver() {

@@ -61,7 +61,9 @@ class VolumeMessagesTest {
                  "args": {"volume_id": "v", "instance": {"nova_object.data": {"uuid": "s1"}}}}""");
 
         assertThat(Messages.read(call, "compute.c1", "bus", Instant.EPOCH))
-                .singleElement()
+                .hasSize(2)
+                .endsWith(new Event.Reserving(Instant.EPOCH, "s1", "v"))
+                .first()
                 .isInstanceOfSatisfying(Event.Notice.class, notice -> {
                     assertThat(notice.type()).isEqualTo("reserve_block_device_name");
                     assertThat(notice.server().id()).isEqualTo("s1");

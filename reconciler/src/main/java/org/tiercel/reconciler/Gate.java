@@ -131,7 +131,7 @@ record Gate(
             return receiver.map(ServiceId::host).equals(Optional.of(layer.id()));
         }
         return layer.id().equals(entry.finding().owner())
-                || (entry.isChore() && receiver.orElseThrow().id().equals(layer.id()))
+                || receiver.map(ServiceId::id).equals(Optional.of(layer.id()))
                 || (entry.acts().contains(Act.EXTEND_VOLUME)
                         && layer.id().startsWith(ServiceId.VOLUME_SCHEDULER + ":"));
     }

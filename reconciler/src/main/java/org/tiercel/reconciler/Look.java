@@ -30,11 +30,13 @@ record Look(@Nullable Snapshot snapshot, @Nullable ComputeService compute) {
         return new Look(cloud.inspect(finding.subject().id()).orElse(null), compute);
     }
 
+    /** The compute that has the request, or else the server's own where the request has reached none. */
     static Optional<String> computeOf(Finding finding) {
         return Optional.ofNullable(finding.owner())
                 .map(ServiceId::parse)
                 .filter(ServiceId::isCompute)
-                .map(ServiceId::place);
+                .map(ServiceId::place)
+                .or(() -> Optional.ofNullable(finding.details().get(Finding.UNTOUCHED_ON)));
     }
 
     @Nullable
@@ -54,7 +56,9 @@ record Look(@Nullable Snapshot snapshot, @Nullable ComputeService compute) {
     /** Whether nothing has been asked of the server since the finding's request. */
     boolean isStillAt(Finding finding) {
         var action = action();
-        return action != null && action.requestId().equals(finding.requestId());
+        String unrecordedAfter = finding.details().get(Finding.LAST_ACTION);
+        return action != null
+                && action.requestId().equals(unrecordedAfter == null ? finding.requestId() : unrecordedAfter);
     }
 
     boolean wasBegun() {
@@ -64,8 +68,7 @@ record Look(@Nullable Snapshot snapshot, @Nullable ComputeService compute) {
 
     boolean hasRecorded(@Nullable String handler) {
         var action = action();
-        return action != null
-                && action.steps().stream().anyMatch(step -> step.name().equals(handler));
+        return action != null && !action.runsOf(handler).isEmpty();
     }
 
     boolean isIn(@Nullable Operation operation) {
@@ -78,6 +81,9 @@ record Look(@Nullable Snapshot snapshot, @Nullable ComputeService compute) {
     /** Whether the action shows that the finding's cast has arrived. That of a later hop comes after others' events. */
     boolean hasReceived(Finding finding) {
         var action = action();
+        if (finding.details().containsKey(Finding.LAST_ACTION)) {
+            return false;
+        }
         String cast = finding.details().get("cast");
         var host = computeOf(finding);
         if (action == null || cast == null || host.isEmpty()) {

@@ -47,7 +47,7 @@ record Planner(Duration maxIntentAge) {
         if (awaitsNova(finding) && (look.compute() == null || look.computeIsUp())) {
             return Optional.empty();
         }
-        if (finding.reason() == Reason.OVERDUE && kind == RepairKind.FAIL_BUILD && !isOld(snapshot, now)) {
+        if (finding.reason() == Reason.OVERDUE && kind == RepairKind.FAIL_BUILD && !isOld(finding, snapshot, now)) {
             return Optional.empty(); // It may be waiting its turn on a compute.
         }
         if (needsCompute(kind) && !look.computeIsUp()) {
@@ -56,7 +56,7 @@ record Planner(Duration maxIntentAge) {
         var decision = Repairs.of(kind).decide(finding, snapshot);
         if (decision instanceof Repair.Proceed proceed) {
             var doubts = doubts(proceed, snapshot);
-            tooOld(snapshot, now).ifPresent(doubts::add);
+            tooOld(finding, snapshot, now).ifPresent(doubts::add);
             decision = new Repair.Proceed(
                     proceed.summary(), proceed.acts(), joined(doubts).orElse(null));
         }
@@ -74,6 +74,9 @@ record Planner(Duration maxIntentAge) {
     }
 
     private static RepairKind kindOf(Finding finding, Look look) {
+        if (finding.reason() == Reason.NEVER_SENT) {
+            return RepairKind.ABANDON_REQUEST;
+        }
         var operation = requireNonNull(finding.operation());
         boolean beforeCompute =
                 operation == Operation.CREATE && Look.computeOf(finding).isEmpty();
@@ -101,7 +104,7 @@ record Planner(Duration maxIntentAge) {
                 && Repairs.of(kind).decide(finding, requireNonNull(look.snapshot())) instanceof Repair.Skip skip) {
             return Optional.of(skip.reason());
         }
-        boolean unbegun = finding.reason() == Reason.NEVER_RECEIVED || finding.reason() == Reason.OVERDUE;
+        boolean unbegun = finding.kind() == Finding.Kind.LOST_CAST || finding.reason() == Reason.OVERDUE;
         if ((unbegun && look.hasReceived(finding))
                 || look.hasRecorded(finding.details().get(Finding.UNRECORDED))) {
             return Optional.of("a compute has begun the request");
@@ -141,7 +144,7 @@ record Planner(Duration maxIntentAge) {
             return joined(doubts);
         }
         if (approvedAt == null) {
-            tooOld(snapshot, now).ifPresent(doubts::add);
+            tooOld(entry.finding(), snapshot, now).ifPresent(doubts::add);
         } else if (approvedAt.plus(maxIntentAge).isBefore(now)) {
             doubts.add("its approval was older than " + Words.of(maxIntentAge));
         }
@@ -163,15 +166,24 @@ record Planner(Duration maxIntentAge) {
         return when(!doubts.isEmpty(), String.join("; ", doubts));
     }
 
-    private Optional<String> tooOld(Snapshot snapshot, Instant now) {
-        return when(isOld(snapshot, now), "the request is older than " + Words.of(maxIntentAge));
+    private Optional<String> tooOld(Finding finding, Snapshot snapshot, Instant now) {
+        return when(isOld(finding, snapshot, now), "the request is older than " + Words.of(maxIntentAge));
     }
 
-    private boolean isOld(Snapshot snapshot, Instant now) {
+    private boolean isOld(Finding finding, Snapshot snapshot, Instant now) {
+        return askedAt(finding, snapshot).plus(maxIntentAge).isBefore(now);
+    }
+
+    private static Instant askedAt(Finding finding, Snapshot snapshot) {
         var action = snapshot.action();
-        return (action == null ? snapshot.server().createdAt() : action.startedAt())
-                .plus(maxIntentAge)
-                .isBefore(now);
+        if (action == null) {
+            return snapshot.server().createdAt();
+        }
+        // A request with no action has an id only where the bus showed its task being set. Otherwise it may be as old
+        // as the last.
+        return finding.details().containsKey(Finding.LAST_ACTION) && finding.requestId() != null
+                ? finding.openedAt()
+                : action.startedAt();
     }
 
     /** Why the call that follows a reset must not be made. */

@@ -139,22 +139,33 @@ enum Repairs implements Repair {
         }
     },
 
-    /** Made again, a snapshot would be another image, in Tiercel's project, and a rescue would have another password. */
+    /**
+     * Made again, a snapshot would be another image, in Tiercel's project, and a rescue would have another password. The
+     * API keeps no resize's flavor, and nothing at all of a request that it did not record.
+     */
     ABANDON_REQUEST {
         @Override
         public Decision decide(Finding finding, Snapshot snapshot) {
             Server server = snapshot.server();
-            boolean untouched = finding.reason() == Reason.NEVER_RECEIVED
-                    && Set.of(Operation.SNAPSHOT, Operation.BACKUP, Operation.RESCUE)
-                            .contains(finding.operation());
+            boolean untouched = finding.details().containsKey(Finding.UNTOUCHED_ON)
+                    // The API has changed more than the task for the first, and a late copy of the others moves the
+                    // guest.
+                    ? !Set.of(Operation.REBUILD, Operation.EVACUATE, Operation.LIVE_MIGRATE)
+                            .contains(finding.operation())
+                    : finding.reason() == Reason.NEVER_RECEIVED
+                            && Set.of(Operation.SNAPSHOT, Operation.BACKUP, Operation.RESCUE)
+                                    .contains(finding.operation());
+            String doubt = finding.details().containsKey(Finding.MAY_BE_SENT)
+                    ? "an API that is cut off from the broker may yet send the request"
+                    : null;
             if (untouched && isRunning(server)) {
-                return new Proceed("clear the task; its owner must ask again", List.of(Act.RESET_TO_ACTIVE), null);
+                return new Proceed("clear the task; its owner must ask again", List.of(Act.RESET_TO_ACTIVE), doubt);
             }
             if (untouched && isStopped(server)) {
                 return new Proceed(
                         "clear the task and leave it stopped; its owner must ask again",
                         List.of(Act.RESET_TO_ERROR, Act.STOP),
-                        null);
+                        doubt);
             }
             return leftToAPerson(finding, server);
         }
@@ -247,7 +258,7 @@ enum Repairs implements Repair {
             case ATTACH_INTERFACE, DETACH_INTERFACE ->
                 "the server has no task to clear, and only its guest can tell whether it has the port";
             default ->
-                finding.reason() == Reason.NEVER_RECEIVED
+                finding.kind() == Finding.Kind.LOST_CAST
                         ? "a reset gives only ACTIVE or ERROR, and neither is true of a server that is "
                                 + server.status()
                         : "its compute may have begun the request, so the state of its guest is unknown";

@@ -1,10 +1,14 @@
 package org.tiercel.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Operation;
+import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.cloud.Snapshot;
 import org.tiercel.rules.Mark.Kind;
 
@@ -35,7 +39,7 @@ record Abandonment(String handler, Instant at, boolean began) {
         var action = snapshot == null ? null : snapshot.action();
         boolean missing = action != null
                 && action.requestId().equals(request.id())
-                && action.steps().stream().noneMatch(step -> step.name().equals(receipt.name()));
+                && action.runsOf(receipt.name()).isEmpty();
         return missing && isLastSign(request, receipt)
                 ? Optional.of(new Abandonment(receipt.name(), receipt.at(), false))
                 : Optional.empty();
@@ -45,8 +49,7 @@ record Abandonment(String handler, Instant at, boolean began) {
         String handler = finding.details().get(Finding.UNRECORDED);
         Snapshot snapshot = handler == null ? null : track.snapshotSince(finding.openedAt());
         var action = snapshot == null ? null : snapshot.action();
-        return action != null
-                && action.steps().stream().anyMatch(step -> step.name().equals(handler));
+        return action != null && !action.runsOf(handler).isEmpty();
     }
 
     /** From when a read would show whether the start of a handler that has been silent ever since was recorded. */
@@ -58,8 +61,10 @@ record Abandonment(String handler, Instant at, boolean began) {
 
     /** From when a read would show whether a handler that failed has left its task, where nothing has told. */
     static Optional<Instant> failureShowsAt(Track track, Instant now) {
+        if (track.deletedAt() != null) {
+            return Optional.empty();
+        }
         return track.requests().stream()
-                .filter(request -> track.deletedAt() == null)
                 .filter(request -> lastReceipt(request)
                         .flatMap(receipt -> failure(request, receipt))
                         .isPresent())
@@ -81,11 +86,13 @@ record Abandonment(String handler, Instant at, boolean began) {
     private static boolean ranTwice(Track track, Mark receipt) {
         Snapshot snapshot = track.snapshotSince(receipt.at());
         var action = snapshot == null ? null : snapshot.action();
-        return action != null
-                && action.steps().stream()
-                                .filter(step -> step.name().equals(receipt.name()))
-                                .count()
-                        > 1;
+        return action != null && runsOnItsCompute(action, receipt).count() > 1;
+    }
+
+    /** A build or a move that was rescheduled has also run on another. */
+    private static Stream<ServerAction.Step> runsOnItsCompute(ServerAction action, Mark receipt) {
+        String host = requireNonNull(receipt.service()).place();
+        return action.runsOf(receipt.name()).stream().filter(step -> step.host() == null || host.equals(step.host()));
     }
 
     private static Optional<Mark> failure(Request request, Mark receipt) {

@@ -305,6 +305,7 @@ final class AuditDetector {
         return !scene.sees(null)
                 || scene.passed(dossier.at(), Patience.HANDOVER)
                 || isBusy(serverId)
+                || findings.open(Subject.Type.VOLUME, dossier.subject().id()).isPresent()
                 || (serverId != null && dossier.snapshot() != null && ledger.exits.get(serverId) != null)
                 || Stream.concat(Stream.ofNullable(Belongings.hostOf(dossier)), seen.guestOn().stream())
                         .anyMatch(host -> ground.isSilenced(ServiceId.compute(host)) || ground.isHostInDoubt(host));

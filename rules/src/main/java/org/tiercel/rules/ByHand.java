@@ -106,7 +106,7 @@ public final class ByHand {
     }
 
     /** Clears the task, and leaves the server in the state that it had. */
-    private static List<String> restored(@Nullable Server server, String id) {
+    static List<String> restored(@Nullable Server server, String id) {
         String active = "openstack server set --state active " + id;
         return switch (server == null ? "active" : server.vmState()) {
             case "stopped" -> List.of("openstack server set --state error " + id, on("stop", id));

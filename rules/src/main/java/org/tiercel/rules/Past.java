@@ -19,7 +19,8 @@ import org.tiercel.core.audit.Dossier;
  * @param brought those that were ever seen to be a user's
  * @param guestOn the hosts where its guest has run without a break since the server was deleted
  * @param images those whose request was seen to die
- * @param attachments those that Nova made for an attach which was seen to fail
+ * @param attachments those that Nova made for an attach which was seen to fail, and the volumes whose attach it began
+ *     and never cast
  */
 record Past(
         String serverId,
@@ -86,8 +87,15 @@ record Past(
         return withImages(latest(List.of(imageId), images).toList());
     }
 
-    Past failingToAttach(String attachmentId) {
-        var ids = latest(List.of(attachmentId), attachments).toList();
+    /** @param id of the attachment, or of the volume while that is not known */
+    Past failingToAttach(String id) {
+        var ids = latest(List.of(id), attachments).toList();
+        return new Past(serverId, at, host, build, deleted, guestOn, ports, brought, images, ids);
+    }
+
+    /** The cast names the attachment, which is the better evidence. */
+    Past castAttachOf(String volumeId) {
+        var ids = attachments.stream().filter(id -> !id.equals(volumeId)).toList();
         return new Past(serverId, at, host, build, deleted, guestOn, ports, brought, images, ids);
     }
 
@@ -110,11 +118,17 @@ record Past(
             case PORT -> deleted && ports.contains(thing.id());
             case ALLOCATION -> thing.id().equals(serverId) && hasNoUseForItsClaim();
             case GUEST -> deleted && guestOn.containsAll(running);
-            case ATTACHMENT -> dossier.snapshot() == null ? deleted : attachments.contains(thing.id());
+            case ATTACHMENT ->
+                dossier.snapshot() == null ? deleted : attachments.contains(thing.id()) || isOfUncastAttach(dossier);
             case VOLUME -> dossier.attachments().stream().allMatch(one -> attachments.contains(one.id()));
             case IMAGE -> images.contains(thing.id());
             default -> false;
         };
+    }
+
+    private boolean isOfUncastAttach(Dossier dossier) {
+        var volume = dossier.volume();
+        return volume != null && attachments.contains(volume.id());
     }
 
     boolean hasNoUseForItsClaim() {

@@ -1,6 +1,6 @@
 package org.tiercel.rules;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -27,6 +27,7 @@ final class RequestDetector {
     private static final Duration LONGEST_BETWEEN_LOOKS = Duration.ofMinutes(5);
 
     private static final String AFTER_FAILURE = "after a failure";
+    private static final ServiceId THE_API = new ServiceId(ServiceId.API, "");
 
     private final Ledger ledger;
     private final Limits limits;
@@ -96,13 +97,13 @@ final class RequestDetector {
                 .map(Case::askedAt)
                 .orElse(null);
         var due = Abandonment.failureShowsAt(track, now).filter(at -> !scene.isReplay());
+        if (due.isPresent() && askedAt != null && !scene.passed(askedAt, Patience.RESTART)) {
+            return;
+        }
+        close(track, now);
         if (due.isEmpty()) {
-            close(track, now);
             tracks.rest(track);
-        } else if (now.isBefore(due.get())) {
-            close(track, now);
-        } else if (askedAt == null || scene.passed(askedAt, Patience.RESTART)) {
-            close(track, now);
+        } else if (!now.isBefore(due.get())) {
             effects.add(new Effect.Ask(new Command.Inspect(now, id)));
             ledger.cases.put(id, new Case(AFTER_FAILURE, null, now, now));
         }
@@ -199,11 +200,11 @@ final class RequestDetector {
         boolean upToDate = scene.hasMissedNothingSince(
                 rules.position().owner(), rules.track().lastNewsOf(rules.request()));
         boolean recent = !scene.passed(rules.position().since(), limits.maxIntentAge());
-        // Only the API shows that a handler gave up, and its last word may be from the middle of a stall.
-        boolean likely = confirmed || (upToDate && suspected != Reason.OWNER_GAVE_UP);
+        // Only the API shows these two, and its last word may be from the middle of a stall.
+        boolean likely = confirmed || (upToDate && suspected != Reason.OWNER_GAVE_UP && suspected != Reason.NEVER_SENT);
         // However many requests a dead owner had, they are one failure, and its own finding counts it.
         if (suspected != Reason.OVERDUE && !RequestRules.isCertain(suspected) && recent && likely) {
-            ServiceId owner = requireNonNull(rules.position().owner());
+            ServiceId owner = requireNonNullElse(rules.position().owner(), THE_API);
             round.failing().add(new MassFailure.Failure(rules.track().subject(), owner, suspected, from));
         }
         if (confirmed) {

@@ -48,6 +48,9 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
         if (owner != null && castIsLost(owner)) {
             return Reason.NEVER_RECEIVED;
         }
+        if (unsent().isPresent()) {
+            return Reason.NEVER_SENT;
+        }
         return !ownerFailed && scene.passed(position.since(), deadline()) ? Reason.OVERDUE : null;
     }
 
@@ -123,6 +126,37 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
                 .filter(ended -> scene.ledger().livesOf(owner).wasServedAfter(ended.at()))
                 .filter(ended ->
                         witnesses(Reason.OWNER_GAVE_UP).stream().allMatch(witness -> hasAnswered(witness, ended.at())));
+    }
+
+    /** The API may have been waiting for a broker that has only just come back. */
+    Optional<Unsent> unsent() {
+        if (position.phase() != Phase.ACCEPTED || scene.isReplay()) {
+            return Optional.empty();
+        }
+        return Unsent.of(track, request)
+                .filter(unsent -> scene.bus(null, bus -> bus.hasLongBeenClear(scene.now())))
+                .filter(unsent -> !scene.ground().isSilenced(ServiceId.compute(unsent.host())))
+                .filter(unsent -> !unsent.recorded() || holdsNoCast(conductors()));
+    }
+
+    /** Nothing tells which of them the API would have cast to. */
+    private List<ServiceId> conductors() {
+        return scene.sources().stream()
+                .map(ServiceId::conductor)
+                .filter(conductor -> scene.busOf(conductor) != null)
+                .toList();
+    }
+
+    private boolean holdsNoCast(List<ServiceId> conductors) {
+        Instant sent = position.since().plus(Patience.UNWITNESSED);
+        return !conductors.isEmpty() && conductors.stream().allMatch(conductor -> hasAnswered(conductor, sent));
+    }
+
+    /** The API needs milliseconds from the task to the cast, and its word of the task may be read after its crash. */
+    Optional<Evidence> apiCrash() {
+        return scene.ground()
+                .crashAmong(ServiceId.API, position.since().minus(Patience.LIVE))
+                .filter(crash -> !Patience.passed(position.since(), Patience.RESTART, crash.at()));
     }
 
     private boolean castIsLost(ServiceId owner) {
@@ -242,6 +276,9 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
     List<ServiceId> witnesses(Reason reason) {
         ServiceId owner = position.owner();
         String bus = scene.busOf(owner);
+        if (reason == Reason.NEVER_SENT) {
+            return unsent().filter(Unsent::recorded).isPresent() ? conductors() : List.of();
+        }
         if ((reason != Reason.NEVER_RECEIVED && reason != Reason.OWNER_GAVE_UP) || owner == null || bus == null) {
             return List.of();
         }

@@ -41,18 +41,43 @@ record RequestWords(RequestRules rules) {
         boolean moves = request.row().roams() && request.operation() != Operation.REBUILD;
         boolean leftForRestart =
                 (reason == Reason.OWNER_DOWN || RequestRules.isCertain(reason)) && !isBuild() && !moves;
+        if (isUnbegunMove(reason)) {
+            return ByHand.restored(server(), Words.quoted(id));
+        }
         return reason == Reason.OVERDUE || leftForRestart
                 ? ByHand.look(id, request.id())
                 : ByHand.commands(reached(), id, server());
+    }
+
+    /** The conductor's first act is to record its event, so there is no migration yet, and nothing has moved. */
+    private boolean isUnbegunMove(Reason reason) {
+        ServiceId owner = rules.position().owner();
+        return Unsent.isColdMove(rules.request().operation())
+                && (reason == Reason.NEVER_SENT
+                        || (reason == Reason.NEVER_RECEIVED && owner != null && !owner.isCompute()));
     }
 
     private Map<String, String> details(Reason reason) {
         var request = rules.request();
         var details = new TreeMap<String, String>();
         request.last(mark -> mark.is(Mark.Kind.IMAGE)).ifPresent(image -> details.put("image_id", image.name()));
-        rules.abandonment()
-                .filter(ended -> reason == Reason.OWNER_GAVE_UP && !ended.began())
-                .ifPresent(ended -> details.put(Finding.UNRECORDED, ended.handler()));
+        if (reason == Reason.OWNER_GAVE_UP) {
+            rules.abandonment()
+                    .filter(ended -> !ended.began())
+                    .ifPresent(ended -> details.put(Finding.UNRECORDED, ended.handler()));
+        }
+        Server server = server();
+        if ((reason == Reason.NEVER_SENT || isUnbegunMove(reason)) && server != null && server.host() != null) {
+            details.put(Finding.UNTOUCHED_ON, server.host());
+        }
+        if (reason == Reason.NEVER_SENT) {
+            Unsent unsent = rules.unsent().orElseThrow();
+            if (!unsent.recorded()) {
+                details.put(Finding.LAST_ACTION, unsent.action().requestId());
+            } else if (rules.apiCrash().isEmpty()) {
+                details.put(Finding.MAY_BE_SENT, "true");
+            }
+        }
         String cast = rules.position().cast();
         ServiceId owner = rules.position().owner();
         if (cast != null && owner != null) {
@@ -125,6 +150,14 @@ record RequestWords(RequestRules rules) {
                                         : "could not record the start of",
                                 request);
             case NEVER_RECEIVED -> "%s never got %s, though it has handled later messages".formatted(owner, request);
+            case NEVER_SENT ->
+                "Nova's API set the task for %s %s ago, and %s"
+                        .formatted(
+                                request,
+                                waited,
+                                rules.unsent().orElseThrow().recorded()
+                                        ? "no conductor has got it"
+                                        : "failed before it had recorded the request or passed it on");
             default ->
                 switch (position.phase()) {
                     case ACCEPTED ->
@@ -164,6 +197,9 @@ record RequestWords(RequestRules rules) {
                             requireNonNullElse(id, rules.track().server().id()),
                             owner == null ? "each Nova service" : owner);
         }
+        if (isUnbegunMove(reason)) {
+            return "The move has not begun, so it is enough to clear its task. Its owner must then ask again.";
+        }
         var warning = ByHand.warning(reached(), server());
         if (warning.isPresent()) {
             boolean gone = reason == Reason.OWNER_DOWN || reason == Reason.OWNER_EXITED;
@@ -201,6 +237,9 @@ record RequestWords(RequestRules rules) {
         Scene scene = rules.scene();
         var evidence = new ArrayList<>(rules.request().timeline());
         rules.conductorCrash().ifPresent(evidence::add);
+        if (reason == Reason.NEVER_SENT) {
+            rules.apiCrash().ifPresent(evidence::add);
+        }
         ServiceId owner = rules.position().owner();
         if (owner != null) {
             scene.probing(owner).map(Probing::evidence).ifPresent(evidence::add);

@@ -46,6 +46,14 @@ final class Witness {
             } else if (receipt.handler().equals(OperationTable.SCHEDULER_CALL)) {
                 note(receipt.server().id(), event.at(), past -> past.with(Past.Build.SCHEDULED));
             }
+        } else if (event instanceof Event.Reserving reserving) {
+            note(reserving.serverId(), event.at(), past -> past.failingToAttach(reserving.volumeId()));
+        } else if (event instanceof Event.VolumeStep step && step.operation() == Operation.ATTACH_VOLUME) {
+            Optional.ofNullable(step.details().get("server_id"))
+                    .ifPresent(id -> note(
+                            id,
+                            event.at(),
+                            past -> past.castAttachOf(step.subject().id())));
         } else if (event instanceof Event.Finish finish && finish.failed()) {
             attachmentOf(finish)
                     .ifPresent(id -> note(finish.server().id(), event.at(), past -> past.failingToAttach(id)));

@@ -5,6 +5,7 @@ import static org.tiercel.core.Operation.STOP;
 import static org.tiercel.rules.Story.COMPUTE;
 import static org.tiercel.rules.Story.CONDUCTOR;
 
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -14,6 +15,7 @@ import org.tiercel.core.Event;
 import org.tiercel.core.Event.Probe.Outcome;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Operation;
+import org.tiercel.core.cloud.ServerAction;
 
 /** The database is away just when a compute's handler needs it. */
 class AbandonmentTest {
@@ -76,6 +78,17 @@ class AbandonmentTest {
     void notOneWhoseCastWasDeliveredTwice() {
         fails(Operation.CREATE).recorded("web", 2);
         neverGivesUp();
+    }
+
+    @Test
+    void alsoABuildThatAnotherComputeHadHandedBack() {
+        String handler = ServerOperations.BUILD_HANDLER;
+        var runs = List.of(
+                new ServerAction.Step(handler, COMPUTE.place(), false),
+                new ServerAction.Step(handler, "compute-2", true));
+        var action = new ServerAction("create", Story.requestId("web", Operation.CREATE), "project", story.now, runs);
+        fails(Operation.CREATE).shows("web", "building", "scheduling", null, action);
+        assertThat(pass(story, 70).open()).containsExactly(GAVE_UP);
     }
 
     @Test

@@ -33,6 +33,7 @@ class FailedAttachTest {
     private List<String> novaLists = List.of();
     private boolean endRecorded = true;
     private String latest = "attach_volume";
+    private boolean begun = true;
     private boolean gone;
 
     private void attachEnds(boolean failed) {
@@ -53,7 +54,7 @@ class FailedAttachTest {
 
     private Dossier dossier(Subject subject) {
         var step = new ServerAction.Step(HANDLER, HOST, endRecorded, endRecorded);
-        var action = new ServerAction(latest, "req", "project", asked, List.of(step));
+        var action = new ServerAction(latest, "req", "project", asked, begun ? List.of(step) : List.of());
         var snapshot = gone
                 ? null
                 : new Snapshot(
@@ -116,8 +117,41 @@ class FailedAttachTest {
     }
 
     @Test
-    void oneThatIsNeverCastIsFoundAndOnlyProposed() {
+    void oneThatIsNeverCastIsReleasedUnasked() {
         apiBegins();
+        story.event(new Event.Reserving(story.next(), "web", "data")).restartTiercel();
+        assertThat(afterAMinute()).isEmpty();
+        assertThat(doubts()).isEmpty();
+    }
+
+    @Test
+    void notAReservationThatFollowsAnAttachWhichWasCast() {
+        story.event(new Event.Reserving(story.next(), "web", "data"));
+        attachEnds(false);
+        story.toExamine.add(ATTACHMENT);
+        story.pass(20);
+        assertThat(doubts()).singleElement().asString().contains("did not see Nova make");
+    }
+
+    @Test
+    void oneThatNoComputeBeganIsReportedOnceAnyWouldHave() {
+        novaLists = List.of("data");
+        begun = false;
+        var volume = new Subject(Subject.Type.VOLUME, "data", "data");
+        story.pass(80).toExamine.add(volume);
+        assertThat(afterAMinute()).isEmpty();
+        story.toExamine.add(volume);
+        assertThat(afterAMinute())
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.commands())
+                        .anyMatch(command -> command.endsWith("attachment delete a1"))
+                        .noneMatch(command -> command.contains("remove volume")));
+    }
+
+    @Test
+    void notThatOfAnotherVolume() {
+        apiBegins();
+        story.event(new Event.Reserving(story.next(), "web", "other"));
         assertThat(afterAMinute()).isEmpty();
         assertThat(doubts()).singleElement().asString().contains("did not see Nova make");
     }

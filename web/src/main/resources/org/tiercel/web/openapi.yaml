@@ -520,7 +520,7 @@ components:
           description: The cause, as a word for programs.
           type: string
           enum: [owner-down, owner-restarted, owner-exited, owner-fenced, owner-gave-up,
-                 never-received, overdue, service-down,
+                 never-received, never-sent, overdue, service-down,
                  service-deaf, service-silent, process-exited, process-wedged, guest-exited,
                  host-unreachable, fence-failed, host-fenced, mass-failure, port-orphaned,
                  floating-ip-orphaned, allocation-orphaned, allocation-unbuilt, attachment-orphaned,

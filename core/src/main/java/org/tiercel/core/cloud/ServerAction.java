@@ -14,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 public record ServerAction(
         String name, String requestId, @Nullable String projectId, Instant startedAt, List<Step> steps) {
 
+    /** The events of one handler: one for each time that it has begun. */
+    public List<Step> runsOf(@Nullable String handler) {
+        return steps.stream().filter(step -> step.name().equals(handler)).toList();
+    }
+
     /** One of the action's events, such as {@code compute_stop_instance}. */
     public record Step(String name, @Nullable String host, boolean finished, boolean failed) {
         /** For one that has not failed. */

@@ -47,17 +47,10 @@ class DrillTest {
         var settings = (ObjectNode) Tiercel.JSON.readTree(lab.run("proxies", "settings"));
         Files.writeString(
                 folder.resolve("drill.yaml"), settings.put("settle", "12s").toPrettyString());
-        Files.createDirectories(folder.resolve("drill-data/plans"));
     }
 
     private void plan(String request, String fault, int seconds, String message) throws IOException {
-        Files.writeString(
-                folder.resolve("drill-data/plans/" + request + "-" + fault + ".json"),
-                """
-                {"request": "%s", "fault": "%s", "seconds": %d,
-                """.formatted(request, fault, seconds) + """
-                         "place": {"sender": "%s", "via": "%s", "kind": "%s", "label": "%s", "nth": 1}, "receiver": "%s"}
-                        """.formatted((Object[]) message.split("\\|", -1)));
+        Plans.write(folder, request, fault, seconds, message);
     }
 
     private void assertAllIsUndone() {

@@ -1,5 +1,6 @@
 package org.tiercel.rules.audit;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -9,6 +10,7 @@ import org.tiercel.core.audit.Fix;
 import org.tiercel.core.audit.Flaw;
 import org.tiercel.core.audit.Seen;
 import org.tiercel.core.cloud.Act;
+import org.tiercel.core.cloud.Migration;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.repair.RepairKind;
@@ -78,6 +80,7 @@ final class ServerRules {
 
     private static Optional<Flaw> errorWithGuest(Facts facts, Server server, boolean spied) {
         String name = Subjects.of(server).name();
+        boolean untouched = outlivedItsMove(facts, server);
         Draft draft = new Draft(
                         facts,
                         Finding.Reason.ERROR_WITH_GUEST,
@@ -92,9 +95,25 @@ final class ServerRules {
                         RepairKind.MATCH_GUEST,
                         "Reset %s to ACTIVE".formatted(name),
                         Fix.of(Act.RESET_TO_ACTIVE, server.id()))
-                .doubt("Whatever failed may have left the guest without its network or its volumes")
+                .doubtIf(!untouched, "Whatever failed may have left the guest without its network or its volumes")
+                .doubtIf(untouched && server.locked(), "The server is locked")
                 .doubtIf(!spied, STALE)
                 .advise("See that the guest runs and has its network and volumes, then reset the server to ACTIVE.");
+    }
+
+    /**
+     * A cold move powers the guest off before it touches a disk, a volume or a port. So where the source's part failed
+     * and the guest still runs there, the move had changed nothing.
+     */
+    private static boolean outlivedItsMove(Facts facts, Server server) {
+        ServerAction action = facts.action();
+        var moves = facts.dossier().migrations();
+        return action != null
+                && action.runsOf("compute_resize_instance").stream()
+                        .anyMatch(step -> step.failed() && Objects.equals(step.host(), server.host()))
+                && action.runsOf("compute_finish_resize").isEmpty()
+                && facts.seen().guestOn().equals(List.of(String.valueOf(server.host())))
+                && moves.stream().noneMatch(Migration::isUnderWay);
     }
 
     private static Optional<Flaw> activeWithoutGuest(Facts facts, Server server, boolean spied) {

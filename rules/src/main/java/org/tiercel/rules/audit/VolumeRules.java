@@ -24,6 +24,9 @@ final class VolumeRules {
     /** An attach or detach whose end Nova never recorded counts as under way for this long. */
     private static final Duration LONGEST_ATTACH = Duration.ofMinutes(15);
 
+    /** A compute records its start at once. One that has not listened for so long, Nova calls down. */
+    private static final Duration LONGEST_HANDOVER = Duration.ofSeconds(90);
+
     /** A swap copies the whole volume. */
     private static final Duration LONGEST_SWAP = Duration.ofDays(1);
 
@@ -62,7 +65,10 @@ final class VolumeRules {
     }
 
     private static boolean isOver(Facts facts, ServerAction action) {
-        boolean ended = !action.steps().isEmpty() && action.steps().stream().allMatch(ServerAction.Step::finished);
+        if (action.steps().isEmpty()) {
+            return facts.isOlder(action.startedAt(), LONGEST_HANDOVER);
+        }
+        boolean ended = action.steps().stream().allMatch(ServerAction.Step::finished);
         Duration longest = action.name().equals("swap_volume") ? LONGEST_SWAP : LONGEST_ATTACH;
         return facts.isOlder(action.startedAt(), ended ? Facts.SETTLED : longest);
     }
@@ -102,14 +108,19 @@ final class VolumeRules {
             return draft.command("openstack volume set --state available --detached {}", volume.id())
                     .advise("If no host is connected to the volume, make it available again.");
         }
-        String serverId = String.valueOf(attachments.stream()
+        Attachment attachment = attachments.stream()
                 .filter(one -> !one.status().equals("attached"))
                 .findFirst()
-                .orElse(attachments.get(0))
-                .serverId());
-        return draft.detail("server_id", serverId)
-                .read("Nova lists the volume among those of server " + serverId)
-                .command("openstack volume set --state in-use --attached {}", volume.id())
+                .orElse(attachments.get(0));
+        String serverId = String.valueOf(attachment.serverId());
+        draft.detail("server_id", serverId).read("Nova lists the volume among those of server " + serverId);
+        // Nova's detach fails on a record with no connection.
+        if (attachment.status().equals("reserved")) {
+            return draft.command("openstack --os-volume-api-version 3.27 volume attachment delete {}", attachment.id())
+                    .advise(
+                            "No compute has connected to it, so Nova cannot detach it. Delete the reservation. Nova goes on listing the volume, which no API undoes.");
+        }
+        return draft.command("openstack volume set --state in-use --attached {}", volume.id())
                 .command("openstack server remove volume {} {}  # unless the guest is using it", serverId, volume.id())
                 .advise("Call the volume in use, so that Nova will detach it, and attach it again if it is wanted.");
     }

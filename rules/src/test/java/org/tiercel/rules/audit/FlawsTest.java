@@ -32,6 +32,7 @@ import org.tiercel.core.cloud.ServerAction.Step;
 /** Each fault gives one flaw, and says whether its mending may run unasked. */
 class FlawsTest {
     private static final Step FAILED = new Step("compute_terminate_instance", "a", true, true);
+    private static final Step ON_SOURCE = new Step("compute_resize_instance", "a", true, true);
 
     private static Sketch crashedMigration() {
         return bare().moved("migration", "migrating", "a", "b", 60)
@@ -41,6 +42,14 @@ class FlawsTest {
 
     private static Sketch failedDelete(String project, long age) {
         return healthy().is("error").port().asked("delete", project, age, FAILED);
+    }
+
+    private static Sketch failedMove(Step... steps) {
+        return healthy()
+                .is("error")
+                .moved("resize", "error", "a", "b", 60)
+                .asked("resize", "p1", 60, steps)
+                .seen(RUNS);
     }
 
     static Stream<Arguments> faults() {
@@ -188,6 +197,30 @@ class FlawsTest {
                 argumentSet(
                         "ERROR, with a guest that a spy sees",
                         healthy().is("error").power(Server.Power.OTHER).seen(RUNS),
+                        "error-with-guest: reset-to-active s1 proposed"),
+                argumentSet(
+                        "... after a move that failed before it stopped the guest",
+                        failedMove(ON_SOURCE),
+                        "error-with-guest: reset-to-active s1 unasked"),
+                argumentSet(
+                        "... of a locked server",
+                        failedMove(ON_SOURCE).locked(),
+                        "error-with-guest: reset-to-active s1 proposed"),
+                argumentSet(
+                        "... with no spy",
+                        failedMove(ON_SOURCE).seen(Seen.NOTHING),
+                        "error-with-guest: reset-to-active s1 proposed"),
+                argumentSet(
+                        "... with a second guest",
+                        failedMove(ON_SOURCE).seen(new Seen(null, List.of("a", "b"), null)),
+                        "error-with-guest: reset-to-active s1 proposed"),
+                argumentSet(
+                        "... that the destination went on with",
+                        failedMove(ON_SOURCE, new Step("compute_finish_resize", "a", true, true)),
+                        "error-with-guest: reset-to-active s1 proposed"),
+                argumentSet(
+                        "... that failed elsewhere, so that a person set ERROR",
+                        failedMove(new Step("compute_prep_resize", "b", true, true)),
                         "error-with-guest: reset-to-active s1 proposed"),
                 argumentSet(
                         "ERROR, last seen running",

@@ -1,0 +1,124 @@
+package org.tiercel.reconciler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.tiercel.core.cloud.Act.RESET_TO_ACTIVE;
+import static org.tiercel.core.cloud.Act.RESET_TO_ERROR;
+import static org.tiercel.core.cloud.Act.STOP;
+import static org.tiercel.core.repair.RepairRecord.State.PROPOSED;
+import static org.tiercel.core.repair.RepairRecord.State.SKIPPED;
+import static org.tiercel.core.repair.RepairRecord.State.VERIFIED;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.tiercel.core.Finding;
+import org.tiercel.core.Finding.Reason;
+import org.tiercel.core.Operation;
+import org.tiercel.core.ServiceId;
+import org.tiercel.core.Subject;
+import org.tiercel.reconciler.FakeNova.Vm;
+
+/** The repair of a request that reached no service. */
+class UnsentRepairTest {
+    @AutoClose
+    private final World world = new World();
+
+    private final Vm vm =
+            world.nova.boot().asked("create", null, FakeNova.OWNER).begun();
+
+    private void find(Reason reason, String request, Operation operation, String owner, Map<String, String> details) {
+        world.find(new Subject(Subject.Type.SERVER, vm.id, vm.id), reason, request, operation, owner);
+        world.open.replaceAll(finding -> finding.mendedBy(List.of(), details));
+    }
+
+    private void unrecorded(Operation operation, String task, String request) {
+        world.pass(Duration.ofDays(1));
+        vm.task = task;
+        find(
+                Reason.NEVER_SENT,
+                request,
+                operation,
+                null,
+                Map.of(Finding.UNTOUCHED_ON, FakeNova.HOST, Finding.LAST_ACTION, vm.action.requestId()));
+    }
+
+    private void resize(Reason reason, String owner, Map<String, String> details) {
+        vm.asked("resize", "resize_prep", FakeNova.OWNER);
+        find(reason, vm.action.requestId(), Operation.RESIZE, owner, details);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"STOP, powering-off", "DELETE, deleting", "RESIZE, resize_prep", "REBOOT, rebooting_hard"})
+    void onlyClearsTheTask(Operation operation, String task) throws Exception {
+        unrecorded(operation, task, "req-unrecorded");
+        world.settle();
+        world.expect(vm, VERIFIED, "ACTIVE", RESET_TO_ACTIVE);
+        assertThat(vm.harm).isEmpty();
+    }
+
+    @Test
+    void leavesAStoppedServerStopped() throws Exception {
+        vm.off("stopped");
+        unrecorded(Operation.START, "powering-on", "req-unrecorded");
+        world.settle();
+        world.expect(vm, VERIFIED, "", RESET_TO_ERROR, STOP);
+        assertThat(vm.state).isEqualTo("stopped");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"REBUILD, rebuilding", "LIVE_MIGRATE, migrating"})
+    void leavesWhatAResetDoesNotUndo(Operation operation, String task) throws Exception {
+        unrecorded(operation, task, "req-unrecorded");
+        world.settle();
+        world.expect(vm, SKIPPED, "no repair is safe");
+    }
+
+    @Test
+    void leavesOneThatIsRecordedAfterAll() throws Exception {
+        unrecorded(Operation.STOP, "powering-off", "req-unrecorded");
+        vm.asked("stop", "powering-off", FakeNova.OWNER);
+        world.settle();
+        world.expect(vm, SKIPPED, "another request");
+    }
+
+    @Test
+    void onlyProposesWhereTheTaskMayBeOld() throws Exception {
+        unrecorded(Operation.DELETE, "deleting", null);
+        world.settle();
+        world.expect(vm, PROPOSED, "older than");
+    }
+
+    @Test
+    void waitsWhileItsComputeIsDown() throws Exception {
+        unrecorded(Operation.STOP, "powering-off", "req-unrecorded");
+        world.nova.computeUp = false;
+        world.settle();
+        assertThat(vm.calls).isEmpty();
+    }
+
+    @Test
+    void onlyProposesWhereTheApiMayYetSendIt() throws Exception {
+        resize(Reason.NEVER_SENT, null, Map.of(Finding.UNTOUCHED_ON, FakeNova.HOST, Finding.MAY_BE_SENT, "true"));
+        world.settle();
+        world.expect(vm, PROPOSED, "may yet send");
+    }
+
+    @Test
+    void abandonsAMoveThatTheConductorNeverGot() throws Exception {
+        resize(Reason.NEVER_RECEIVED, ServiceId.conductor("bus").id(), Map.of(Finding.UNTOUCHED_ON, FakeNova.HOST));
+        world.settle();
+        world.expect(vm, VERIFIED, "ACTIVE", RESET_TO_ACTIVE);
+    }
+
+    @Test
+    void leavesAMoveThatTheConductorHasBegunSince() throws Exception {
+        resize(Reason.NEVER_SENT, null, Map.of(Finding.UNTOUCHED_ON, FakeNova.HOST));
+        vm.begun();
+        world.settle();
+        world.expect(vm, SKIPPED, "has begun");
+    }
+}

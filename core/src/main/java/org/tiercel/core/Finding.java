@@ -75,7 +75,10 @@ public record Finding(
     /** The detail that names the server's latest action, where Nova has recorded none for the finding's request. */
     public static final String LAST_ACTION = "last_action";
 
-    /** The detail, with the value {@code true}, of a request whose sender may live, and be waiting for the broker. */
+    /** The detail that gives the time of a request for which Nova has recorded no action. */
+    public static final String ASKED_AT = "asked_at";
+
+    /** The detail, with the value {@code true}, of a request that a stalled API or conductor may yet pass on. */
     public static final String MAY_BE_SENT = "may_be_sent";
 
     /** Each reason belongs to one kind of finding. */

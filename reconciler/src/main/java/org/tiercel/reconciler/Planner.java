@@ -179,11 +179,8 @@ record Planner(Duration maxIntentAge) {
         if (action == null) {
             return snapshot.server().createdAt();
         }
-        // A request with no action has an id only where the bus showed its task being set. Otherwise it may be as old
-        // as the last.
-        return finding.details().containsKey(Finding.LAST_ACTION) && finding.requestId() != null
-                ? finding.openedAt()
-                : action.startedAt();
+        String unrecordedAt = finding.details().get(Finding.ASKED_AT);
+        return unrecordedAt == null ? action.startedAt() : Instant.parse(unrecordedAt);
     }
 
     /** Why the call that follows a reset must not be made. */

@@ -156,7 +156,7 @@ enum Repairs implements Repair {
                             && Set.of(Operation.SNAPSHOT, Operation.BACKUP, Operation.RESCUE)
                                     .contains(finding.operation());
             String doubt = finding.details().containsKey(Finding.MAY_BE_SENT)
-                    ? "an API that is cut off from the broker may yet send the request"
+                    ? "an API or a conductor that has stalled may yet pass the request on"
                     : null;
             if (untouched && isRunning(server)) {
                 return new Proceed("clear the task; its owner must ask again", List.of(Act.RESET_TO_ACTIVE), doubt);

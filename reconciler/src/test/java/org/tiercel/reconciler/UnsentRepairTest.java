@@ -35,15 +35,21 @@ class UnsentRepairTest {
         world.open.replaceAll(finding -> finding.mendedBy(List.of(), details));
     }
 
-    private void unrecorded(Operation operation, String task, String request) {
+    private void unrecorded(Operation operation, String task) {
         world.pass(Duration.ofDays(1));
         vm.task = task;
         find(
                 Reason.NEVER_SENT,
-                request,
+                "req-unrecorded",
                 operation,
                 null,
-                Map.of(Finding.UNTOUCHED_ON, FakeNova.HOST, Finding.LAST_ACTION, vm.action.requestId()));
+                Map.of(
+                        Finding.UNTOUCHED_ON,
+                        FakeNova.HOST,
+                        Finding.LAST_ACTION,
+                        vm.action.requestId(),
+                        Finding.ASKED_AT,
+                        world.now.toString()));
     }
 
     private void resize(Reason reason, String owner, Map<String, String> details) {
@@ -54,7 +60,7 @@ class UnsentRepairTest {
     @ParameterizedTest
     @CsvSource({"STOP, powering-off", "DELETE, deleting", "RESIZE, resize_prep", "REBOOT, rebooting_hard"})
     void onlyClearsTheTask(Operation operation, String task) throws Exception {
-        unrecorded(operation, task, "req-unrecorded");
+        unrecorded(operation, task);
         world.settle();
         world.expect(vm, VERIFIED, "ACTIVE", RESET_TO_ACTIVE);
         assertThat(vm.harm).isEmpty();
@@ -63,7 +69,7 @@ class UnsentRepairTest {
     @Test
     void leavesAStoppedServerStopped() throws Exception {
         vm.off("stopped");
-        unrecorded(Operation.START, "powering-on", "req-unrecorded");
+        unrecorded(Operation.START, "powering-on");
         world.settle();
         world.expect(vm, VERIFIED, "", RESET_TO_ERROR, STOP);
         assertThat(vm.state).isEqualTo("stopped");
@@ -72,39 +78,43 @@ class UnsentRepairTest {
     @ParameterizedTest
     @CsvSource({"REBUILD, rebuilding", "LIVE_MIGRATE, migrating"})
     void leavesWhatAResetDoesNotUndo(Operation operation, String task) throws Exception {
-        unrecorded(operation, task, "req-unrecorded");
+        unrecorded(operation, task);
         world.settle();
         world.expect(vm, SKIPPED, "no repair is safe");
     }
 
     @Test
     void leavesOneThatIsRecordedAfterAll() throws Exception {
-        unrecorded(Operation.STOP, "powering-off", "req-unrecorded");
+        unrecorded(Operation.STOP, "powering-off");
         vm.asked("stop", "powering-off", FakeNova.OWNER);
         world.settle();
         world.expect(vm, SKIPPED, "another request");
     }
 
     @Test
-    void onlyProposesWhereTheTaskMayBeOld() throws Exception {
-        unrecorded(Operation.DELETE, "deleting", null);
+    void onlyProposesForAnOldTask() throws Exception {
+        unrecorded(Operation.DELETE, "deleting");
+        world.pass(World.MAX_INTENT_AGE.plusSeconds(1));
         world.settle();
         world.expect(vm, PROPOSED, "older than");
     }
 
     @Test
-    void waitsWhileItsComputeIsDown() throws Exception {
-        unrecorded(Operation.STOP, "powering-off", "req-unrecorded");
-        world.nova.computeUp = false;
+    void waitsWhileItsComputeHasFailed() throws Exception {
+        unrecorded(Operation.STOP, "powering-off");
+        Finding deaf = world.deafCompute();
         world.settle();
-        assertThat(vm.calls).isEmpty();
+        world.expect(vm, PROPOSED, "waits, because");
+        world.open.remove(deaf);
+        world.settle();
+        world.expect(vm, VERIFIED, "ACTIVE", RESET_TO_ACTIVE);
     }
 
     @Test
     void onlyProposesWhereTheApiMayYetSendIt() throws Exception {
         resize(Reason.NEVER_SENT, null, Map.of(Finding.UNTOUCHED_ON, FakeNova.HOST, Finding.MAY_BE_SENT, "true"));
         world.settle();
-        world.expect(vm, PROPOSED, "may yet send");
+        world.expect(vm, PROPOSED, "may yet pass");
     }
 
     @Test

@@ -159,6 +159,24 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
                 .filter(crash -> !Patience.passed(position.since(), Patience.RESTART, crash.at()));
     }
 
+    /**
+     * Whether a process that lives may hold a request which no service has begun. An API that is cut off from the broker
+     * waits at its word of the task, which bears the request's id, or else at the cast.
+     */
+    boolean mayBePassedOn(Reason reason) {
+        if (reason != Reason.NEVER_SENT) {
+            return !hasOneWorker(requireNonNull(position.owner()));
+        }
+        return request.id() == null
+                || (unsent().filter(Unsent::recorded).isPresent() && apiCrash().isEmpty());
+    }
+
+    private boolean hasOneWorker(ServiceId service) {
+        return scene.probing(service)
+                .filter(probing -> probing.last().consumers() == 1)
+                .isPresent();
+    }
+
     private boolean castIsLost(ServiceId owner) {
         Snapshot snapshot = track.snapshotSince(position.since());
         return position.phase() == Phase.SENT
@@ -259,10 +277,7 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
     Duration grace(Reason reason) {
         ServiceId owner = position.owner();
         if (reason == Reason.NEVER_RECEIVED && owner != null && !owner.isCompute()) {
-            boolean oneWorker = scene.probing(owner)
-                    .filter(probing -> probing.last().consumers() == 1)
-                    .isPresent();
-            return oneWorker ? Patience.SECOND_LOOK : Patience.SHARED_QUEUE;
+            return hasOneWorker(owner) ? Patience.SECOND_LOOK : Patience.SHARED_QUEUE;
         }
         return switch (reason) {
             case OWNER_RESTARTED -> Patience.RESTART;

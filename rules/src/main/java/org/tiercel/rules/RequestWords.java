@@ -70,13 +70,14 @@ record RequestWords(RequestRules rules) {
         if ((reason == Reason.NEVER_SENT || isUnbegunMove(reason)) && server != null && server.host() != null) {
             details.put(Finding.UNTOUCHED_ON, server.host());
         }
+        if (details.containsKey(Finding.UNTOUCHED_ON) && rules.mayBePassedOn(reason)) {
+            details.put(Finding.MAY_BE_SENT, "true");
+        }
         if (reason == Reason.NEVER_SENT) {
-            Unsent unsent = rules.unsent().orElseThrow();
-            if (!unsent.recorded()) {
+            rules.unsent().filter(unsent -> !unsent.recorded()).ifPresent(unsent -> {
                 details.put(Finding.LAST_ACTION, unsent.action().requestId());
-            } else if (rules.apiCrash().isEmpty()) {
-                details.put(Finding.MAY_BE_SENT, "true");
-            }
+                details.put(Finding.ASKED_AT, request.startedAt().toString());
+            });
         }
         String cast = rules.position().cast();
         ServiceId owner = rules.position().owner();

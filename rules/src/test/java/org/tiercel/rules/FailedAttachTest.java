@@ -149,6 +149,17 @@ class FailedAttachTest {
     }
 
     @Test
+    void theReservationThatAFailedMoveLeavesIsNotToBeDeleted() {
+        novaLists = List.of("data");
+        latest = "resize";
+        story.pass(20).toExamine.add(new Subject(Subject.Type.VOLUME, "data", "data"));
+        assertThat(afterAMinute())
+                .singleElement()
+                .satisfies(finding ->
+                        assertThat(finding.commands()).noneMatch(command -> command.contains("attachment delete")));
+    }
+
+    @Test
     void notThatOfAnotherVolume() {
         apiBegins();
         story.event(new Event.Reserving(story.next(), "web", "other"));

@@ -70,8 +70,23 @@ class UnsentTest {
     void aTaskWithNoAction(Operation operation) {
         assertThat(setsTask(operation, earlier("create", true)).pass(74).open()).doesNotContain(UNSENT);
         assertThat(story.restartTiercel().pass(20).open()).containsExactly(UNSENT);
-        assertThat(found().details()).isEqualTo(Map.of(Finding.UNTOUCHED_ON, HOST, Finding.LAST_ACTION, "req-earlier"));
+        assertThat(found().details())
+                .isEqualTo(Map.of(
+                        Finding.UNTOUCHED_ON,
+                        HOST,
+                        Finding.LAST_ACTION,
+                        "req-earlier",
+                        Finding.ASKED_AT,
+                        "2026-01-01T00:01:00.002Z"));
         assertThat(story.pass(600).told()).containsOnlyOnce("opened " + UNSENT);
+    }
+
+    @Test
+    void oneThatOnlyAListingShowsMayHaveAnApiThatWaitsForTheBroker() {
+        story.shows("web", "active", "powering-off", HOST, earlier("create", true))
+                .list("web");
+        assertThat(story.pass(95).open()).containsExactly(UNSENT);
+        assertThat(found().details()).containsKey(Finding.MAY_BE_SENT);
     }
 
     @Test
@@ -138,11 +153,14 @@ class UnsentTest {
         assertThat(story.pass(40).told()).noneMatch(told -> told.contains("never-"));
     }
 
-    @Test
-    void aMoveWhoseCastToTheConductorWasLostHasTouchedNothing() {
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void aMoveWhoseCastToTheConductorWasLostHasTouchedNothing(int workers) {
+        story.probes(CONDUCTOR, Outcome.ANSWERED, workers, 0);
         recordsResize().event(story.castOf("web", RESIZE, CONDUCTOR, "migrate_server", 0));
-        assertThat(story.pass(10).open()).containsExactly("never-received web");
+        assertThat(story.pass(40).open()).containsExactly("never-received web");
         assertThat(found().details()).containsEntry(Finding.UNTOUCHED_ON, HOST);
+        assertThat(found().details().containsKey(Finding.MAY_BE_SENT)).isEqualTo(workers > 1);
     }
 
     @Test

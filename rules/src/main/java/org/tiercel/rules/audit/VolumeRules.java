@@ -65,11 +65,12 @@ final class VolumeRules {
     }
 
     private static boolean isOver(Facts facts, ServerAction action) {
-        if (action.steps().isEmpty()) {
+        boolean swap = action.name().equals("swap_volume");
+        if (action.steps().isEmpty() && !swap) {
             return facts.isOlder(action.startedAt(), LONGEST_HANDOVER);
         }
-        boolean ended = action.steps().stream().allMatch(ServerAction.Step::finished);
-        Duration longest = action.name().equals("swap_volume") ? LONGEST_SWAP : LONGEST_ATTACH;
+        boolean ended = !action.steps().isEmpty() && action.steps().stream().allMatch(ServerAction.Step::finished);
+        Duration longest = swap ? LONGEST_SWAP : LONGEST_ATTACH;
         return facts.isOlder(action.startedAt(), ended ? Facts.SETTLED : longest);
     }
 
@@ -114,8 +115,14 @@ final class VolumeRules {
                 .orElse(attachments.get(0));
         String serverId = String.valueOf(attachment.serverId());
         draft.detail("server_id", serverId).read("Nova lists the volume among those of server " + serverId);
-        // Nova's detach fails on a record with no connection.
-        if (attachment.status().equals("reserved")) {
+        // Nova's detach fails on a record with no connection. A move that failed also leaves reservations, of volumes
+        // in use.
+        boolean afterAttach = idleSide(facts, serverId)
+                .map(ServerVolumes::snapshot)
+                .map(Snapshot::action)
+                .filter(action -> action.name().equals("attach_volume"))
+                .isPresent();
+        if (attachment.status().equals("reserved") && afterAttach) {
             return draft.command("openstack --os-volume-api-version 3.27 volume attachment delete {}", attachment.id())
                     .advise(
                             "No compute has connected to it, so Nova cannot detach it. Delete the reservation. Nova goes on listing the volume, which no API undoes.");

@@ -219,8 +219,8 @@ class FlawsTest {
                         failedMove(ON_SOURCE, new Step("compute_finish_resize", "a", true, true)),
                         "error-with-guest: reset-to-active s1 proposed"),
                 argumentSet(
-                        "... that failed elsewhere, so that a person set ERROR",
-                        failedMove(new Step("compute_prep_resize", "b", true, true)),
+                        "... that failed on another host",
+                        failedMove(new Step("compute_resize_instance", "b", true, true)),
                         "error-with-guest: reset-to-active s1 proposed"),
                 argumentSet(
                         "ERROR, last seen running",

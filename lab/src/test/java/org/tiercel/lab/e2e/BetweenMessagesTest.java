@@ -37,8 +37,8 @@ class BetweenMessagesTest extends WithSpies {
                 "nova-compute|neutron-server|rest|GET /v2.0/networks|neutron-server");
         Plans.write(own, "attach", "sender-crash", 5, "cinder-api|mariadb|sql|UPDATE volume_attachment|mariadb");
 
-        try (Tiercel drill = tiercel.beside(own)) {
-            drill.launch("drill", "run", "--consent=lab", "--with-tiercel");
+        try (var drill = new Tiercel(own, lab.environment())) {
+            drill.launch("drill", "run", "--consent=lab", "--with-tiercel", "--url=" + tiercel.url());
             await().atMost(Duration.ofMinutes(20)).until(() -> !drill.isAlive());
             assertThat(drill.log().lines())
                     .as(drill.log())

@@ -84,6 +84,10 @@ final class Tiercel implements AutoCloseable {
         return new Tiercel(otherFolder, variables);
     }
 
+    String url() {
+        return url;
+    }
+
     Result command(String... arguments) throws Exception {
         Path output = Files.createTempFile(folder, "command", ".txt");
         var command = builder(arguments).redirectOutput(output.toFile()).start();

@@ -48,7 +48,9 @@ class BetweenMessagesTest extends WithSpies {
         var verified = repairs().stream()
                 .filter(repair -> repair.path("state").asText().equals("verified"))
                 .toList();
+        // The lab kills its services to point them at the proxies.
         assertThat(texts(verified, "/kind"))
+                .filteredOn(kind -> !kind.matches("restart-service|.*able-compute"))
                 .containsExactlyInAnyOrder("abandon-request", "abandon-request", "match-guest", "release-attachment");
     }
 }

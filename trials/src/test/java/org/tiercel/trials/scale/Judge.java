@@ -120,6 +120,10 @@ final class Judge implements AutoCloseable {
         return hostsUp.size();
     }
 
+    synchronized boolean awaitsReportOf(String host) {
+        return unreported.contains(latestByLayer.get(ServiceId.compute(host).id()));
+    }
+
     synchronized long unreported() {
         return unreported.size();
     }

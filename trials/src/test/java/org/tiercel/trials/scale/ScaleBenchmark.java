@@ -87,6 +87,9 @@ public final class ScaleBenchmark {
         for (long after = 0; after < time.toNanos(); after += crashEvery.toNanos()) {
             Stage.sleepUntil(began + after);
             String host = "compute-" + (2 + 2 * (crashed++ % (stage.hosts / 2)));
+            if (stage.judge.awaitsReportOf(host)) {
+                continue; // Its finding would be taken for that of the next crash.
+            }
             stage.crash(host, began + after);
             dead.add(host);
             if (dead.size() > DEAD_AT_ONCE) {

@@ -66,7 +66,8 @@ class MessagesTest {
         assertThat(events.stream()
                         .map(event -> event.getClass().getSimpleName())
                         .distinct())
-                .containsExactlyInAnyOrder("Cast", "Receipt", "Finish", "Notice", "Heartbeat", "Plugged", "VolumeStep");
+                .containsExactlyInAnyOrder(
+                        "Cast", "Receipt", "Finish", "Notice", "Heartbeat", "Plugged", "Reserving", "VolumeStep");
         assertThat(events.stream().map(event -> new String(Topic.EVENTS.wire().write(event), UTF_8)))
                 .noneMatch(wire -> wire.contains(PLANTED))
                 .allMatch(wire -> wire.length() < 800);

@@ -1,6 +1,7 @@
 """Runs one benchmark, or all."""
 
 import argparse
+import inspect
 import json
 import signal
 import sys
@@ -51,12 +52,12 @@ def main() -> None:
     )
     parser.add_argument("name", nargs="?", choices=BENCHMARKS, metavar="NAME")
     parser.add_argument("--short", action="store_true", help="take few samples, to see that it runs")
-    parser.add_argument("--hosts", type=int, metavar="N", help="the size of the cloud, for scale and outage")
+    parser.add_argument("--hosts", type=int, metavar="N", help="the size of the cloud, for scale, wear and outage")
     parser.add_argument("--minutes", type=int, metavar="N", help="how long scale runs, or the outage lasts")
     arguments = parser.parse_args()
     size = {key: value for key in ("hosts", "minutes") if (value := getattr(arguments, key)) is not None}
-    if size and arguments.name not in ("scale", "outage"):
-        parser.error("--hosts and --minutes are for scale and outage")
+    if not size.keys() <= inspect.signature(BENCHMARKS.get(arguments.name, main)).parameters.keys():
+        parser.error("--hosts and --minutes are for scale and outage, and --hosts also for wear")
     if size.get("hosts", scale.FEWEST_HOSTS) < scale.FEWEST_HOSTS or size.get("minutes", 1) < 1:
         parser.error(f"--hosts must be at least {scale.FEWEST_HOSTS}, and --minutes at least 1")
     # So that what a benchmark has started is stopped.

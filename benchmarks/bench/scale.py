@@ -17,9 +17,11 @@ PACKAGE = "org.tiercel.trials.scale"
 FEWEST_HOSTS = 200
 LARGE = 10_000
 TENTH_MINUTES = 3
-# Neither is a multiple of the time between two ticks, or two beats.
+# None is a multiple of the time between two ticks, or two beats.
 CRASH_MILLIS = 970
 WEAR_CRASH_MILLIS = 194
+# Two cores have little to spare in a large cloud. This still fills every store in time.
+LARGE_WEAR_CRASH_MILLIS = 353
 WEAR_HOSTS = 400
 WEAR_MINUTES = 100
 # By then, of a run of `wear`, every store is full.
@@ -44,10 +46,11 @@ def run(short: bool, hosts: int | None = None, minutes: int | None = None) -> Re
     return Result(figure, baseline, "ms", whole | {f"tenth_{name}": value for name, value in tenth.items()})
 
 
-def wear(short: bool) -> Result:
-    """What the heap gains in an hour of five crashes a second once its stores are full, beside while they fill"""
+def wear(short: bool, hosts: int = WEAR_HOSTS) -> Result:
+    """What the heap gains in an hour of many crashes once its stores are full, beside while they fill"""
+    pace = WEAR_CRASH_MILLIS if hosts <= LARGE // 10 else LARGE_WEAR_CRASH_MILLIS
     minutes = 1 if short else WEAR_MINUTES
-    line = judged("ScaleBenchmark", WEAR_HOSTS, minutes, WEAR_CRASH_MILLIS, LARGE)
+    line = judged("ScaleBenchmark", hosts, minutes, pace, LARGE)
     heap = [line[f"heap_mb_{lap}"] for lap in range(line["laps"] + 1)]
     hours = [minutes / 60 * lap / line["laps"] for lap in range(len(heap))]
     full = line["laps"] * FULL_MINUTES // WEAR_MINUTES

@@ -69,18 +69,6 @@ public record Finding(
     /** The detail that names a handler whose start Nova never recorded. */
     public static final String UNRECORDED = "unrecorded";
 
-    /** The detail that names the host of a server whose request is known to have reached no compute, and no conductor. */
-    public static final String UNTOUCHED_ON = "untouched_on";
-
-    /** The detail that names the server's latest action, where Nova has recorded none for the finding's request. */
-    public static final String LAST_ACTION = "last_action";
-
-    /** The detail that gives the time of a request for which Nova has recorded no action. */
-    public static final String ASKED_AT = "asked_at";
-
-    /** The detail, with the value {@code true}, of a request that a stalled API or conductor may yet pass on. */
-    public static final String MAY_BE_SENT = "may_be_sent";
-
     /** Each reason belongs to one kind of finding. */
     public enum Reason {
         OWNER_DOWN(Kind.STUCK_REQUEST),

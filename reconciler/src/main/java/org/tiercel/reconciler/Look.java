@@ -2,11 +2,13 @@ package org.tiercel.reconciler;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Operation;
 import org.tiercel.core.ServiceId;
+import org.tiercel.core.Untouched;
 import org.tiercel.core.cloud.Cloud;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.cloud.ComputeService;
@@ -36,7 +38,7 @@ record Look(@Nullable Snapshot snapshot, @Nullable ComputeService compute) {
                 .map(ServiceId::parse)
                 .filter(ServiceId::isCompute)
                 .map(ServiceId::place)
-                .or(() -> Optional.ofNullable(finding.details().get(Finding.UNTOUCHED_ON)));
+                .or(() -> Untouched.of(finding).map(Untouched::host));
     }
 
     @Nullable
@@ -56,9 +58,22 @@ record Look(@Nullable Snapshot snapshot, @Nullable ComputeService compute) {
     /** Whether nothing has been asked of the server since the finding's request. */
     boolean isStillAt(Finding finding) {
         var action = action();
-        String unrecordedAfter = finding.details().get(Finding.LAST_ACTION);
-        return action != null
-                && action.requestId().equals(unrecordedAfter == null ? finding.requestId() : unrecordedAfter);
+        String expected =
+                unrecorded(finding).map(Untouched.Unrecorded::lastAction).orElse(finding.requestId());
+        return action != null && action.requestId().equals(expected);
+    }
+
+    /** When the finding's request was made. A build that no cell has yet has no action. */
+    static Instant askedAt(Finding finding, Snapshot snapshot) {
+        var action = snapshot.action();
+        return action == null
+                ? snapshot.server().createdAt()
+                : unrecorded(finding).map(Untouched.Unrecorded::askedAt).orElse(action.startedAt());
+    }
+
+    /** Where this is present, the server's latest action is not that of the finding's request. */
+    private static Optional<Untouched.Unrecorded> unrecorded(Finding finding) {
+        return Untouched.of(finding).map(Untouched::unrecorded);
     }
 
     boolean wasBegun() {
@@ -81,7 +96,7 @@ record Look(@Nullable Snapshot snapshot, @Nullable ComputeService compute) {
     /** Whether the action shows that the finding's cast has arrived. That of a later hop comes after others' events. */
     boolean hasReceived(Finding finding) {
         var action = action();
-        if (finding.details().containsKey(Finding.LAST_ACTION)) {
+        if (unrecorded(finding).isPresent()) {
             return false;
         }
         String cast = finding.details().get("cast");

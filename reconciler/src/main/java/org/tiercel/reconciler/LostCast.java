@@ -61,7 +61,6 @@ record LostCast(Finding finding) {
             return Optional.of("the request is over: " + look.describe());
         }
         Server server = snapshot.server();
-        var action = snapshot.action();
         if (!isBuildRequest() && !look.isStillAt(finding)) {
             return Optional.of("another request has been made of the server");
         }
@@ -71,7 +70,7 @@ record LostCast(Finding finding) {
         if (server.locked()) {
             return Optional.of("the server is locked");
         }
-        if ((action == null ? server.createdAt() : action.startedAt()).isBefore(oldestIntent)) {
+        if (Look.askedAt(finding, snapshot).isBefore(oldestIntent)) {
             return Optional.of("the request is too old");
         }
         if (!cast.receiver().isCompute()) {

@@ -171,16 +171,7 @@ record Planner(Duration maxIntentAge) {
     }
 
     private boolean isOld(Finding finding, Snapshot snapshot, Instant now) {
-        return askedAt(finding, snapshot).plus(maxIntentAge).isBefore(now);
-    }
-
-    private static Instant askedAt(Finding finding, Snapshot snapshot) {
-        var action = snapshot.action();
-        if (action == null) {
-            return snapshot.server().createdAt();
-        }
-        String unrecordedAt = finding.details().get(Finding.ASKED_AT);
-        return unrecordedAt == null ? action.startedAt() : Instant.parse(unrecordedAt);
+        return Look.askedAt(finding, snapshot).plus(maxIntentAge).isBefore(now);
     }
 
     /** Why the call that follows a reset must not be made. */

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
 import org.tiercel.core.Operation;
+import org.tiercel.core.Untouched;
 import org.tiercel.core.cloud.Act;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.Snapshot;
@@ -147,21 +148,13 @@ enum Repairs implements Repair {
         @Override
         public Decision decide(Finding finding, Snapshot snapshot) {
             Server server = snapshot.server();
-            boolean untouched = finding.details().containsKey(Finding.UNTOUCHED_ON)
-                    // The API has changed more than the task for the first, and a late copy of the others moves the
-                    // guest.
-                    ? !Set.of(Operation.REBUILD, Operation.EVACUATE, Operation.LIVE_MIGRATE)
-                            .contains(finding.operation())
-                    : finding.reason() == Reason.NEVER_RECEIVED
-                            && Set.of(Operation.SNAPSHOT, Operation.BACKUP, Operation.RESCUE)
-                                    .contains(finding.operation());
-            String doubt = finding.details().containsKey(Finding.MAY_BE_SENT)
+            String doubt = Untouched.of(finding).filter(Untouched::mayBeSent).isPresent()
                     ? "an API or a conductor that has stalled may yet pass the request on"
                     : null;
-            if (untouched && isRunning(server)) {
+            if (isOnlyATask(finding) && isRunning(server)) {
                 return new Proceed("clear the task; its owner must ask again", List.of(Act.RESET_TO_ACTIVE), doubt);
             }
-            if (untouched && isStopped(server)) {
+            if (isOnlyATask(finding) && isStopped(server)) {
                 return new Proceed(
                         "clear the task and leave it stopped; its owner must ask again",
                         List.of(Act.RESET_TO_ERROR, Act.STOP),
@@ -231,6 +224,19 @@ enum Repairs implements Repair {
         return finding.reason() == Reason.NEVER_RECEIVED && isRunning(server)
                 ? Act.RESET_TO_ACTIVE
                 : Act.RESET_TO_ERROR;
+    }
+
+    /** Whether clearing its task undoes the whole request. */
+    private static boolean isOnlyATask(Finding finding) {
+        Operation operation = requireNonNull(finding.operation());
+        if (Untouched.of(finding).isPresent()) {
+            // The API has changed more than the task for a rebuild, and a late copy of the others moves the guest.
+            return !Set.of(Operation.REBUILD, Operation.EVACUATE, Operation.LIVE_MIGRATE)
+                    .contains(operation);
+        }
+        return finding.reason() == Reason.NEVER_RECEIVED
+                && Set.of(Operation.SNAPSHOT, Operation.BACKUP, Operation.RESCUE)
+                        .contains(operation);
     }
 
     /** The first handler would then act late, on a server that its owner may have started or restored since. */

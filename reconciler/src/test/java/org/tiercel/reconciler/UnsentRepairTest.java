@@ -44,11 +44,11 @@ class UnsentRepairTest {
                 operation,
                 null,
                 Map.of(
-                        Finding.UNTOUCHED_ON,
+                        "untouched_on",
                         FakeNova.HOST,
-                        Finding.LAST_ACTION,
+                        "last_action",
                         vm.action.requestId(),
-                        Finding.ASKED_AT,
+                        "asked_at",
                         world.now.toString()));
     }
 
@@ -112,21 +112,21 @@ class UnsentRepairTest {
 
     @Test
     void onlyProposesWhereTheApiMayYetSendIt() throws Exception {
-        resize(Reason.NEVER_SENT, null, Map.of(Finding.UNTOUCHED_ON, FakeNova.HOST, Finding.MAY_BE_SENT, "true"));
+        resize(Reason.NEVER_SENT, null, Map.of("untouched_on", FakeNova.HOST, "may_be_sent", "true"));
         world.settle();
         world.expect(vm, PROPOSED, "may yet pass");
     }
 
     @Test
     void abandonsAMoveThatTheConductorNeverGot() throws Exception {
-        resize(Reason.NEVER_RECEIVED, ServiceId.conductor("bus").id(), Map.of(Finding.UNTOUCHED_ON, FakeNova.HOST));
+        resize(Reason.NEVER_RECEIVED, ServiceId.conductor("bus").id(), Map.of("untouched_on", FakeNova.HOST));
         world.settle();
         world.expect(vm, VERIFIED, "ACTIVE", RESET_TO_ACTIVE);
     }
 
     @Test
     void leavesAMoveThatTheConductorHasBegunSince() throws Exception {
-        resize(Reason.NEVER_SENT, null, Map.of(Finding.UNTOUCHED_ON, FakeNova.HOST));
+        resize(Reason.NEVER_SENT, null, Map.of("untouched_on", FakeNova.HOST));
         vm.begun();
         world.settle();
         world.expect(vm, SKIPPED, "has begun");

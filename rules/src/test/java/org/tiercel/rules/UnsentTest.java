@@ -72,12 +72,7 @@ class UnsentTest {
         assertThat(story.restartTiercel().pass(20).open()).containsExactly(UNSENT);
         assertThat(found().details())
                 .isEqualTo(Map.of(
-                        Finding.UNTOUCHED_ON,
-                        HOST,
-                        Finding.LAST_ACTION,
-                        "req-earlier",
-                        Finding.ASKED_AT,
-                        "2026-01-01T00:01:00.002Z"));
+                        "untouched_on", HOST, "last_action", "req-earlier", "asked_at", "2026-01-01T00:01:00.002Z"));
         assertThat(story.pass(600).told()).containsOnlyOnce("opened " + UNSENT);
     }
 
@@ -86,7 +81,7 @@ class UnsentTest {
         story.shows("web", "active", "powering-off", HOST, earlier("create", true))
                 .list("web");
         assertThat(story.pass(95).open()).containsExactly(UNSENT);
-        assertThat(found().details()).containsKey(Finding.MAY_BE_SENT);
+        assertThat(found().details()).containsKey("may_be_sent");
     }
 
     @Test
@@ -125,7 +120,7 @@ class UnsentTest {
     @Test
     void aMoveThatNoConductorGotMayYetBeSent() {
         assertThat(recordsResize().pass(95).open()).containsExactly(UNSENT);
-        assertThat(found().details()).isEqualTo(Map.of(Finding.UNTOUCHED_ON, HOST, Finding.MAY_BE_SENT, "true"));
+        assertThat(found().details()).isEqualTo(Map.of("untouched_on", HOST, "may_be_sent", "true"));
         assertThat(found().commands()).containsExactly("openstack server set --state active web");
     }
 
@@ -137,7 +132,7 @@ class UnsentTest {
         recordsResize().pass(justThen ? 0 : 30);
         api(Watched.Condition.CRASHED);
         assertThat(story.pass(95).open()).contains(UNSENT);
-        assertThat(found().details().containsKey(Finding.MAY_BE_SENT)).isNotEqualTo(justThen);
+        assertThat(found().details().containsKey("may_be_sent")).isNotEqualTo(justThen);
     }
 
     @ParameterizedTest
@@ -159,14 +154,14 @@ class UnsentTest {
         story.probes(CONDUCTOR, Outcome.ANSWERED, workers, 0);
         recordsResize().event(story.castOf("web", RESIZE, CONDUCTOR, "migrate_server", 0));
         assertThat(story.pass(40).open()).containsExactly("never-received web");
-        assertThat(found().details()).containsEntry(Finding.UNTOUCHED_ON, HOST);
-        assertThat(found().details().containsKey(Finding.MAY_BE_SENT)).isEqualTo(workers > 1);
+        assertThat(found().details()).containsEntry("untouched_on", HOST);
+        assertThat(found().details().containsKey("may_be_sent")).isEqualTo(workers > 1);
     }
 
     @Test
     void notSoOneThatTheConductorHadPassedOn() {
         recordsResize().event(story.castOf("web", RESIZE, COMPUTE, "prep_resize", 1));
         assertThat(story.pass(10).open()).containsExactly("never-received web");
-        assertThat(found().details()).doesNotContainKey(Finding.UNTOUCHED_ON);
+        assertThat(found().details()).doesNotContainKey("untouched_on");
     }
 }

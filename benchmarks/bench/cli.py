@@ -1,7 +1,6 @@
 """Runs one benchmark, or all."""
 
 import argparse
-import inspect
 import json
 import signal
 import sys
@@ -40,6 +39,7 @@ BENCHMARKS: dict[str, Callable[..., Result]] = {
     "spy": spy.run,
     "spy-log": spy_log.run,
 }
+SIZED_BY = {"scale": {"hosts", "minutes"}, "outage": {"hosts", "minutes"}, "wear": {"hosts"}}
 
 
 def main() -> None:
@@ -56,7 +56,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=int, metavar="N", help="how long scale runs, or the outage lasts")
     arguments = parser.parse_args()
     size = {key: value for key in ("hosts", "minutes") if (value := getattr(arguments, key)) is not None}
-    if not size.keys() <= inspect.signature(BENCHMARKS.get(arguments.name, main)).parameters.keys():
+    if not size.keys() <= SIZED_BY.get(arguments.name, set()):
         parser.error("--hosts and --minutes are for scale and outage, and --hosts also for wear")
     if size.get("hosts", scale.FEWEST_HOSTS) < scale.FEWEST_HOSTS or size.get("minutes", 1) < 1:
         parser.error(f"--hosts must be at least {scale.FEWEST_HOSTS}, and --minutes at least 1")

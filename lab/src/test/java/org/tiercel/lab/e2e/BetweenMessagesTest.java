@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Crashes between two messages of a request, which only a drill can aim at. Stock OpenStack recovers from none. */
+/** Crashes between two messages of a request, which only a drill can aim at. */
 @Tag("long")
 @Tag("drill")
 class BetweenMessagesTest extends WithSpies {

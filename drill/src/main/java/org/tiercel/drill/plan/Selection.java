@@ -24,7 +24,8 @@ public record Selection(
         long seed) {
     /**
      * A sample spreads over requests, faults and victims, or it would be mostly the conductor's SQL. Each next plan is
-     * one whose request, fault and victim have come up least, so a smaller sample is the start of a larger one.
+     * one whose request, fault and victim have come up least, so a smaller sample is the start of a larger one, and a
+     * run that is stopped has tried some of each.
      */
     public List<Plan> of(List<Plan> plans) {
         var left = plans.stream()
@@ -33,16 +34,13 @@ public record Selection(
                 .filter(plan -> victims.isEmpty() || victims.contains(plan.victim()))
                 .distinct()
                 .toList();
-        if (sample == null) {
-            return left;
-        }
         // By a hash of its own, so that one plan more or less moves no other.
         var lots = new TreeMap<String, Plan>();
         left.forEach(plan -> lots.put(Ids.of("lot", seed, plan.id()) + plan.id(), plan));
         var pool = new ArrayList<>(lots.values());
         var drawn = new HashMap<Object, Integer>();
         var chosen = new ArrayList<Plan>();
-        while (chosen.size() < sample && !pool.isEmpty()) {
+        while (!pool.isEmpty() && (sample == null || chosen.size() < sample)) {
             Plan next = Collections.min(
                     pool,
                     Comparator.comparingInt(plan -> traits(plan)

@@ -63,6 +63,12 @@ class PlanTest {
     }
 
     @Test
+    void allPlansComeInTheOrderOfASample() {
+        assertThat(new Selection(Set.of(), Set.of(), Set.of(), null, 1).of(many()))
+                .isEqualTo(sample(100_000, 1));
+    }
+
+    @Test
     void filtersApplyTogether() {
         assertThat(new Selection(Set.of(Request.STOP), Set.of(Fault.SENDER_CRASH), Set.of("nova-api"), null, 1)
                         .of(many()))

@@ -151,10 +151,11 @@ enum Repairs implements Repair {
             String doubt = Untouched.of(finding).filter(Untouched::mayBeSent).isPresent()
                     ? "an API or a conductor that has stalled may yet pass the request on"
                     : null;
-            if (isOnlyATask(finding) && isRunning(server)) {
+            boolean onlyATask = isOnlyATask(finding);
+            if (onlyATask && isRunning(server)) {
                 return new Proceed("clear the task; its owner must ask again", List.of(Act.RESET_TO_ACTIVE), doubt);
             }
-            if (isOnlyATask(finding) && isStopped(server)) {
+            if (onlyATask && isStopped(server)) {
                 return new Proceed(
                         "clear the task and leave it stopped; its owner must ask again",
                         List.of(Act.RESET_TO_ERROR, Act.STOP),

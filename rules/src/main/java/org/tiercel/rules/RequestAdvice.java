@@ -29,7 +29,7 @@ record RequestAdvice(
         // A rebuild's row roams only because an evacuation looks the same.
         boolean moves = request.row().roams() && request.operation() != Operation.REBUILD;
         boolean leftForRestart =
-                (reason == Reason.OWNER_DOWN || RequestRules.isCertain(reason)) && !isBuild() && !moves;
+                (reason == Reason.OWNER_DOWN || RequestRules.isCertain(reason)) && !rules.isBuild() && !moves;
         if (isUnbegunMove()) {
             return ByHand.restored(server, Words.quoted(id));
         }
@@ -56,20 +56,20 @@ record RequestAdvice(
             return (gone ? restart(owner) + " " : "") + warning.get();
         }
         if (reason == Reason.OWNER_FENCED) {
-            return isBuild()
+            return rules.isBuild()
                     ? "The build cannot finish. Once the server is in ERROR, its owner can delete it and ask again."
                     : "Its host is off, so the request cannot finish there. See its repairs.";
         }
         if (reason == Reason.OWNER_DOWN || reason == Reason.OWNER_EXITED) {
-            return isBuild()
+            return rules.isBuild()
                     ? "Start %s. The build cannot finish; its guest may be running, so it can only be set to ERROR."
                             .formatted(owner)
                     : restart(owner) + " The guest may be running, so do not reset the server before that.";
         }
-        if (isBuild() && owner != null && !owner.isCompute()) {
+        if (rules.isBuild() && owner != null && !owner.isCompute()) {
             return "The server is only a build request, and can only be deleted. Its owner must then ask again.";
         }
-        return isBuild()
+        return rules.isBuild()
                 ? "The build cannot finish. Once the server is in ERROR, its owner can delete it and ask again."
                 : "The request will not finish by itself. See its repair, or end it with the commands given.";
     }
@@ -133,9 +133,5 @@ record RequestAdvice(
         return rules.position().step().equals("shelving_offloading")
                 ? Operation.SHELVE_OFFLOAD
                 : rules.request().operation();
-    }
-
-    private boolean isBuild() {
-        return rules.request().operation() == Operation.CREATE;
     }
 }

@@ -176,6 +176,10 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
                 .isPresent();
     }
 
+    boolean isBuild() {
+        return request.operation() == Operation.CREATE;
+    }
+
     private boolean castIsLost(ServiceId owner) {
         return position.phase() == Phase.SENT
                 && new Delivery(scene, request, position, owner).hasFailed(track.snapshotSince(position.since()))
@@ -187,7 +191,7 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
      * that different workers cast together can reach the tap in one order and the compute in the other.
      */
     private boolean mayWaitForSlot(ServiceId owner) {
-        return request.operation() == Operation.CREATE
+        return isBuild()
                 && owner.isCompute()
                 && (builds >= limits.buildSlots() || !scene.knowsAllWorkOf(owner))
                 && !scene.ledger()
@@ -222,8 +226,7 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
 
     /** The API does not tell a build that the conductor has from one that never left for it. */
     private boolean mayBeScheduledUnseen() {
-        return request.operation() == Operation.CREATE
-                && (scene.isReplay() || !scene.hasMissedNothingSince(null, position.since()));
+        return isBuild() && (scene.isReplay() || !scene.hasMissedNothingSince(null, position.since()));
     }
 
     /** No proof that the request is dead, since nothing tells which conductor process had it. */
@@ -238,9 +241,7 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
     boolean waitsForSlot(@Nullable ServiceId owner) {
         return owner != null
                 && position.phase() == Phase.SENT
-                && (builds > 0
-                        ? mayWaitForSlot(owner)
-                        : request.operation() == Operation.CREATE && owner.isCompute() && isUnheardInReplay(owner));
+                && (builds > 0 ? mayWaitForSlot(owner) : isBuild() && owner.isCompute() && isUnheardInReplay(owner));
     }
 
     /** How long the evidence must hold before the second look. */
@@ -313,7 +314,7 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
         ServiceId owner = position.owner();
         return scene.isReplay()
                 && owner != null
-                && request.operation() == Operation.CREATE
+                && isBuild()
                 && position.phase() == Phase.SCHEDULING
                 && request.has(Mark.Kind.SCHEDULED)
                 && !request.has(Mark.Kind.TASK)

@@ -10,7 +10,6 @@ import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
 import org.tiercel.core.Ids;
-import org.tiercel.core.Operation;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Words;
 import org.tiercel.core.cloud.Snapshot;
@@ -37,9 +36,7 @@ record RequestWords(RequestRules rules) {
     private String summary(Reason reason) {
         var snapshot = snapshot();
         String step = rules.position().step();
-        String status = snapshot != null
-                ? snapshot.server().status()
-                : rules.request().operation() == Operation.CREATE ? "BUILD" : null;
+        String status = snapshot != null ? snapshot.server().status() : rules.isBuild() ? "BUILD" : null;
         String state = status == null ? step : status + " (" + step + ")";
         return rules.track().subject().name() + (reason == Reason.OVERDUE ? " is slow in " : " is stuck in ") + state;
     }

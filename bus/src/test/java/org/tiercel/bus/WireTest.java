@@ -75,7 +75,7 @@ class WireTest {
                             new Server("s", "n", "p", "BUILD", "v", "t", Server.Power.RUNNING, "c1", true, AT),
                             new ServerAction("create", "r", "p", AT, List.of(new ServerAction.Step("h", "c1", true))))),
             new Event.Busy(AT, "s", "c1"),
-            new Event.Heartbeat(AT, C1, "b", "w"),
+            new Event.Heartbeat(AT, C1, "b", "w", null),
             new Event.Probe(AT, AT, C1, "b", Event.Probe.Outcome.NO_CONSUMER, 1, 2),
             new Event.Registration(AT, new ComputeService("c1", true, true, true)),
             new Event.Sight(AT, new Subject(Subject.Type.BUS, "b", "n"), AT, "x"),
@@ -128,6 +128,7 @@ class WireTest {
             new Event.Examined(AT, dossier(new Subject(Subject.Type.SERVER, "s", "n"))),
             new Event.Plugged(AT, "s", List.of("p"), List.of("q")),
             new Event.Reserving(AT, "s", "v"),
+            new Event.Heartbeat(AT, C1, "b", "w", 60_000L),
             new Command.Examine(AT, new Subject(Subject.Type.PORT, "p", "n")));
 
     private static Stream<Class<?>> cases(Class<?> type) {

@@ -151,8 +151,17 @@ public sealed interface Event {
     /** Nova's API has begun an attach. It records the volume for the server, and only then has Cinder reserve it. */
     record Reserving(Instant at, String serverId, String volumeId) implements Event {}
 
-    /** A compute's periodic report to the conductor. */
-    record Heartbeat(Instant at, ServiceId service, String bus, String worker) implements Event {}
+    /**
+     * A compute's periodic report to the conductor.
+     *
+     * @param timeoutMillis how long it waits for the conductor's answer to any call; null where the bus does not say
+     */
+    record Heartbeat(
+            Instant at,
+            ServiceId service,
+            String bus,
+            String worker,
+            @Nullable Long timeoutMillis) implements Event {}
 
     /**
      * A look at a service's queue, and the fate of the ping that followed it.

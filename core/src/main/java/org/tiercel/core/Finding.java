@@ -69,6 +69,12 @@ public record Finding(
     /** The detail that names a handler whose start Nova never recorded. */
     public static final String UNRECORDED = "unrecorded";
 
+    /** The detail that is present where a process that has only stalled may yet let the request go on. */
+    public static final String MAY_GO_ON = "may_go_on";
+
+    /** The detail that is present where a compute that has restarted may have started the guest of its own accord. */
+    public static final String GUEST_MAY_RUN = "guest_may_run";
+
     /** Each reason belongs to one kind of finding. */
     public enum Reason {
         OWNER_DOWN(Kind.STUCK_REQUEST),

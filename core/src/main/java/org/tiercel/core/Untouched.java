@@ -12,13 +12,10 @@ import org.jspecify.annotations.Nullable;
  * A request that has reached no compute and no conductor, as its finding's details tell of it.
  *
  * @param host the server's
- * @param mayBeSent whether a stalled API or conductor may yet pass it on
  * @param unrecorded null where Nova has recorded an action for it
  */
-public record Untouched(
-        String host, boolean mayBeSent, @Nullable Unrecorded unrecorded) {
+public record Untouched(String host, @Nullable Unrecorded unrecorded) {
     private static final String HOST = "untouched_on";
-    private static final String MAY_BE_SENT = "may_be_sent";
     private static final String LAST_ACTION = "last_action";
     private static final String ASKED_AT = "asked_at";
 
@@ -31,15 +28,11 @@ public record Untouched(
         var unrecorded = lastAction == null
                 ? null
                 : new Unrecorded(lastAction, Instant.parse(requireNonNull(details.get(ASKED_AT))));
-        return Optional.ofNullable(details.get(HOST))
-                .map(host -> new Untouched(host, details.containsKey(MAY_BE_SENT), unrecorded));
+        return Optional.ofNullable(details.get(HOST)).map(host -> new Untouched(host, unrecorded));
     }
 
     public Map<String, String> details() {
         var details = new TreeMap<>(Map.of(HOST, host));
-        if (mayBeSent) {
-            details.put(MAY_BE_SENT, "true");
-        }
         if (unrecorded != null) {
             details.put(LAST_ACTION, unrecorded.lastAction());
             details.put(ASKED_AT, unrecorded.askedAt().toString());

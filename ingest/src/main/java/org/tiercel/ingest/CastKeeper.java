@@ -16,7 +16,7 @@ import org.tiercel.oslo.Envelope;
 import org.tiercel.rules.OperationTable;
 import org.tiercel.rules.VolumeTable;
 
-/** Shelves one bus's casts, and takes off those that a receiver has begun, or may have. For one thread at a time. */
+/** Shelves one bus's casts, and tells the shelf what becomes of them. For one thread at a time. */
 final class CastKeeper implements Tap.Listener {
     /** A compute looks up its own record once, just before it begins to listen. */
     private static final String START_UP = "get_by_host_and_binary";
@@ -40,15 +40,15 @@ final class CastKeeper implements Tap.Listener {
                 worksAs(beat.service(), beat.worker());
             } else if (event instanceof Event.Receipt receipt) {
                 worksAs(receipt.service(), receipt.worker());
-                shelf.of(receipt.server().id())
-                        .filter(item -> item.cast.requestId().equals(receipt.requestId()))
-                        .ifPresent(shelf::remove);
+                shelf.received(receipt.server().id(), receipt.requestId());
+            } else if (event instanceof Event.Finish finish) {
+                shelf.finished(finish.server().id(), finish.requestId(), finish.handler());
             }
         }
         if (!casts.isEmpty()) {
             keep(casts, delivery.body());
         } else if (events.isEmpty()) {
-            startingCompute(delivery).ifPresent(shelf::removeAllTo);
+            startingCompute(delivery).ifPresent(shelf::restarted);
         }
     }
 
@@ -69,11 +69,10 @@ final class CastKeeper implements Tap.Listener {
                         .isPresent();
     }
 
-    /** A compute that starts takes up its servers' tasks by itself, and leaves no receipt. */
     private void worksAs(ServiceId service, String worker) {
         String before = service.isCompute() ? workers.put(service, worker) : null;
         if (before != null && !before.equals(worker)) {
-            shelf.removeAllTo(service);
+            shelf.restarted(service);
         }
     }
 

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.core.Budget;
@@ -47,11 +48,16 @@ final class Messages {
      * @return a new list, which the caller may add to
      */
     static List<Event> read(JsonNode message, String routingKey, String bus, Instant at) {
+        return read(message, routingKey, bus, at, null);
+    }
+
+    private static List<Event> read(
+            JsonNode message, String routingKey, String bus, Instant at, @Nullable Duration life) {
         var events = new ArrayList<Event>(1);
         if (message.has("event_type")) {
             Notifications.read(message, at).ifPresent(events::add);
         } else {
-            events.addAll(new Rpc(message, routingKey, bus, at).read());
+            events.addAll(new Rpc(message, routingKey, bus, at, life).read());
         }
         new VolumeMessages(message, routingKey, bus, at).read().ifPresent(events::add);
         return events;
@@ -60,7 +66,7 @@ final class Messages {
     List<Event> read(Broker.Delivery delivery, Instant at) {
         try {
             JsonNode message = SKIMMER.open(delivery.body());
-            var events = read(message, delivery.routingKey(), bus, at);
+            var events = read(message, delivery.routingKey(), bus, at, delivery.life());
             PortOrigins.read(message, at).ifPresent(events::add);
             meters.count(Counter.MESSAGES, events.isEmpty() ? "ignored" : "used");
             return events;

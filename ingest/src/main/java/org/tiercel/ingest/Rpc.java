@@ -1,6 +1,7 @@
 package org.tiercel.ingest;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,8 +14,17 @@ import org.tiercel.core.ServiceId;
 import org.tiercel.rules.OperationTable;
 import org.tiercel.rules.VolumeTable;
 
-/** Turns copies of Nova's casts and calls into events. */
-record Rpc(JsonNode message, String routingKey, String bus, Instant at) {
+/**
+ * Turns copies of Nova's casts and calls into events.
+ *
+ * @param timeout of a call, where it is known
+ */
+record Rpc(
+        JsonNode message,
+        String routingKey,
+        String bus,
+        Instant at,
+        @Nullable Duration timeout) {
     private static final String COMPUTE_PREFIX = "compute.";
 
     List<Event> read() {
@@ -124,7 +134,8 @@ record Rpc(JsonNode message, String routingKey, String bus, Instant at) {
             JsonNode service = Fields.data(object);
             return Optional.ofNullable(Fields.word(service.path("host")))
                     .filter(host -> service.path("binary").asText().equals(ServiceId.COMPUTE))
-                    .map(host -> new Event.Heartbeat(at, ServiceId.compute(host), bus, worker));
+                    .map(host -> new Event.Heartbeat(
+                            at, ServiceId.compute(host), bus, worker, timeout == null ? null : timeout.toMillis()));
         }
         String serverId = Fields.word(args.path("args").path(0));
         String handler = Fields.word(args.path("args").path(1));

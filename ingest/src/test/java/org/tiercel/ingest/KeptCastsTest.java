@@ -14,12 +14,15 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.tiercel.core.Worker;
 import org.tiercel.core.repair.Casts;
 
 class KeptCastsTest {
     private static final String QUEUE = "compute.c1";
+    private static final String START_UP =
+            "'objname': 'Service', 'objmethod': 'get_by_host_and_binary', 'args': ['c1', 'nova-compute']";
     private static final String STOP = """
             {"method": "stop_instance", "_context_request_id": "req-1", "_context_auth_token": "secret-token",
              "args": {"instance": {"uuid": "a"}}}""";
@@ -106,16 +109,53 @@ class KeptCastsTest {
     @ValueSource(
             strings = {
                 "'objname': 'InstanceActionEvent', 'objmethod': 'event_start', 'args': ['a', 'compute_stop_instance'], 'kwargs': {'host': 'c1'}",
-                "'objname': 'Service', 'objmethod': 'get_by_host_and_binary', 'args': ['c1', 'nova-compute']"
+                START_UP
             })
     void aLateReceiptOrARestartRulesItOut(String call) throws Exception {
         bus.silent(QUEUE);
-        bus.send(
-                "conductor",
-                ("{'method': 'object_class_action_versions', '_msg_id': '1', '_context_request_id': 'req-1', 'args': {"
-                                + call + "}}")
-                        .replace('\'', '"'));
+        calls(call);
         assertThat(casts.objection(cast)).contains(Casts.GONE);
+    }
+
+    private void calls(String call) {
+        String message =
+                "{'method': 'object_class_action_versions', '_msg_id': '1', '_context_request_id': 'req-1', 'args': {%s}}";
+        bus.send("conductor", message.formatted(call).replace('\'', '"'));
+    }
+
+    private void records(String what, String method) {
+        calls(
+                "'objname': 'InstanceActionEvent', 'objmethod': '%s', 'args': ['a', 'compute_%s'], 'kwargs': {'host': 'c1'}"
+                        .formatted(what, method));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "finish_resize, begins restarts, true",
+        "prep_resize, begins restarts, true",
+        "attach_volume, begins restarts restarts, true",
+        "finish_resize, begins another-ends restarts, true",
+        "finish_resize, begins, false",
+        "finish_resize, restarts, false",
+        "finish_resize, begins ends restarts, false",
+        "finish_resize, begins restarts begins, false",
+        "resize_instance, begins restarts, false",
+        "detach_volume, begins restarts, false"
+    })
+    void offersACastThatHasBegunOnlyIfItWasCutShortAndCanRunAgain(String method, String course, boolean offered) {
+        bus.send(QUEUE, STOP.replace("stop_instance", method));
+        for (String step : course.split(" ", -1)) {
+            switch (step) {
+                case "begins" -> records("event_start", method);
+                case "ends" -> records("event_finish_with_failure", method);
+                case "another-ends" -> records("event_finish_with_failure", "resize_instance");
+                default -> calls(START_UP);
+            }
+        }
+        bus.send(QUEUE, Bench.cast("b"));
+        soon().until(() -> sink.servers().contains("b"));
+
+        assertThat(casts.latest("a").isPresent()).isEqualTo(offered);
     }
 
     @Test

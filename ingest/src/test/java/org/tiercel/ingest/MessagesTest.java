@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -72,6 +73,17 @@ class MessagesTest {
                 .noneMatch(wire -> wire.contains(PLANTED))
                 .allMatch(wire -> wire.length() < 800);
         assertThat(sink.log).isEmpty();
+    }
+
+    @Test
+    void aReportTellsHowLongItsComputeWaitsForTheConductor() {
+        var reports = RECORDED.stream()
+                .map(call ->
+                        new Broker.Delivery(call.exchange(), call.routingKey(), call.body(), Duration.ofMinutes(3)))
+                .flatMap(call -> messages.read(call, Instant.EPOCH).stream())
+                .filter(Event.Heartbeat.class::isInstance);
+
+        assertThat(reports).extracting("timeoutMillis").containsOnly(180_000L);
     }
 
     @Test

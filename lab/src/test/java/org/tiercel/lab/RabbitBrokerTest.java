@@ -83,8 +83,8 @@ class RabbitBrokerTest {
             session.publish(exchange, "compute.one", bytes("\"é\""), MINUTE);
 
             assertThat(receive(session, 1))
-                    .extracting(Delivery::exchange, Delivery::routingKey, RabbitBrokerTest::text)
-                    .containsExactly(tuple(exchange, "compute.one", "\"é\""));
+                    .extracting(Delivery::exchange, Delivery::routingKey, RabbitBrokerTest::text, Delivery::life)
+                    .containsExactly(tuple(exchange, "compute.one", "\"é\"", MINUTE));
             assertThat(session.look(other)).contains(new QueueState(0, 1));
         }
 

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A message broker that OpenStack's services use: RabbitMQ, or the simulator's. */
 public interface Broker {
@@ -91,6 +92,15 @@ public interface Broker {
     /** @param waiting the messages that no consumer holds */
     record QueueState(int consumers, int waiting) {}
 
+    /** @param life after which a queue would have dropped it; null for never. That of a call is its caller's timeout */
     @SuppressWarnings("ArrayRecordComponent") // Bodies are large, and never compared.
-    record Delivery(String exchange, String routingKey, byte[] body) {}
+    record Delivery(
+            String exchange,
+            String routingKey,
+            byte[] body,
+            @Nullable Duration life) {
+        public Delivery(String exchange, String routingKey, byte[] body) {
+            this(exchange, routingKey, body, null);
+        }
+    }
 }

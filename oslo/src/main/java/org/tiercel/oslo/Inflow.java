@@ -101,12 +101,7 @@ final class Inflow {
                 channel.basicConsume(
                         queue,
                         false,
-                        (tag, message) -> {
-                            var envelope = message.getEnvelope();
-                            arrived(
-                                    envelope.getDeliveryTag(),
-                                    new Delivery(envelope.getExchange(), envelope.getRoutingKey(), message.getBody()));
-                        },
+                        (tag, message) -> arrived(message.getEnvelope().getDeliveryTag(), delivery(message)),
                         tag -> end(new IOException("the queue " + queue + " was deleted or lost")));
             });
         }
@@ -153,5 +148,13 @@ final class Inflow {
             }
             return digests;
         }
+    }
+
+    /** The broker takes no message whose expiration is not a number of milliseconds. */
+    private static Delivery delivery(com.rabbitmq.client.Delivery message) {
+        var envelope = message.getEnvelope();
+        String expiration = message.getProperties().getExpiration();
+        Duration life = expiration == null ? null : Duration.ofMillis(Long.parseLong(expiration));
+        return new Delivery(envelope.getExchange(), envelope.getRoutingKey(), message.getBody(), life);
     }
 }

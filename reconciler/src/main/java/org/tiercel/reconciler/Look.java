@@ -93,29 +93,35 @@ record Look(@Nullable Snapshot snapshot, @Nullable ComputeService compute) {
                         .isPresent();
     }
 
-    /** Whether the action shows that the finding's cast has arrived. That of a later hop comes after others' events. */
+    /** Whether the action shows that the finding's cast has arrived. */
     boolean hasReceived(Finding finding) {
+        return receipts(finding) > 0;
+    }
+
+    /** The events that the finding's cast has led to. That of a later hop comes after others' events. */
+    long receipts(Finding finding) {
         var action = action();
-        if (unrecorded(finding).isPresent()) {
-            return false;
+        if (action == null || unrecorded(finding).isPresent()) {
+            return 0;
         }
         String cast = finding.details().get("cast");
         var host = computeOf(finding);
-        if (action == null || cast == null || host.isEmpty()) {
-            return wasBegun();
+        if (cast == null || host.isEmpty()) {
+            return action.steps().size();
         }
         var hops = OperationTable.of(requireNonNull(finding.operation())).hops();
         var ahead = hops.stream()
                 .dropWhile(hop -> !hop.onCompute() || !hop.casts().contains(cast))
                 .toList();
         if (ahead.isEmpty() || ahead.size() == hops.size()) {
-            return wasBegun();
+            return action.steps().size();
         }
         return action.steps().stream()
                 .filter(step -> ahead.stream().anyMatch(hop -> hop.handlers().contains(step.name())))
                 // What another compute has finished is an earlier attempt, which it handed back.
-                .anyMatch(step ->
-                        !step.finished() || step.host() == null || host.get().equals(step.host()));
+                .filter(step ->
+                        !step.finished() || step.host() == null || host.get().equals(step.host()))
+                .count();
     }
 
     String describe() {

@@ -17,14 +17,23 @@ import org.tiercel.core.cloud.Snapshot;
 import org.tiercel.core.repair.Casts;
 import org.tiercel.rules.OperationTable;
 
-/** What a finding of a lost cast, and Nova's API, say about publishing that cast again. Pure. */
+/** What a finding and Nova's API say about publishing a cast again that was lost, or died with its compute. Pure. */
 record LostCast(Finding finding) {
     private static final String BATCH_CAST = "schedule_and_build_instances";
 
     static Optional<LostCast> of(Finding finding) {
-        return finding.reason() == Finding.Reason.NEVER_RECEIVED && Planner.mayHaveRepair(finding)
-                ? Optional.of(new LostCast(finding))
-                : Optional.empty();
+        boolean lost = finding.reason() == Finding.Reason.NEVER_RECEIVED
+                || (isInterrupted(finding) && finding.details().containsKey("cast"));
+        return lost && Planner.mayHaveRepair(finding) ? Optional.of(new LostCast(finding)) : Optional.empty();
+    }
+
+    static boolean isInterrupted(Finding finding) {
+        return finding.reason() == Finding.Reason.OWNER_RESTARTED;
+    }
+
+    /** How many events the cast has left in the server's action. One more is the receipt of a copy. */
+    static int earlierRuns(Finding finding) {
+        return isInterrupted(finding) ? 1 : 0;
     }
 
     /** The same for every finding of one cast, so the journal has room for only one redelivery of it. */
@@ -51,7 +60,7 @@ record LostCast(Finding finding) {
     }
 
     boolean wasReceived(Look look) {
-        return isBuildRequest() ? look.action() != null : look.hasReceived(finding);
+        return isBuildRequest() ? look.action() != null : look.receipts(finding) > earlierRuns(finding);
     }
 
     /** @param look at any one of the cast's servers */
@@ -66,6 +75,9 @@ record LostCast(Finding finding) {
         }
         if (wasReceived(look) || (cast.taskState() != null && !cast.taskState().equals(server.taskState()))) {
             return Optional.of("its receiver has begun the request");
+        }
+        if (look.receipts(finding) < earlierRuns(finding)) {
+            return Optional.of("Nova has no record of the run that was cut short");
         }
         if (server.locked()) {
             return Optional.of("the server is locked");
@@ -88,6 +100,9 @@ record LostCast(Finding finding) {
     String doubt(Snapshot snapshot) {
         if (operation() == Operation.EVACUATE) {
             return "the host that it leaves must still be off, or the guest would run twice";
+        }
+        if (finding.details().containsKey(Finding.GUEST_MAY_RUN)) {
+            return "its compute may have started the guest when it restarted, and must not find it running";
         }
         var action = snapshot.action();
         boolean destroys = operation() == Operation.DELETE || operation() == Operation.REBUILD;

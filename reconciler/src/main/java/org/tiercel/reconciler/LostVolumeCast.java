@@ -15,20 +15,20 @@ import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.cloud.Snapshot;
 import org.tiercel.core.cloud.Volume;
 import org.tiercel.core.repair.Casts;
+import org.tiercel.rules.Reruns;
 import org.tiercel.rules.VolumeTable;
 
-/** What Nova and Cinder say about publishing the lost cast of an attach or a detach again. Pure. */
+/** What Nova and Cinder say about publishing the cast of an attach or a detach again. Pure. */
 record LostVolumeCast(Finding finding) {
     static Optional<LostVolumeCast> of(Finding finding) {
         Operation operation = finding.operation();
         boolean toCompute = operation != null
                 && operation.isOfVolume()
                 && VolumeTable.of(operation).isOfCompute();
-        return toCompute
-                        && finding.reason() == Finding.Reason.NEVER_RECEIVED
-                        && finding.details().containsKey("server_id")
-                ? Optional.of(new LostVolumeCast(finding))
-                : Optional.empty();
+        return Optional.of(new LostVolumeCast(finding))
+                .filter(lost -> toCompute && finding.details().containsKey("server_id"))
+                .filter(lost -> finding.reason() == Finding.Reason.NEVER_RECEIVED
+                        || (LostCast.isInterrupted(finding) && Reruns.allows(lost.method())));
     }
 
     private String method() {
@@ -63,7 +63,8 @@ record LostVolumeCast(Finding finding) {
                 || AttachmentRepairs.isBusyOrShelved(server)) {
             return Optional.of("another request has been made of the server");
         }
-        if (!action.steps().isEmpty()) {
+        if (action.steps().size() != LostCast.earlierRuns(finding)
+                || action.steps().stream().anyMatch(ServerAction.Step::finished)) {
             return Optional.of("its receiver has begun the request");
         }
         // The compute would take the disk from the guest, or give the attach up, and could not tell Cinder.
@@ -95,7 +96,7 @@ record LostVolumeCast(Finding finding) {
     }
 
     boolean wasReceived(Dossier dossier) {
-        return !steps(dossier).isEmpty();
+        return steps(dossier).size() > LostCast.earlierRuns(finding);
     }
 
     /** Empty until the compute's handler has returned. */
@@ -112,7 +113,8 @@ record LostVolumeCast(Finding finding) {
                             ? Verdict.failed("the cast was published, but the volume is not attached")
                             : Verdict.verified("the volume is detached"));
         }
-        if (steps.isEmpty() || !steps.stream().allMatch(ServerAction.Step::finished)) {
+        // The handler is the action's only one, and all its runs end in one event.
+        if (steps.stream().noneMatch(ServerAction.Step::finished)) {
             return Optional.empty();
         }
         if (steps.stream().anyMatch(ServerAction.Step::failed)) {

@@ -74,10 +74,10 @@ record Planner(Duration maxIntentAge) {
     }
 
     private static RepairKind kindOf(Finding finding, Look look) {
-        if (finding.reason() == Reason.NEVER_SENT) {
-            return RepairKind.ABANDON_REQUEST;
-        }
         var operation = requireNonNull(finding.operation());
+        if (finding.reason() == Reason.NEVER_SENT) {
+            return operation == Operation.CREATE ? RepairKind.FAIL_BUILD : RepairKind.ABANDON_REQUEST;
+        }
         boolean beforeCompute =
                 operation == Operation.CREATE && Look.computeOf(finding).isEmpty();
         return beforeCompute && (finding.reason() == Reason.NEVER_RECEIVED || look.action() == null)
@@ -181,7 +181,7 @@ record Planner(Duration maxIntentAge) {
             return Optional.of("someone else has acted since the reset: " + look.describe());
         }
         // A stop or a delete is right even after the original cast has turned up. The other calls are not.
-        if (finding.reason() == Reason.NEVER_RECEIVED
+        if (finding.kind() == Finding.Kind.LOST_CAST
                 && look.hasReceived(finding)
                 && next != Act.STOP
                 && next != Act.DELETE) {

@@ -56,13 +56,19 @@ record Redeliverer(Cloud cloud, Casts casts, Policy policy, InstantSource clock,
                 RepairKind.REDELIVER,
                 finding.subject(),
                 State.PROPOSED,
-                "publish its lost cast again" + (servers > 1 ? ", for all " + servers + " servers of its batch" : ""),
+                describe(finding) + (servers > 1 ? ", for all " + servers + " servers of its batch" : ""),
                 "",
                 List.of(Draft.call(Act.REDELIVER, describe(cast.get()))),
                 now,
                 now,
                 null);
         return Optional.of(new Entry(repair, finding, doubt));
+    }
+
+    static String describe(Finding finding) {
+        return LostCast.isInterrupted(finding)
+                ? "publish the cast that its compute died with again"
+                : "publish its lost cast again";
     }
 
     static String describe(Casts.Kept cast) {
@@ -175,7 +181,7 @@ record Redeliverer(Cloud cloud, Casts casts, Policy policy, InstantSource clock,
     private static boolean isAtRest(Server server, ServerAction action) {
         return server.taskState() == null
                 && !Set.of(OperationTable.BUILDING, "deleted").contains(server.vmState())
-                && action.steps().stream().allMatch(ServerAction.Step::finished);
+                && action.hasEnded();
     }
 
     private Duration allowed(Entry entry) {

@@ -29,9 +29,7 @@ enum Repairs implements Repair {
                 return unusual(server);
             }
             return new Proceed(
-                    "clear the task and stop it",
-                    List.of(truthfulReset(finding, server), Act.STOP),
-                    mayYetBegin(finding));
+                    "clear the task and stop it", List.of(truthfulReset(finding, server), Act.STOP), mayGoOn(finding));
         }
 
         @Override
@@ -102,7 +100,7 @@ enum Repairs implements Repair {
                     .contains(server.vmState())) {
                 doubt = "a reset would make Nova forget that it is " + server.vmState();
             } else if ("soft-deleting".equals(server.taskState())) {
-                doubt = mayYetBegin(finding);
+                doubt = mayGoOn(finding);
             }
             return new Proceed(
                     "clear the task and delete it", List.of(truthfulReset(finding, server), Act.DELETE), doubt);
@@ -148,9 +146,7 @@ enum Repairs implements Repair {
         @Override
         public Decision decide(Finding finding, Snapshot snapshot) {
             Server server = snapshot.server();
-            String doubt = Untouched.of(finding).filter(Untouched::mayBeSent).isPresent()
-                    ? "an API or a conductor that has stalled may yet pass the request on"
-                    : null;
+            String doubt = mayGoOn(finding);
             boolean onlyATask = isOnlyATask(finding);
             if (onlyATask && isRunning(server)) {
                 return new Proceed("clear the task; its owner must ask again", List.of(Act.RESET_TO_ACTIVE), doubt);
@@ -174,14 +170,14 @@ enum Repairs implements Repair {
         @Override
         public Decision decide(Finding finding, Snapshot snapshot) {
             // Otherwise its guest may be running, or a compute may yet build it, on what the allocation holds.
-            if (finding.reason() == Reason.NEVER_RECEIVED && snapshot.server().host() == null) {
+            if (finding.kind() == Finding.Kind.LOST_CAST && snapshot.server().host() == null) {
                 return new Proceed(
                         "set it to ERROR and give back its allocation",
                         List.of(Act.RESET_TO_ERROR, Act.FREE_ALLOCATION),
-                        null);
+                        mayGoOn(finding));
             }
             String doubt =
-                    finding.reason() == Reason.OVERDUE ? "nothing proves that the build is dead" : mayYetBegin(finding);
+                    finding.reason() == Reason.OVERDUE ? "nothing proves that the build is dead" : mayGoOn(finding);
             if (finding.reason() == Reason.OWNER_GAVE_UP
                     && "spawning".equals(snapshot.server().taskState())) {
                 doubt = "its guest may be running";
@@ -240,10 +236,10 @@ enum Repairs implements Repair {
                         .contains(operation);
     }
 
-    /** The first handler would then act late, on a server that its owner may have started or restored since. */
-    private static @Nullable String mayYetBegin(Finding finding) {
-        return finding.details().containsKey(Finding.UNRECORDED)
-                ? "a conductor that has frozen may yet let the request begin"
+    /** The request would then run late, on a server that its owner may have started or restored since. */
+    private static @Nullable String mayGoOn(Finding finding) {
+        return finding.details().containsKey(Finding.MAY_GO_ON)
+                ? "an API or a conductor that has stalled may yet let the request go on"
                 : null;
     }
 

@@ -50,7 +50,7 @@ record VolumeRedeliverer(Examiner examiner, Surroundings around, Policy policy) 
                         finding.subject(),
                         Target.of(host, chore),
                         around.now())
-                .proposed("publish its lost cast again", List.of(Draft.call(Act.REDELIVER, call)), List.of())
+                .proposed(Redeliverer.describe(finding), List.of(Draft.call(Act.REDELIVER, call)), List.of())
                 .about(finding));
     }
 

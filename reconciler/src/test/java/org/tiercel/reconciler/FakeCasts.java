@@ -23,7 +23,12 @@ final class FakeCasts implements Casts {
     void keep(Finding finding, Vm... vms) {
         var ids = Stream.of(vms).map(vm -> vm.id).toList();
         kept.put(
-                new Kept(finding.requestId(), "method", ServiceId.parse(finding.owner()), ids, vms[0].task),
+                new Kept(
+                        finding.requestId(),
+                        finding.details().getOrDefault("cast", "method"),
+                        ServiceId.parse(finding.owner()),
+                        ids,
+                        vms[0].task),
                 List.of(vms));
     }
 

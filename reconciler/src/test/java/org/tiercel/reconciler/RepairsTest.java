@@ -23,6 +23,7 @@ import static org.tiercel.reconciler.Mishap.LOST_START;
 import static org.tiercel.reconciler.Mishap.LOST_STOP;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -318,23 +319,32 @@ class RepairsTest {
         needsApproval(vm, "its guest may be running");
     }
 
-    private Vm unrecorded(Mishap mishap, String task) {
+    private Vm unrecorded(Mishap mishap, String task, String... more) {
         Vm vm = mishap.befall(world.nova);
         vm.task = task;
         world.find(vm, mishap, Reason.OWNER_GAVE_UP);
-        world.open.replaceAll(finding -> finding.mendedBy(List.of(), Map.of(Finding.UNRECORDED, "compute_handler")));
+        var details = new HashMap<>(Map.of(Finding.UNRECORDED, "compute_handler"));
+        List.of(more).forEach(detail -> details.put(detail, "true"));
+        world.open.replaceAll(finding -> finding.mendedBy(List.of(), details));
         return vm;
     }
 
     @ParameterizedTest
     @CsvSource({"LOST_BUILD,scheduling", "LOST_STOP,powering-off", "LOST_DELETE,soft-deleting"})
     void onlyProposesWhereAHandlerThatBeginsLateWouldDoHarm(Mishap mishap, String task) throws Exception {
-        needsApproval(unrecorded(mishap, task), "may yet let the request begin");
+        needsApproval(unrecorded(mishap, task, Finding.MAY_GO_ON), "may yet let the request go on");
+    }
+
+    @Test
+    void finishesAStopWhoseHandlerWaitsNoLonger() throws Exception {
+        Vm vm = unrecorded(LOST_STOP, "powering-off");
+        world.settle();
+        LOST_STOP.assertMended(vm);
     }
 
     @Test
     void finishesADeleteThatALateHandlerCannotHarm() throws Exception {
-        Vm vm = unrecorded(Mishap.LOST_DELETE, "deleting");
+        Vm vm = unrecorded(Mishap.LOST_DELETE, "deleting", Finding.MAY_GO_ON);
         world.settle();
         Mishap.LOST_DELETE.assertMended(vm);
     }

@@ -1,9 +1,11 @@
 package org.tiercel.reconciler;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.tiercel.core.cloud.Act.FREE_ALLOCATION;
 import static org.tiercel.core.cloud.Act.RESET_TO_ACTIVE;
 import static org.tiercel.core.cloud.Act.RESET_TO_ERROR;
 import static org.tiercel.core.cloud.Act.STOP;
+import static org.tiercel.core.repair.RepairRecord.State.FAILED;
 import static org.tiercel.core.repair.RepairRecord.State.PROPOSED;
 import static org.tiercel.core.repair.RepairRecord.State.SKIPPED;
 import static org.tiercel.core.repair.RepairRecord.State.VERIFIED;
@@ -112,9 +114,9 @@ class UnsentRepairTest {
 
     @Test
     void onlyProposesWhereTheApiMayYetSendIt() throws Exception {
-        resize(Reason.NEVER_SENT, null, Map.of("untouched_on", FakeNova.HOST, "may_be_sent", "true"));
+        resize(Reason.NEVER_SENT, null, Map.of("untouched_on", FakeNova.HOST, "may_go_on", "true"));
         world.settle();
-        world.expect(vm, PROPOSED, "may yet pass");
+        world.expect(vm, PROPOSED, "may yet let the request go on");
     }
 
     @Test
@@ -130,5 +132,45 @@ class UnsentRepairTest {
         vm.begun();
         world.settle();
         world.expect(vm, SKIPPED, "has begun");
+    }
+
+    private void uncastBuild(Map<String, String> details) {
+        vm.off("building").asked("create", "scheduling", FakeNova.OWNER).host = null;
+        find(
+                Reason.NEVER_SENT,
+                vm.action.requestId(),
+                Operation.CREATE,
+                ServiceId.conductor("bus").id(),
+                details);
+    }
+
+    @Test
+    void failsABuildThatWentToNoCompute() throws Exception {
+        uncastBuild(Map.of());
+        world.settle();
+        world.expect(vm, VERIFIED, "holds no allocation", RESET_TO_ERROR, FREE_ALLOCATION);
+    }
+
+    @Test
+    void onlyProposesThatWhereAWorkerMayHoldIt() throws Exception {
+        uncastBuild(Map.of(Finding.MAY_GO_ON, "true"));
+        world.settle();
+        world.expect(vm, PROPOSED, "may yet let the request go on");
+    }
+
+    @Test
+    void leavesTheBuildOnceAComputeHasBegunIt() throws Exception {
+        uncastBuild(Map.of());
+        vm.begun();
+        world.settle();
+        world.expect(vm, SKIPPED, "has begun");
+    }
+
+    @Test
+    void leavesItsAllocationIfThatHappensAfterTheReset() throws Exception {
+        uncastBuild(Map.of());
+        world.nova.afterCall = act -> vm.begun();
+        world.settle();
+        world.expect(vm, FAILED, "after all", RESET_TO_ERROR);
     }
 }

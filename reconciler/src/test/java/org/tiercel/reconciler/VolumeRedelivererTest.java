@@ -31,6 +31,9 @@ import org.tiercel.core.repair.RepairRecord.State;
 import org.tiercel.rules.VolumeTable;
 
 class VolumeRedelivererTest {
+    private static final ServerAction.Step OPEN = new ServerAction.Step("handler", Site.HOST, false);
+    private static final ServerAction.Step ENDED = new ServerAction.Step("handler", Site.HOST, true);
+
     private final Site site = new Site();
     private final FakeStock stock = site.stock;
     private Casts.Kept kept;
@@ -77,6 +80,10 @@ class VolumeRedelivererTest {
     }
 
     private void lose(Operation operation) {
+        suffer(operation, Finding.Reason.NEVER_RECEIVED);
+    }
+
+    private void suffer(Operation operation, Finding.Reason reason) {
         boolean attach = operation == Operation.ATTACH_VOLUME;
         var owner = ServiceId.compute(Site.HOST);
         site.casts = new Shelf();
@@ -86,12 +93,8 @@ class VolumeRedelivererTest {
         stock.status = attach ? "reserved" : "detaching";
         stock.novaLists.add(VOLUME);
         var details = Map.of("asked_at", site.now.toString(), "server_id", SERVER, "attachment_id", "a1");
-        site.open.add(site.lost(
-                operation,
-                new Subject(Subject.Type.VOLUME, VOLUME, "data"),
-                Finding.Reason.NEVER_RECEIVED,
-                owner.id(),
-                details));
+        site.open.add(
+                site.lost(operation, new Subject(Subject.Type.VOLUME, VOLUME, "data"), reason, owner.id(), details));
         stock.afterCall = site.open::clear;
         compute = () -> {
             site.open.clear();
@@ -253,5 +256,44 @@ class VolumeRedelivererTest {
         compute = () -> server("req-0", Site.HOST, false, new ServerAction.Step("handler", Site.HOST, true, true));
         site.run(5);
         site.expect(RepairKind.REDELIVER, State.FAILED, "the request failed");
+    }
+
+    private void cutShort(Operation operation) {
+        suffer(operation, Finding.Reason.OWNER_RESTARTED);
+        server("req-0", Site.HOST, false, OPEN);
+    }
+
+    @Test
+    void finishesAnAttachWhoseComputeDiedBeforeItConnected() throws Exception {
+        cutShort(Operation.ATTACH_VOLUME);
+        compute = () -> {
+            server("req-0", Site.HOST, false, ENDED, OPEN);
+            attachment("a1", "attached");
+        };
+        site.run(10);
+        site.expect(RepairKind.REDELIVER, State.VERIFIED, "is attached");
+        assertThat(copies).isOne();
+    }
+
+    @Test
+    void theRunThatWasCutShortIsNoReceiptOfTheCopy() throws Exception {
+        cutShort(Operation.ATTACH_VOLUME);
+        compute = () -> {};
+        site.run(70);
+        site.expect(RepairKind.REDELIVER, State.FAILED, "never sent again");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"connected", "running again", "ended", "a detach"})
+    void runsNothingElseAgain(String state) throws Exception {
+        cutShort(state.equals("a detach") ? Operation.DETACH_VOLUME : Operation.ATTACH_VOLUME);
+        switch (state) {
+            case "connected" -> attachment("a1", "attaching");
+            case "running again" -> server("req-0", Site.HOST, false, OPEN, OPEN);
+            case "ended" -> server("req-0", Site.HOST, false, ENDED);
+            default -> {}
+        }
+        site.run(30);
+        assertThat(copies).isZero();
     }
 }

@@ -108,7 +108,7 @@ public final class Detectors {
                     beat.service().id(),
                     ledger.livesOf(beat.service())
                             .heard(beat.worker(), beat.at())
-                            .reported(beat.at()));
+                            .reported(beat.at(), beat.timeoutMillis()));
         } else if (event instanceof Event.Probe probe) {
             probed(probe);
         } else if (event instanceof Event.Registration registration) {

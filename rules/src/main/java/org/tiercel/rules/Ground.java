@@ -95,6 +95,14 @@ record Ground(Scene scene) {
                         .isPresent();
     }
 
+    /** Whether no spy sees the server's guest, and the host's would. */
+    boolean seesNoGuest(String host, String serverId) {
+        return ledger().keenSpies.get(host) != null
+                && isCurrent(host)
+                && ledger().receptionOf(host).isCaughtUp()
+                && ledger().hostsOf(serverId).isEmpty();
+    }
+
     /** Whether the spy has been heard without a break since a little before then. */
     boolean wasWatchedAt(String host, Instant when) {
         return ledger().layers

@@ -13,12 +13,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reportedAt when it last asked the conductor to write that it lives
  * @param servedAt when it last did so and had no long wait, which shows in the next report coming on time
+ * @param timeoutMillis how long it waited for the conductor then, if that is known
  */
 record Lives(
         List<Life> all,
         @Nullable Instant reportedAt,
-        @Nullable Instant servedAt) {
-    static final Lives NONE = new Lives(List.of(), null, null);
+        @Nullable Instant servedAt,
+        @Nullable Long timeoutMillis) {
+    static final Lives NONE = new Lives(List.of(), null, null, null);
     private static final int KEPT = 64;
 
     record Life(String worker, Instant first, Instant last) {}
@@ -27,22 +29,28 @@ record Lives(
         if (all.size() == 1
                 && all.get(0).worker().equals(worker)
                 && at.isAfter(all.get(0).last())) {
-            return new Lives(List.of(new Life(worker, all.get(0).first(), at)), reportedAt, servedAt);
+            return new Lives(List.of(new Life(worker, all.get(0).first(), at)), reportedAt, servedAt, timeoutMillis);
         }
         var known = find(worker).orElse(new Life(worker, at, at));
         var life = new Life(worker, at.isBefore(known.first()) ? at : known.first(), Patience.later(at, known.last()));
         var lives = Stream.concat(all.stream().filter(other -> !other.worker().equals(worker)), Stream.of(life))
                 .sorted(Comparator.comparing(Life::first))
                 .toList();
-        return new Lives(lives.subList(Math.max(0, lives.size() - KEPT), lives.size()), reportedAt, servedAt);
+        return new Lives(
+                lives.subList(Math.max(0, lives.size() - KEPT), lives.size()), reportedAt, servedAt, timeoutMillis);
     }
 
     /** Reports that were read from a backlog come too close together to tell. */
-    Lives reported(Instant at) {
+    Lives reported(Instant at, @Nullable Long timeout) {
         boolean onTime = reportedAt != null
                 && Patience.passed(reportedAt, Patience.LIVE, at)
                 && !Patience.passed(reportedAt, Patience.SILENCE, at);
-        return new Lives(all, at, onTime ? reportedAt : servedAt);
+        return new Lives(all, at, onTime ? reportedAt : servedAt, timeout);
+    }
+
+    /** Whether a call of its own to the conductor is known to fail if it has no answer within that time. */
+    boolean givesUpWithin(Duration time) {
+        return timeoutMillis != null && timeoutMillis <= time.toMillis();
     }
 
     /** Whether the database has dealt with a write of its own that was sent after then. A ping touches none. */
@@ -63,6 +71,7 @@ record Lives(
                                 life.first().minus(ahead),
                                 life.last().minus(ahead)))
                         .toList(),
+                null,
                 null,
                 null);
     }

@@ -66,7 +66,7 @@ record RequestAdvice(
                             .formatted(owner)
                     : restart(owner) + " The guest may be running, so do not reset the server before that.";
         }
-        if (rules.isBuild() && owner != null && !owner.isCompute()) {
+        if (rules.isBuild() && reason == Reason.NEVER_RECEIVED && owner != null && !owner.isCompute()) {
             return "The server is only a build request, and can only be deleted. Its owner must then ask again.";
         }
         return rules.isBuild()
@@ -86,16 +86,21 @@ record RequestAdvice(
         var request = rules.request();
         var details = new TreeMap<String, String>();
         request.last(mark -> mark.is(Mark.Kind.IMAGE)).ifPresent(image -> details.put("image_id", image.name()));
-        if (reason == Reason.OWNER_GAVE_UP) {
-            rules.abandonment()
-                    .filter(ended -> !ended.began())
-                    .ifPresent(ended -> details.put(Finding.UNRECORDED, ended.handler()));
-        }
+        unrecorded().ifPresent(ended -> details.put(Finding.UNRECORDED, ended.handler()));
         untouched().ifPresent(untouched -> details.putAll(untouched.details()));
-        String cast = rules.position().cast();
+        if (unrecorded().filter(rules::mayStillWait).isPresent()
+                || (isUnbegun() && rules.handover().mayGoOn(reason))) {
+            details.put(Finding.MAY_GO_ON, "true");
+        }
+        String cast = reason == Reason.OWNER_RESTARTED
+                ? Reruns.castOf(request, rules.position()).orElse(null)
+                : rules.position().cast();
         ServiceId owner = rules.position().owner();
         if (cast != null && owner != null) {
             details.put("cast", cast);
+            if (mayHaveResumedGuest(owner, cast)) {
+                details.put(Finding.GUEST_MAY_RUN, "true");
+            }
             var row = request.row();
             row.hops()
                     .get(row.hopOfCast(cast, owner.isCompute()))
@@ -106,18 +111,34 @@ record RequestAdvice(
         return details;
     }
 
+    /** As a compute does at its start, with {@code resume_guests_state_on_host_boot}. */
+    private boolean mayHaveResumedGuest(ServiceId owner, String cast) {
+        return reason == Reason.OWNER_RESTARTED
+                && cast.equals(Reruns.FINISH_RESIZE)
+                && !rules.scene()
+                        .ground()
+                        .seesNoGuest(owner.place(), rules.track().server().id());
+    }
+
+    private Optional<Abandonment> unrecorded() {
+        return reason == Reason.OWNER_GAVE_UP ? rules.abandonment().filter(ended -> !ended.began()) : Optional.empty();
+    }
+
+    private boolean isUnbegun() {
+        return reason == Reason.NEVER_SENT || isUnbegunMove();
+    }
+
     private Optional<Untouched> untouched() {
-        if (reason != Reason.NEVER_SENT && !isUnbegunMove()) {
+        if (!isUnbegun()) {
             return Optional.empty();
         }
-        var unrecorded = rules.unsent()
+        var unrecorded = rules.handover()
+                .unsent()
                 .filter(unsent -> !unsent.recorded())
                 .map(unsent -> new Untouched.Unrecorded(
                         unsent.action().requestId(), rules.request().startedAt()))
                 .orElse(null);
-        return Optional.ofNullable(server)
-                .map(Server::host)
-                .map(host -> new Untouched(host, rules.mayBePassedOn(reason), unrecorded));
+        return Optional.ofNullable(server).map(Server::host).map(host -> new Untouched(host, unrecorded));
     }
 
     /** The conductor's first act is to record its event, so there is no migration yet, and nothing has moved. */

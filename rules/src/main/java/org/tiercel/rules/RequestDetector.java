@@ -54,6 +54,7 @@ final class RequestDetector {
     Round tick(Scene scene, Map<ServiceId, Integer> builds) {
         var round = new Round(new ArrayList<>(), new HashMap<>(), new ArrayList<>());
         var pings = new LinkedHashSet<ServiceId>();
+        var computes = new Reporting(ledger);
         urgent = false;
         for (Track track : tracks.busy()) {
             var rules = track.current()
@@ -64,7 +65,7 @@ final class RequestDetector {
                     })
                     .filter(found -> !found.wasWithdrawn());
             if (rules.isPresent()) {
-                inquire(rules.get(), round, pings);
+                inquire(rules.get(), computes, round, pings);
             } else {
                 leave(track, scene);
             }
@@ -122,7 +123,7 @@ final class RequestDetector {
         ledger.cases.remove(id);
     }
 
-    private void inquire(RequestRules rules, Round round, Set<ServiceId> pings) {
+    private void inquire(RequestRules rules, Reporting computes, Round round, Set<ServiceId> pings) {
         Scene scene = rules.scene();
         Instant now = scene.now();
         Track track = rules.track();
@@ -155,7 +156,7 @@ final class RequestDetector {
             findings.resolve(Subject.Type.SERVER, id, "its start was recorded after all", now);
         }
         Reason reported = reported(id);
-        Reason suspected = rules.suspect(ownerFailed);
+        Reason suspected = rules.suspect(ownerFailed, computes);
         // Being slow is no news of a request that has a finding already, nor is Nova's word on an owner known to be
         // dead.
         boolean news = suspected != reported

@@ -24,7 +24,7 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
 
     /** @param ownerFailed whether the owner has a finding of its own, which accounts for any slowness */
     @Nullable
-    Reason suspect(boolean ownerFailed) {
+    Reason suspect(boolean ownerFailed, Reporting computes) {
         ServiceId owner = position.owner();
         if (!scene.sees(owner)
                 || scene.ground().isSilenced(owner)
@@ -47,7 +47,7 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
         if (owner != null && castIsLost(owner)) {
             return Reason.NEVER_RECEIVED;
         }
-        if (unsent().isPresent()) {
+        if (handover().hasFailed(computes)) {
             return Reason.NEVER_SENT;
         }
         return !ownerFailed && scene.passed(position.since(), deadline()) ? Reason.OVERDUE : null;
@@ -127,50 +127,18 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
                         witnesses(Reason.OWNER_GAVE_UP).stream().allMatch(witness -> hasAnswered(witness, ended.at())));
     }
 
-    /** The API may have been waiting for a broker that has only just come back. */
-    Optional<Unsent> unsent() {
-        if (position.phase() != Phase.ACCEPTED || scene.isReplay()) {
-            return Optional.empty();
-        }
-        return Unsent.of(track, request)
-                .filter(unsent -> scene.bus(null, bus -> bus.hasLongBeenClear(scene.now())))
-                .filter(unsent -> !scene.ground().isSilenced(ServiceId.compute(unsent.host())))
-                .filter(unsent -> !unsent.recorded() || holdsNoCast(conductors()));
+    /** Whether a handler may still be waiting for its start to be recorded. Its wait begins once the broker has its call. */
+    boolean mayStillWait(Abandonment unrecorded) {
+        ServiceId owner = requireNonNull(position.owner());
+        return !scene.ledger().livesOf(owner).givesUpWithin(Patience.HANDOVER)
+                || !scene.hasMissedNothingSince(owner, unrecorded.at());
     }
 
-    /** Nothing tells which of them the API would have cast to. */
-    private List<ServiceId> conductors() {
-        return scene.sources().stream()
-                .map(ServiceId::conductor)
-                .filter(conductor -> scene.busOf(conductor) != null)
-                .toList();
+    Handover handover() {
+        return new Handover(this);
     }
 
-    private boolean holdsNoCast(List<ServiceId> conductors) {
-        Instant sent = position.since().plus(Patience.UNWITNESSED);
-        return !conductors.isEmpty() && conductors.stream().allMatch(conductor -> hasAnswered(conductor, sent));
-    }
-
-    /** The API needs milliseconds from the task to the cast, and its word of the task may be read after its crash. */
-    Optional<Evidence> apiCrash() {
-        return scene.ground()
-                .crashAmong(ServiceId.API, position.since().minus(Patience.LIVE))
-                .filter(crash -> !Patience.passed(position.since(), Patience.RESTART, crash.at()));
-    }
-
-    /**
-     * Whether a process that lives may hold a request which no service has begun. An API that is cut off from the broker
-     * waits at its word of the task, which bears the request's id, or else at the cast.
-     */
-    boolean mayBePassedOn(Reason reason) {
-        if (reason != Reason.NEVER_SENT) {
-            return !hasOneWorker(requireNonNull(position.owner()));
-        }
-        return request.id() == null
-                || (unsent().filter(Unsent::recorded).isPresent() && apiCrash().isEmpty());
-    }
-
-    private boolean hasOneWorker(ServiceId service) {
+    boolean hasOneWorker(ServiceId service) {
         return scene.probing(service)
                 .filter(probing -> probing.last().consumers() == 1)
                 .isPresent();
@@ -252,6 +220,8 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
         }
         return switch (reason) {
             case OWNER_RESTARTED -> Patience.RESTART;
+            // A conductor that has waited for its database goes on at once.
+            case NEVER_SENT -> isBuild() ? Patience.SILENCE : Patience.SECOND_LOOK;
             case OWNER_DOWN -> Duration.ZERO; // Nova has waited for a minute already.
             case OWNER_EXITED, OWNER_FENCED -> Duration.ZERO;
             default -> Patience.SECOND_LOOK;
@@ -263,7 +233,7 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
         ServiceId owner = position.owner();
         String bus = scene.busOf(owner);
         if (reason == Reason.NEVER_SENT) {
-            return unsent().filter(Unsent::recorded).isPresent() ? conductors() : List.of();
+            return handover().witnesses();
         }
         if ((reason != Reason.NEVER_RECEIVED && reason != Reason.OWNER_GAVE_UP) || owner == null || bus == null) {
             return List.of();

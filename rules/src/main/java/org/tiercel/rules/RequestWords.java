@@ -71,14 +71,7 @@ record RequestWords(RequestRules rules) {
                                         : "could not record the start of",
                                 request);
             case NEVER_RECEIVED -> "%s never got %s, though it has handled later messages".formatted(owner, request);
-            case NEVER_SENT ->
-                "Nova's API set the task for %s %s ago, and %s"
-                        .formatted(
-                                request,
-                                waited,
-                                rules.unsent().orElseThrow().recorded()
-                                        ? "no conductor has got it"
-                                        : "failed before it had recorded the request or passed it on");
+            case NEVER_SENT -> neverSent(request, waited);
             default ->
                 switch (position.phase()) {
                     case ACCEPTED ->
@@ -109,13 +102,20 @@ record RequestWords(RequestRules rules) {
         };
     }
 
+    private String neverSent(String request, String waited) {
+        if (rules.isBuild()) {
+            return "nova-conductor chose a host for it %s ago, and no cast has gone there".formatted(waited);
+        }
+        String fate = rules.handover().unsent().orElseThrow().recorded()
+                ? "no conductor has got it"
+                : "failed before it had recorded the request or passed it on";
+        return "Nova's API set the task for %s %s ago, and %s".formatted(request, waited, fate);
+    }
+
     private List<Evidence> evidence(Reason reason) {
         Scene scene = rules.scene();
         var evidence = new ArrayList<>(rules.request().timeline());
-        rules.conductorCrash().ifPresent(evidence::add);
-        if (reason == Reason.NEVER_SENT) {
-            rules.apiCrash().ifPresent(evidence::add);
-        }
+        (reason == Reason.NEVER_SENT ? rules.handover().crash() : rules.conductorCrash()).ifPresent(evidence::add);
         ServiceId owner = rules.position().owner();
         if (owner != null) {
             scene.probing(owner).map(Probing::evidence).ifPresent(evidence::add);

@@ -107,12 +107,12 @@ record VolumeRequest(List<VolumeStep> steps) {
         return service != null && service.binary().equals(ServiceId.VOLUME_SCHEDULER);
     }
 
-    /** The process that took it, where a receipt showed that. */
+    /** The process that last took it, where a receipt showed that. The broker may give a dead one's cast to the next. */
     @Nullable
     String worker() {
         return steps.stream()
                 .flatMap(step -> Stream.ofNullable(step.worker()))
-                .findFirst()
+                .reduce((earlier, later) -> later)
                 .orElse(null);
     }
 

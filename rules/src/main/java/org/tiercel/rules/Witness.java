@@ -106,7 +106,7 @@ final class Witness {
         boolean died = finding.kind() == Finding.Kind.LOST_CAST
                 || (finding.kind() == Finding.Kind.STUCK_REQUEST
                         && finding.reason() != Finding.Reason.OWNER_DOWN
-                        && !finding.details().containsKey(Finding.UNRECORDED));
+                        && !finding.details().containsKey(Finding.MAY_GO_ON));
         if (imageId != null && died && finding.isOpen()) {
             note(finding.subject().id(), now, past -> past.abandoning(imageId));
         }

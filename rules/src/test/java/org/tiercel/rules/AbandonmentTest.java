@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.tiercel.core.Event;
 import org.tiercel.core.Event.Probe.Outcome;
@@ -117,6 +118,19 @@ class AbandonmentTest {
         assertThat(pass(cannotRecord(operation), 74).told()).isEmpty();
         assertThat(pass(story, 8).open()).containsExactly(GAVE_UP);
         assertThat(story.openFindings().get(0).details()).containsKey(Finding.UNRECORDED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"60000, false, false", "60000, true, true", "61000, false, true", ", false, true"})
+    void itMayYetBeginUnlessItsCallHasTimedOut(Long timeoutMillis, boolean brokerWasAway, boolean mayGoOn) {
+        story.timeoutMillis = timeoutMillis;
+        cannotRecord(STOP);
+        if (brokerWasAway) {
+            story.busFails().pass(30).busReturns();
+        }
+        assertThat(pass(story, 100).open()).containsExactly(GAVE_UP);
+        assertThat(story.openFindings().get(0).details().containsKey(Finding.MAY_GO_ON))
+                .isEqualTo(mayGoOn);
     }
 
     @Test

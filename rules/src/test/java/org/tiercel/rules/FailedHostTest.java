@@ -300,7 +300,7 @@ class FailedHostTest {
         host.mute = true;
         fleet.pass(4);
         for (int i = 0; i < 6; i++) {
-            fleet.event(new Event.Heartbeat(fleet.clock(), host.service(), "bus", "worker"));
+            fleet.event(new Event.Heartbeat(fleet.clock(), host.service(), "bus", "worker", null));
             fleet.pass(10);
         }
 

@@ -71,7 +71,7 @@ final class Journey {
         return hop > 0 ? returned(hop - 1) : this;
     }
 
-    Journey begunAt(int hop) {
+    Journey receivedAt(int hop) {
         castTo(hop);
         boolean onCompute = receiver(hop).isCompute();
         steps.add(new ServerAction.Step(handler(hop), onCompute ? receiver(hop).place() : "controller", false));
@@ -79,6 +79,12 @@ final class Journey {
             story.event(new Event.Receipt(
                     story.next(), Event.ServerRef.of(SERVER), requestId, handler(hop), receiver(hop), "worker-" + hop));
         }
+        return show();
+    }
+
+    /** And it has set each of its tasks. */
+    Journey begunAt(int hop) {
+        receivedAt(hop);
         for (String next : row.hops().get(hop).working()) {
             story.event(story.updateOf(
                     SERVER,

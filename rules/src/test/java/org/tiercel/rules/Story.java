@@ -54,6 +54,7 @@ final class Story {
     boolean apiAnswers = true;
     boolean lists = true;
     boolean busLags;
+    Long timeoutMillis;
 
     private final Limits limits;
     private final Map<ServiceId, Health> services = new LinkedHashMap<>();
@@ -164,7 +165,7 @@ final class Story {
     }
 
     Story heartbeat(String worker) {
-        return event(new Event.Heartbeat(next(), COMPUTE, BUS, worker));
+        return event(new Event.Heartbeat(next(), COMPUTE, BUS, worker, timeoutMillis));
     }
 
     Story busFails() {

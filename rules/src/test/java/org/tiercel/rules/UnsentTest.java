@@ -81,7 +81,7 @@ class UnsentTest {
         story.shows("web", "active", "powering-off", HOST, earlier("create", true))
                 .list("web");
         assertThat(story.pass(95).open()).containsExactly(UNSENT);
-        assertThat(found().details()).containsKey("may_be_sent");
+        assertThat(found().details()).containsKey("may_go_on");
     }
 
     @Test
@@ -120,7 +120,7 @@ class UnsentTest {
     @Test
     void aMoveThatNoConductorGotMayYetBeSent() {
         assertThat(recordsResize().pass(95).open()).containsExactly(UNSENT);
-        assertThat(found().details()).isEqualTo(Map.of("untouched_on", HOST, "may_be_sent", "true"));
+        assertThat(found().details()).isEqualTo(Map.of("untouched_on", HOST, "may_go_on", "true"));
         assertThat(found().commands()).containsExactly("openstack server set --state active web");
     }
 
@@ -132,7 +132,7 @@ class UnsentTest {
         recordsResize().pass(justThen ? 0 : 30);
         api(Watched.Condition.CRASHED);
         assertThat(story.pass(95).open()).contains(UNSENT);
-        assertThat(found().details().containsKey("may_be_sent")).isNotEqualTo(justThen);
+        assertThat(found().details().containsKey("may_go_on")).isNotEqualTo(justThen);
     }
 
     @ParameterizedTest
@@ -155,7 +155,7 @@ class UnsentTest {
         recordsResize().event(story.castOf("web", RESIZE, CONDUCTOR, "migrate_server", 0));
         assertThat(story.pass(40).open()).containsExactly("never-received web");
         assertThat(found().details()).containsEntry("untouched_on", HOST);
-        assertThat(found().details().containsKey("may_be_sent")).isEqualTo(workers > 1);
+        assertThat(found().details().containsKey("may_go_on")).isEqualTo(workers > 1);
     }
 
     @Test

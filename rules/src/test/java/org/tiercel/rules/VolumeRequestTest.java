@@ -74,13 +74,17 @@ class VolumeRequestTest {
 
     private void attachBegins() {
         cast("data", Operation.ATTACH_VOLUME);
+        attachIsReceivedBy("first");
+    }
+
+    private void attachIsReceivedBy(String worker) {
         story.event(new Event.Receipt(
                 story.next(),
                 Event.ServerRef.of("web"),
                 Story.requestId("data", Operation.ATTACH_VOLUME),
                 "compute_attach_volume",
                 Story.COMPUTE,
-                "first"));
+                worker));
     }
 
     /** Answers what the detectors ask of the API meanwhile, and returns the open findings about requests. */
@@ -243,6 +247,13 @@ class VolumeRequestTest {
         assertThat(after(30)).isEmpty();
         story.heartbeat("second");
         assertThat(after(25)).containsExactly("owner-restarted data");
+    }
+
+    @Test
+    void notOneThatTheBrokerHasGivenToTheNewProcess() {
+        attachBegins();
+        attachIsReceivedBy("second");
+        assertThat(after(50)).isEmpty();
     }
 
     @Test

@@ -68,7 +68,7 @@ final class EventMix {
                 String name = "compute-" + host;
                 events.add(beat(host, millis, second == 0 || (second + host) % 60 == 0));
                 if ((second + host) % 10 == 0) {
-                    events.add(new Event.Heartbeat(at, ServiceId.compute(name), BUS, workers.get(host % 3)));
+                    events.add(new Event.Heartbeat(at, ServiceId.compute(name), BUS, workers.get(host % 3), 60_000L));
                 }
                 if (second % 60 == 0) {
                     events.add(new Event.Registration(at, new ComputeService(name, true, false, false)));

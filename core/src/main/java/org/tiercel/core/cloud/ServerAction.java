@@ -19,6 +19,11 @@ public record ServerAction(
         return steps.stream().filter(step -> step.name().equals(handler)).toList();
     }
 
+    /** Whether each handler that began has returned. Nova records every end of one handler in the same one of its events. */
+    public boolean hasEnded() {
+        return steps.stream().allMatch(step -> runsOf(step.name()).stream().anyMatch(Step::finished));
+    }
+
     /** One of the action's events, such as {@code compute_stop_instance}. */
     public record Step(String name, @Nullable String host, boolean finished, boolean failed) {
         /** For one that has not failed. */

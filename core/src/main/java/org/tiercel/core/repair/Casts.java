@@ -39,7 +39,7 @@ public interface Casts {
             List<String> servers,
             @Nullable String taskState) {}
 
-    /** The last cast for the server, unless its receipt has been seen. */
+    /** The last cast for the server, if it has shown no receipt, or can run again and its receiver has restarted. */
     Optional<Kept> latest(String serverId);
 
     /**

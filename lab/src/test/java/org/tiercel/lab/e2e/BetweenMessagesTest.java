@@ -3,9 +3,12 @@ package org.tiercel.lab.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -14,6 +17,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("long")
 @Tag("drill")
 class BetweenMessagesTest extends WithSpies {
+    private static final Pattern HELD = Pattern.compile("held; the server is (\\w+)");
+
     @Override
     boolean hasNetwork() {
         return false;
@@ -24,33 +29,75 @@ class BetweenMessagesTest extends WithSpies {
         return "audit: {every: 30s}";
     }
 
-    @Test
-    void eachIsMended(@TempDir Path own) throws Exception {
-        Files.writeString(own.resolve("drill.yaml"), lab.run("proxies", "settings"));
-        Plans.write(own, "stop", "sender-crash", 5, "nova-api|mariadb|sql|INSERT instance_actions|mariadb");
-        Plans.write(own, "resize", "sender-crash", 5, "nova-api|rabbitmq|cast|conductor migrate_server|nova-conductor");
-        Plans.write(
-                own,
-                "resize",
-                "receiver-crash",
-                5,
-                "nova-compute|neutron-server|rest|GET /v2.0/networks|neutron-server");
-        Plans.write(own, "attach", "sender-crash", 5, "cinder-api|mariadb|sql|UPDATE volume_attachment|mariadb");
+    @Override
+    String redelivery() {
+        return "auto";
+    }
 
+    @TempDir
+    private Path own;
+
+    private void plan(String request, String fault, String message) throws IOException {
+        Plans.write(own, request, fault, fault.endsWith("-cast") ? 0 : 5, message);
+    }
+
+    /** Runs the plans, and returns how each has left its server. */
+    private List<String> drill() throws Exception {
+        Files.writeString(own.resolve("drill.yaml"), lab.run("proxies", "settings"));
         try (var drill = new Tiercel(own, lab.environment())) {
             drill.launch("drill", "run", "--consent=lab", "--with-tiercel", "--url=" + tiercel.url());
             await().atMost(Duration.ofMinutes(20)).until(() -> !drill.isAlive());
-            assertThat(drill.log().lines())
-                    .as(drill.log())
-                    .filteredOn(line -> line.contains("held; the server is ACTIVE"))
-                    .hasSize(4);
+            System.out.println(drill.log());
+            return HELD.matcher(drill.log())
+                    .results()
+                    .map(held -> held.group(1))
+                    .toList();
         }
+    }
+
+    /** The lab kills its services to point them at the proxies, so their repairs are left out. */
+    private List<String> verified() throws Exception {
         var verified = repairs().stream()
                 .filter(repair -> repair.path("state").asText().equals("verified"))
                 .toList();
-        // The lab kills its services to point them at the proxies.
-        assertThat(texts(verified, "/kind"))
-                .filteredOn(kind -> !kind.matches("restart-service|.*able-compute"))
+        return texts(verified, "/kind").stream()
+                .filter(kind -> !kind.matches("restart-service|.*able-compute"))
+                .toList();
+    }
+
+    @Test
+    void whatAnApiLeavesHalfWayIsUndone() throws Exception {
+        plan("stop", "sender-crash", "nova-api|mariadb|sql|INSERT instance_actions|mariadb");
+        plan("resize", "sender-crash", "nova-api|rabbitmq|cast|conductor migrate_server|nova-conductor");
+        plan("resize", "receiver-crash", "nova-compute|neutron-server|rest|GET /v2.0/networks|neutron-server");
+        plan("attach", "sender-crash", "cinder-api|mariadb|sql|UPDATE volume_attachment|mariadb");
+
+        assertThat(drill()).containsExactly("ACTIVE", "ACTIVE", "ACTIVE", "ACTIVE");
+        assertThat(verified())
                 .containsExactlyInAnyOrder("abandon-request", "abandon-request", "match-guest", "release-attachment");
+    }
+
+    @Test
+    void whatTheConductorDropsIsEnded() throws Exception {
+        plan("create", "unrouted-cast", "nova-conductor|rabbitmq|cast|compute build_and_run_instance|nova-compute");
+        plan("create", "sender-crash", "nova-conductor|mariadb|sql|DELETE build_requests|mariadb");
+        plan("stop", "receiver-crash", "nova-conductor|mariadb|sql|UPDATE instance_actions|mariadb");
+
+        assertThat(drill()).containsExactlyInAnyOrder("ERROR", "ERROR", "SHUTOFF");
+        assertThat(verified()).containsExactlyInAnyOrder("fail-build", "fail-build", "finish-stop");
+    }
+
+    @Test
+    void whatAComputeHadOnlyPreparedIsRunAgain() throws Exception {
+        // A spy that has never seen a guest cannot tell that there is none.
+        for (String host : List.of("compute-2", "compute-3")) {
+            active("on-" + host, host);
+        }
+        plan("resize", "sender-crash", "other-compute|rabbitmq|cast|compute resize_instance|nova-compute");
+        plan("resize", "sender-crash", "other-compute|rabbitmq|call|conductor InstanceInfoCache.save|nova-conductor");
+        plan("attach", "sender-crash", "nova-compute|cinder-api|rest|PUT /v3/{id}/attachments/{id}|cinder-api");
+
+        assertThat(drill()).containsExactlyInAnyOrder("VERIFY_RESIZE", "VERIFY_RESIZE", "ACTIVE");
+        assertThat(verified()).containsExactly("redeliver", "redeliver", "redeliver");
     }
 }

@@ -3,6 +3,7 @@ package org.tiercel.lab.e2e;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.tiercel.core.Ids;
 
 /** A drill's plans, as a person would write them. */
 final class Plans {
@@ -10,8 +11,9 @@ final class Plans {
 
     /** @param message its sender, proxy, kind, label and receiver, between bars */
     static void write(Path folder, String request, String fault, int seconds, String message) throws IOException {
+        String name = Ids.of(request + "-" + fault, message) + ".json";
         Files.writeString(
-                Files.createDirectories(folder.resolve("drill-data/plans")).resolve(request + "-" + fault + ".json"),
+                Files.createDirectories(folder.resolve("drill-data/plans")).resolve(name),
                 """
                 {"request": "%s", "fault": "%s", "seconds": %d,
                 """.formatted(request, fault, seconds) + """

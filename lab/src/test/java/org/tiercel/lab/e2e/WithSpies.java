@@ -55,6 +55,10 @@ abstract class WithSpies extends Scene {
         assumeTrue(hasNetwork(), "The lab's network needs root.");
     }
 
+    String redelivery() {
+        return "off";
+    }
+
     /** More lines of tiercel.yaml. */
     String settings() throws Exception {
         return "";
@@ -91,6 +95,7 @@ abstract class WithSpies extends Scene {
         configure("""
                 repairs:
                   default: auto
+                  redeliver: "%s"
                   wedged-for: %ds
                   evacuations: 1            # So that their order shows.
                   restarts: {back-off: 1s}
@@ -105,7 +110,10 @@ abstract class WithSpies extends Scene {
                     compute-3: {options: {plug: compute-3}}
                 %s
                 """.formatted(
-                WEDGED_FOR.toSeconds(), Path.of(System.getProperty("tiercel.root"), "lab", "fence_lab"), settings()));
+                        redelivery(),
+                        WEDGED_FOR.toSeconds(),
+                        Path.of(System.getProperty("tiercel.root"), "lab", "fence_lab"),
+                        settings()));
         enrol();
         tiercel.run();
         lab.run("spies", "start");

@@ -1,5 +1,7 @@
 package org.tiercel.ingest;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -78,7 +80,7 @@ final class CastShelf {
     synchronized void received(String serverId, @Nullable String requestId) {
         ofRequest(serverId, requestId).ifPresent(item -> {
             item.state = State.RUNNING;
-            if (!Reruns.allows(item.cast.method())) {
+            if (!Reruns.allows(item.cast.method()) || Reruns.involvesDevices(new String(item.body, ISO_8859_1))) {
                 remove(item);
             }
         });
@@ -87,6 +89,7 @@ final class CastShelf {
     /** A move's handler ends after it has sent the next cast, which must stay. */
     synchronized void finished(String serverId, @Nullable String requestId, String handler) {
         ofRequest(serverId, requestId)
+                .filter(item -> item.state != State.UNRECEIVED)
                 .filter(item -> OperationTable.handlerOf(item.cast.method()).equals(handler))
                 .ifPresent(this::remove);
     }

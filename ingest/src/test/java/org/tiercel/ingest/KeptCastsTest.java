@@ -33,6 +33,7 @@ class KeptCastsTest {
     private Duration life = Duration.ofHours(1);
     private final KeptCasts casts =
             new KeptCasts(token -> token.equals("secret-token") ? life : Duration.ZERO, Duration.ofMinutes(15));
+    private int starts;
     private Worker worker;
     private Casts.Kept cast;
 
@@ -119,8 +120,8 @@ class KeptCastsTest {
 
     private void calls(String call) {
         String message =
-                "{'method': 'object_class_action_versions', '_msg_id': '1', '_context_request_id': 'req-1', 'args': {%s}}";
-        bus.send("conductor", message.formatted(call).replace('\'', '"'));
+                "{'method': 'object_class_action_versions', '_msg_id': '1', '_reply_q': '%d', '_context_request_id': 'req-1', 'args': {%s}}";
+        bus.send("conductor", message.formatted(starts, call).replace('\'', '"'));
     }
 
     private void records(String what, String method) {
@@ -139,6 +140,8 @@ class KeptCastsTest {
         "finish_resize, restarts, false",
         "finish_resize, begins ends restarts, false",
         "finish_resize, begins restarts begins, false",
+        "finish_resize, begins restarts-unseen begins, false",
+        "prep_resize, ends, true",
         "resize_instance, begins restarts, false",
         "detach_volume, begins restarts, false"
     })
@@ -149,9 +152,31 @@ class KeptCastsTest {
                 case "begins" -> records("event_start", method);
                 case "ends" -> records("event_finish_with_failure", method);
                 case "another-ends" -> records("event_finish_with_failure", "resize_instance");
-                default -> calls(START_UP);
+                case "restarts-unseen" -> starts++;
+                default -> {
+                    starts++;
+                    calls(START_UP);
+                }
             }
         }
+        bus.send(QUEUE, Bench.cast("b"));
+        soon().until(() -> sink.servers().contains("b"));
+
+        assertThat(casts.latest("a").isPresent()).isEqualTo(offered);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "PciDeviceList, true",
+        "InstancePCIRequests, true",
+        "PciDevice, false",
+        "InstancePCIRequest, false",
+        "pci_passthrough:alias, false"
+    })
+    void norThatOfAServerWithPciDevices(String mentioned, boolean offered) {
+        bus.send(QUEUE, STOP.replace("stop_instance", "finish_resize").replace("secret-token", mentioned));
+        records("event_start", "finish_resize");
+        calls(START_UP);
         bus.send(QUEUE, Bench.cast("b"));
         soon().until(() -> sink.servers().contains("b"));
 

@@ -81,15 +81,36 @@ class RerunTest {
         world.expect(vm, PROPOSED, "may have started the guest");
     }
 
+    @Test
+    void aFindingThatNamesNoCastGetsNoCopy() {
+        cutShort(Map.of());
+        assertThat(LostCast.of(world.open.get(0))).isEmpty();
+    }
+
     @ParameterizedTest
-    @ValueSource(strings = {"past preparing", "task moved on", "running again", "never recorded"})
+    @ValueSource(booleans = {true, false})
+    void aSecondDestinationPreparesAgainUnlessTheSourceHasBegun(boolean begun) throws Exception {
+        vm.task = "resize_prep";
+        cutShort(Map.of("cast", "prep_resize"));
+        var steps = new ArrayList<>(List.of(
+                new Step("compute_prep_resize", "first-choice", true),
+                new Step("compute_prep_resize", FakeNova.HOST, false)));
+        if (begun) {
+            steps.add(new Step("compute_resize_instance", "source", false));
+        }
+        vm.action = new ServerAction("resize", vm.action.requestId(), FakeNova.OWNER, world.now, steps);
+        world.round();
+        assertThat(vm.calls).hasSize(begun ? 0 : 1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"task moved on", "running again", "never recorded"})
     void isOtherwiseLeftToAPerson(String state) throws Exception {
-        cutShort(state.equals("past preparing") ? Map.of() : PREPARING);
+        cutShort(PREPARING);
         switch (state) {
             case "task moved on" -> vm.task = "resize_finish";
             case "running again" -> records(OPEN, OPEN);
-            case "never recorded" -> records();
-            default -> {}
+            default -> records();
         }
         world.settle();
         world.expect(vm, SKIPPED, "no repair is safe");

@@ -153,6 +153,12 @@ record Ground(Scene scene) {
                 .min(Comparator.comparing(Evidence::at));
     }
 
+    /** One just when a message was read, or a moment before: the message may have waited in a queue. */
+    Optional<Evidence> crashAround(String binary, Instant when) {
+        return crashAmong(binary, when.minus(Patience.LIVE))
+                .filter(crash -> !Patience.passed(when, Patience.RESTART, crash.at()));
+    }
+
     /** Whether the process has exited, and nothing answers in its place. */
     boolean isGone(Incarnation process) {
         var end = process.end();

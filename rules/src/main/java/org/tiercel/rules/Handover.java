@@ -49,12 +49,12 @@ record Handover(RequestRules rules) {
         return !conductors.isEmpty() && conductors.stream().allMatch(conductor -> rules.hasAnswered(conductor, sent));
     }
 
-    /** The sender needs milliseconds from its word of the task to the cast, and that word may be read after its crash. */
+    /** The sender needs milliseconds from its word of the task to the cast. */
     Optional<Evidence> crash() {
-        Instant since = position().since();
         return scene().ground()
-                .crashAmong(rules.isBuild() ? ServiceId.CONDUCTOR : ServiceId.API, since.minus(Patience.LIVE))
-                .filter(crash -> !Patience.passed(since, Patience.RESTART, crash.at()));
+                .crashAround(
+                        rules.isBuild() ? ServiceId.CONDUCTOR : ServiceId.API,
+                        position().since());
     }
 
     /**
@@ -67,12 +67,15 @@ record Handover(RequestRules rules) {
             return rules.request().id() == null
                     || (unsent().filter(Unsent::recorded).isPresent() && crash().isEmpty());
         }
-        boolean accountedFor = reason == Reason.NEVER_SENT
-                && (crash().isPresent()
-                        || scene().ledger()
-                                .livesOf(conductor)
-                                .wasHeardAfter(position().worker(), build().due()));
-        return !accountedFor && !rules.hasOneWorker(conductor);
+        return reason == Reason.NEVER_SENT ? mayHoldBuild(conductor) : !rules.hasOneWorker(conductor);
+    }
+
+    /** A conductor that cannot reach a cell's own bus waits there for ever, and does its other work meanwhile. */
+    private boolean mayHoldBuild(ServiceId conductor) {
+        boolean accountedFor = rules.hasOneWorker(conductor)
+                || crash().isPresent()
+                || scene().ledger().livesOf(conductor).wasHeardAfter(position().worker(), build().due());
+        return !accountedFor || conductors().size() > 1;
     }
 
     private UncastBuild build() {

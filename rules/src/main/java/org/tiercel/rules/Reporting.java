@@ -15,7 +15,7 @@ final class Reporting {
         this.ledger = ledger;
     }
 
-    /** A compute that is up and was never heard is on a bus that Tiercel does not tap, and so are the casts to it. */
+    /** A compute in service that was never heard may be on a bus that Tiercel does not tap, with the casts to it. */
     boolean areAllHeard() {
         return summary().allHeard();
     }
@@ -30,8 +30,9 @@ final class Reporting {
             boolean allHeard = true;
             Instant servedAt = Instant.MIN;
             for (var known : ledger.registrations.values()) {
-                Lives lives = ledger.livesOf(ServiceId.compute(known.service().host()));
-                allHeard &= !known.service().up() || !lives.all().isEmpty();
+                var compute = known.service();
+                Lives lives = ledger.livesOf(ServiceId.compute(compute.host()));
+                allHeard &= !lives.all().isEmpty() || (compute.isRetired() && !compute.up());
                 servedAt = lives.servedAt() == null ? servedAt : Patience.later(servedAt, lives.servedAt());
             }
             summary = new Summary(allHeard, servedAt);

@@ -127,11 +127,20 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
                         witnesses(Reason.OWNER_GAVE_UP).stream().allMatch(witness -> hasAnswered(witness, ended.at())));
     }
 
-    /** Whether a handler may still be waiting for its start to be recorded. Its wait begins once the broker has its call. */
+    /**
+     * Whether a frozen conductor worker may yet answer a handler whose start is not recorded, or carry out the call by
+     * which it clears its task, and so clear a repair's. A build that is failed has no later task.
+     */
     boolean mayStillWait(Abandonment unrecorded) {
         ServiceId owner = requireNonNull(position.owner());
-        return !scene.ledger().livesOf(owner).givesUpWithin(Patience.HANDOVER)
-                || !scene.hasMissedNothingSince(owner, unrecorded.at());
+        boolean hasTimedOut = scene.ledger().livesOf(owner).givesUpWithin(Patience.HANDOVER)
+                && scene.hasMissedNothingSince(owner, unrecorded.at());
+        String bus = scene.busOf(owner);
+        boolean noneIsFrozen = (bus != null && hasOneWorker(ServiceId.conductor(bus)))
+                || scene.ground()
+                        .crashAround(ServiceId.CONDUCTOR, unrecorded.at())
+                        .isPresent();
+        return !hasTimedOut || !(isBuild() || noneIsFrozen);
     }
 
     Handover handover() {

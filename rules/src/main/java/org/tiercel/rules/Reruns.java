@@ -2,6 +2,7 @@ package org.tiercel.rules;
 
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.tiercel.core.Operation;
 
 /**
@@ -17,10 +18,17 @@ public final class Reruns {
             FINISH_RESIZE,
             VolumeTable.of(Operation.ATTACH_VOLUME).cast());
 
+    private static final Pattern DEVICES = Pattern.compile("PciDevice\\b|InstancePCIRequest\\b|pci_passthrough:alias");
+
     private Reruns() {}
 
     public static boolean allows(String cast) {
         return CASTS.contains(cast);
+    }
+
+    /** A move claims PCI devices, and rewrites the ports that have them, in ways that do not bear repeating. */
+    public static boolean involvesDevices(String message) {
+        return DEVICES.matcher(message).find();
     }
 
     /** The cast of the handler that has the request, if that has only prepared. */

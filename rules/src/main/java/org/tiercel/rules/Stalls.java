@@ -144,8 +144,7 @@ public final class Stalls {
                 && side.snapshot().server().host() != null
                 && side.actions().stream()
                         .filter(action -> action.name().equals("attach_volume"))
-                        .anyMatch(action -> action.steps().isEmpty()
-                                || !action.steps().stream().allMatch(ServerAction.Step::finished));
+                        .anyMatch(action -> action.steps().isEmpty() || !action.hasEnded());
     }
 
     private static Optional<Work> ofCinder(Dossier dossier, String projectId, String status, Instant since) {

@@ -133,6 +133,15 @@ class AbandonmentTest {
                 .isEqualTo(mayGoOn);
     }
 
+    @ParameterizedTest
+    @CsvSource({"STOP, true", "CREATE, false"})
+    void oneOfSeveralWorkersMayHoldItsCallToClearTheTask(Operation operation, boolean mayGoOn) {
+        story.probes(CONDUCTOR, Outcome.ANSWERED, 2, 0).timeoutMillis = 60_000L;
+        assertThat(pass(cannotRecord(operation), 100).open()).containsExactly(GAVE_UP);
+        assertThat(story.openFindings().get(0).details().containsKey(Finding.MAY_GO_ON))
+                .isEqualTo(mayGoOn);
+    }
+
     @Test
     void notOneThatWaitsForALock() {
         story.underWay("web", STOP);

@@ -56,6 +56,9 @@ final class Story {
     boolean busLags;
     Long timeoutMillis;
 
+    /** The name of a second bus, whose conductor works. */
+    String cell;
+
     private final Limits limits;
     private final Map<ServiceId, Health> services = new LinkedHashMap<>();
     private final Map<String, Snapshot> servers = new HashMap<>();
@@ -131,12 +134,17 @@ final class Story {
             }
             event(new Event.Sight(now, new Subject(Subject.Type.CLOUD, Sources.API, "the API"), START, null));
             event(new Event.Sight(now, new Subject(Subject.Type.CLOUD, Sources.SERVERS, "servers"), listedAt, null));
-            if (spiesSince == null) {
-                event(new Event.Tick(now, List.of(BUS, Sources.API, Sources.SERVERS)));
-            } else {
-                event(new Event.Sight(now, new Subject(Subject.Type.CLOUD, Sources.SPIES, "spies"), spiesSince, null));
-                event(new Event.Tick(now, List.of(BUS, Sources.API, Sources.SERVERS, Sources.SPIES)));
+            var sources = new ArrayList<>(List.of(BUS, Sources.API, Sources.SERVERS));
+            if (cell != null) {
+                event(new Event.Probe(now, now, ServiceId.conductor(cell), cell, Outcome.ANSWERED, 1, 0));
+                event(new Event.Sight(now, new Subject(Subject.Type.BUS, cell, cell), START, null));
+                sources.add(cell);
             }
+            if (spiesSince != null) {
+                event(new Event.Sight(now, new Subject(Subject.Type.CLOUD, Sources.SPIES, "spies"), spiesSince, null));
+                sources.add(Sources.SPIES);
+            }
+            event(new Event.Tick(now, sources));
         }
         return this;
     }

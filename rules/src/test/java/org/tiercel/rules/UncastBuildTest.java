@@ -14,6 +14,7 @@ import org.tiercel.core.Event;
 import org.tiercel.core.Event.Probe.Outcome;
 import org.tiercel.core.Finding;
 import org.tiercel.core.ServiceId;
+import org.tiercel.core.cloud.ComputeService;
 import org.tiercel.core.spy.Happening;
 import org.tiercel.core.spy.Report;
 import org.tiercel.core.spy.Watched;
@@ -160,10 +161,20 @@ class UncastBuildTest {
         isNeverCalledLost();
     }
 
-    @Test
-    void notWhereSomeComputeIsOnABusThatIsNotTapped() {
-        story.nova(ServiceId.compute("in-another-cell"), true);
+    @ParameterizedTest
+    @CsvSource({"true, false, overdue web", "false, false, overdue web", "false, true, never-sent web"})
+    void notWhereAComputeInServiceMayBeOnABusThatIsNotTapped(boolean up, boolean disabled, String found) {
+        story.event(new Event.Registration(story.next(), new ComputeService("never-heard", up, disabled, false)));
         made();
-        assertThat(pass(200).told()).containsExactly("opened overdue web");
+        assertThat(pass(200).open()).filteredOn(open -> open.endsWith("web")).containsExactly(found);
+    }
+
+    @Test
+    void withSeveralCellsItsConductorMayBeWaitingForABroker() {
+        story.cell = "cell";
+        pass(5);
+        made();
+        pass(115);
+        assertThat(found().details()).containsKey(Finding.MAY_GO_ON);
     }
 }

@@ -41,17 +41,15 @@ class BetweenMessagesTest extends WithSpies {
         Plans.write(own, request, fault, fault.endsWith("-cast") ? 0 : 5, message);
     }
 
-    /** Runs the plans, and returns how each has left its server. */
-    private List<String> drill() throws Exception {
+    /** Runs the plans, each of which must leave the cloud sound and its server in one of these states. */
+    private void drillLeaves(String... states) throws Exception {
         Files.writeString(own.resolve("drill.yaml"), lab.run("proxies", "settings"));
         try (var drill = new Tiercel(own, lab.environment())) {
             drill.launch("drill", "run", "--consent=lab", "--with-tiercel", "--url=" + tiercel.url());
             await().atMost(Duration.ofMinutes(20)).until(() -> !drill.isAlive());
-            System.out.println(drill.log());
-            return HELD.matcher(drill.log())
-                    .results()
-                    .map(held -> held.group(1))
-                    .toList();
+            assertThat(HELD.matcher(drill.log()).results().map(held -> held.group(1)))
+                    .as(drill.log())
+                    .containsExactlyInAnyOrder(states);
         }
     }
 
@@ -72,7 +70,7 @@ class BetweenMessagesTest extends WithSpies {
         plan("resize", "receiver-crash", "nova-compute|neutron-server|rest|GET /v2.0/networks|neutron-server");
         plan("attach", "sender-crash", "cinder-api|mariadb|sql|UPDATE volume_attachment|mariadb");
 
-        assertThat(drill()).containsExactly("ACTIVE", "ACTIVE", "ACTIVE", "ACTIVE");
+        drillLeaves("ACTIVE", "ACTIVE", "ACTIVE", "ACTIVE");
         assertThat(verified())
                 .containsExactlyInAnyOrder("abandon-request", "abandon-request", "match-guest", "release-attachment");
     }
@@ -83,7 +81,7 @@ class BetweenMessagesTest extends WithSpies {
         plan("create", "sender-crash", "nova-conductor|mariadb|sql|DELETE build_requests|mariadb");
         plan("stop", "receiver-crash", "nova-conductor|mariadb|sql|UPDATE instance_actions|mariadb");
 
-        assertThat(drill()).containsExactlyInAnyOrder("ERROR", "ERROR", "SHUTOFF");
+        drillLeaves("ERROR", "ERROR", "SHUTOFF");
         assertThat(verified()).containsExactlyInAnyOrder("fail-build", "fail-build", "finish-stop");
     }
 
@@ -97,7 +95,7 @@ class BetweenMessagesTest extends WithSpies {
         plan("resize", "sender-crash", "other-compute|rabbitmq|call|conductor InstanceInfoCache.save|nova-conductor");
         plan("attach", "sender-crash", "nova-compute|cinder-api|rest|PUT /v3/{id}/attachments/{id}|cinder-api");
 
-        assertThat(drill()).containsExactlyInAnyOrder("VERIFY_RESIZE", "VERIFY_RESIZE", "ACTIVE");
+        drillLeaves("VERIFY_RESIZE", "VERIFY_RESIZE", "ACTIVE");
         assertThat(verified()).containsExactly("redeliver", "redeliver", "redeliver");
     }
 }

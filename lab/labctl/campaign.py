@@ -72,7 +72,7 @@ def is_ready(process: "subprocess.Popen[bytes]", log: Path) -> bool:
         return False
 
 
-def with_tiercel(folder: Path) -> None:
+def with_tiercel(folder: Path, *arguments: str) -> None:
     config, log = folder / "tiercel.yaml", folder / "tiercel.log"
     shutil.rmtree(folder / "tiercel-data", ignore_errors=True)
     config.write_text(json.dumps(TIERCEL, indent=2))
@@ -81,7 +81,7 @@ def with_tiercel(folder: Path) -> None:
         processes.wait_for("Tiercel to be ready", lambda: is_ready(process, log))
         spies.start()
         try:
-            step(folder, "run", "--consent=lab", "--with-tiercel", f"--url={URL}")
+            step(folder, "run", *arguments, "--with-tiercel", f"--url={URL}")
         finally:
             spies.stop()
 
@@ -98,9 +98,11 @@ def attempt(folder: Path, choice: dict[str, Any]) -> None:
     if not (folder / "plans").exists():
         step(folder, "record", "--consent=lab", *filter(None, choice.get("request", "").split(",")))
     step(folder, "plan", *(f"--{name}={value}" for name, value in choice.items()))
-    step(folder, "run", "--consent=lab")
+    # In the sample's own order, so that what a stopped campaign has run is a smaller sample.
+    arguments = ("--consent=lab", f"--seed={choice['seed']}")
+    step(folder, "run", *arguments)
     if not is_done(folder, "tiercel"):
-        with_tiercel(folder)
+        with_tiercel(folder, *arguments)
 
 
 def campaign(folder: Path, choice: dict[str, Any]) -> None:

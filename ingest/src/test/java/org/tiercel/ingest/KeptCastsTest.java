@@ -18,6 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.tiercel.core.Worker;
 import org.tiercel.core.repair.Casts;
+import org.tiercel.rules.Reruns;
 
 class KeptCastsTest {
     private static final String QUEUE = "compute.c1";
@@ -181,6 +182,17 @@ class KeptCastsTest {
         soon().until(() -> sink.servers().contains("b"));
 
         assertThat(casts.latest("a").isPresent()).isEqualTo(offered);
+    }
+
+    @Test
+    void aPortThatWasAttachedLaterShowsByItsType() throws Exception {
+        var moves = Recordings.deliveries(body -> body).stream()
+                .filter(delivery -> delivery.routingKey().startsWith("compute."))
+                .map(delivery -> new String(delivery.body(), UTF_8))
+                .filter(body -> body.contains("prep_resize") || body.contains("finish_resize"))
+                .toList();
+        assertThat(moves).isNotEmpty().noneMatch(Reruns::involvesDevices);
+        assertThat(moves).allMatch(body -> Reruns.involvesDevices(body.replace("normal", "direct")));
     }
 
     @Test

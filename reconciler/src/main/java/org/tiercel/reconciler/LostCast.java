@@ -79,6 +79,9 @@ record LostCast(Finding finding) {
         if (look.receipts(finding) < earlierRuns(finding)) {
             return Optional.of("Nova has no record of the run that was cut short");
         }
+        if (finding.details().containsKey(Finding.MAY_GO_ON)) {
+            return Optional.of("another worker of its receiver may hold it");
+        }
         if (server.locked()) {
             return Optional.of("the server is locked");
         }

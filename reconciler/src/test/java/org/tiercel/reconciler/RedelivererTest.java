@@ -8,6 +8,7 @@ import static org.tiercel.core.repair.RepairRecord.State.SKIPPED;
 import static org.tiercel.core.repair.RepairRecord.State.VERIFIED;
 
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,6 +58,15 @@ class RedelivererTest {
         Vm vm = lose(Mishap.LOST_BUILD);
         world.settle();
         assertThat(vm.calls).isEqualTo(Mishap.LOST_BUILD.calls());
+    }
+
+    @Test
+    void isNotSentWhileAnotherWorkerMayHoldTheCast() throws Exception {
+        Vm vm = lose(Mishap.BUILD_REQUEST);
+        world.open.replaceAll(finding -> finding.mendedBy(List.of(), Map.of(Finding.MAY_GO_ON, "true")));
+        world.settle();
+        assertThat(world.repair(vm).kind()).isEqualTo(RepairKind.DELETE_BUILD_REQUEST);
+        assertThat(vm.calls).isEmpty();
     }
 
     @ParameterizedTest

@@ -23,6 +23,9 @@ final class Patience {
     /** Longer than an ordinary restart of a service, or a pause in it. */
     static final Duration SILENCE = Duration.ofSeconds(30);
 
+    /** For a compute to report twice, if each report is on time. */
+    static final Duration TWO_REPORTS = SILENCE.multipliedBy(2);
+
     /** For a cast to be sent and begun. */
     static final Duration HANDOVER = Duration.ofMinutes(1);
 

@@ -14,17 +14,30 @@ import org.tiercel.core.Words;
  * @param answeredAt when the last ping began that it answered, by either way
  * @param busWorked whether another service answered before the last two pings, and again while the last one waited;
  *     otherwise a ping that gets no answer may say more of the broker than of its receiver
+ * @param sharedUntil up to when its queue may have had a second consumer; null if no probe has shown one
  */
-record Probing(Event.Probe last, Instant since, boolean everGood, Instant answeredAt, boolean busWorked) {
+record Probing(
+        Event.Probe last,
+        Instant since,
+        boolean everGood,
+        Instant answeredAt,
+        boolean busWorked,
+        @Nullable Instant sharedUntil) {
     /** @param witness the last service to answer on the same bus, of those that have been answering for a while */
     static Probing after(@Nullable Probing before, Event.Probe probe, @Nullable Probing witness) {
         boolean busWorked = witness != null
                 && witness.hasAnsweredSince(probe.beganAt())
                 && Patience.passed(witness.since, Patience.PING, probe.beganAt());
         boolean answered = probe.outcome() == Event.Probe.Outcome.ANSWERED || isUnbound(probe);
+        Instant sharedUntil = sharedUntil(before, probe);
         if (before == null) {
             return new Probing(
-                    probe, probe.beganAt(), isGood(probe), answered ? probe.beganAt() : Instant.EPOCH, busWorked);
+                    probe,
+                    probe.beganAt(),
+                    isGood(probe),
+                    answered ? probe.beganAt() : Instant.EPOCH,
+                    busWorked,
+                    sharedUntil);
         }
         if (!probe.beganAt().isAfter(before.last.beganAt())) {
             return before;
@@ -35,7 +48,15 @@ record Probing(Event.Probe last, Instant since, boolean everGood, Instant answer
                 sameRun ? before.since : probe.beganAt(),
                 before.everGood || isGood(probe),
                 answered ? probe.beganAt() : before.answeredAt,
-                busWorked);
+                busWorked,
+                sharedUntil);
+    }
+
+    private static @Nullable Instant sharedUntil(@Nullable Probing before, Event.Probe probe) {
+        if (probe.consumers() > 1 || (before != null && before.last.consumers() > 1)) {
+            return probe.at();
+        }
+        return before == null ? null : before.sharedUntil;
     }
 
     private static boolean isGood(Event.Probe probe) {
@@ -70,6 +91,11 @@ record Probing(Event.Probe last, Instant since, boolean everGood, Instant answer
 
     boolean hasAnsweredSince(Instant when) {
         return last.outcome() == Event.Probe.Outcome.ANSWERED && last.beganAt().isAfter(when);
+    }
+
+    /** The broker drops a frozen worker, which keeps what it has taken, so the count of the moment does not tell. */
+    boolean hasHadOneWorkerSince(Instant when) {
+        return last.consumers() == 1 && (sharedUntil == null || sharedUntil.isBefore(when));
     }
 
     String describe() {

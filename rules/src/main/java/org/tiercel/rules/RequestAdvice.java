@@ -89,7 +89,7 @@ record RequestAdvice(
         unrecorded().ifPresent(ended -> details.put(Finding.UNRECORDED, ended.handler()));
         untouched().ifPresent(untouched -> details.putAll(untouched.details()));
         if (unrecorded().filter(rules::mayStillWait).isPresent()
-                || (isUnbegun() && rules.handover().mayGoOn(reason))) {
+                || (isShortOfCompute() && rules.handover().mayGoOn(reason))) {
             details.put(Finding.MAY_GO_ON, "true");
         }
         String cast = reason == Reason.OWNER_RESTARTED
@@ -124,6 +124,11 @@ record RequestAdvice(
         return reason == Reason.OWNER_GAVE_UP ? rules.abandonment().filter(ended -> !ended.began()) : Optional.empty();
     }
 
+    private boolean isShortOfCompute() {
+        ServiceId owner = rules.position().owner();
+        return reason == Reason.NEVER_SENT || (reason == Reason.NEVER_RECEIVED && owner != null && !owner.isCompute());
+    }
+
     private boolean isUnbegun() {
         return reason == Reason.NEVER_SENT || isUnbegunMove();
     }
@@ -143,10 +148,7 @@ record RequestAdvice(
 
     /** The conductor's first act is to record its event, so there is no migration yet, and nothing has moved. */
     private boolean isUnbegunMove() {
-        ServiceId owner = rules.position().owner();
-        return Unsent.isColdMove(rules.request().operation())
-                && (reason == Reason.NEVER_SENT
-                        || (reason == Reason.NEVER_RECEIVED && owner != null && !owner.isCompute()));
+        return Unsent.isColdMove(rules.request().operation()) && isShortOfCompute();
     }
 
     /** With no API to ask, only its step shows that a shelve has gone on to erase the disk. */

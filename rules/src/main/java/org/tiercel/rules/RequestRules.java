@@ -122,7 +122,7 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
             return Optional.empty();
         }
         return Abandonment.of(track, request)
-                .filter(ended -> scene.ledger().livesOf(owner).wasServedAfter(ended.at()))
+                .filter(ended -> scene.ledger().livesOf(owner).wasServedAfter(scene.latelyAfter(ended.at())))
                 .filter(ended ->
                         witnesses(Reason.OWNER_GAVE_UP).stream().allMatch(witness -> hasAnswered(witness, ended.at())));
     }
@@ -149,7 +149,7 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
 
     boolean hasOneWorker(ServiceId service) {
         return scene.probing(service)
-                .filter(probing -> probing.last().consumers() == 1)
+                .filter(probing -> probing.hasHadOneWorkerSince(request.startedAt()))
                 .isPresent();
     }
 

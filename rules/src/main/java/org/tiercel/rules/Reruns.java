@@ -18,7 +18,9 @@ public final class Reruns {
             FINISH_RESIZE,
             VolumeTable.of(Operation.ATTACH_VOLUME).cast());
 
-    private static final Pattern DEVICES = Pattern.compile("PciDevice\\b|InstancePCIRequest\\b|pci_passthrough:alias");
+    /** A port that was attached after the boot shows only by its type, in the server's cache of its networks. */
+    private static final Pattern DEVICES = Pattern.compile(
+            "PciDevice\\b|InstancePCIRequest\\b|pci_passthrough:alias|vnic_type\\W++(?!normal\\b|null\\b)");
 
     private Reruns() {}
 

@@ -88,6 +88,11 @@ record Scene(Ledger ledger, Instant now, List<String> sources) {
         return Patience.passed(since, wait, now);
     }
 
+    /** One write may have slipped through just before a stall, so only a recent one shows that there is none. */
+    Instant latelyAfter(Instant when) {
+        return Patience.later(when, now.minus(Patience.TWO_REPORTS));
+    }
+
     static Evidence evidence(Event.Registration registration) {
         var service = registration.service();
         String state = service.forcedDown() ? "forced down" : service.up() ? "up" : "down";

@@ -26,7 +26,7 @@ record UncastBuild(Scene scene, Track track, Request request, Position position)
                 && scene.hasMissedNothingSince(null, request.startedAt())
                 && !isDenied()
                 && computes.areAllHeard()
-                && computes.anyWasServedAfter(position.since());
+                && computes.anyWasServedAfter(scene.latelyAfter(position.since()));
     }
 
     /** Until the server is mapped to its cell, the API shows its build request, which has no action. */

@@ -120,6 +120,7 @@ record VolumeRules(Scene scene, Limits limits, VolumeRequest request) {
                         probing.hasAnsweredSince(after) || (hasBegunLaterCast(owner) && probing.isGoodSince(after)))
                 .filter(probing ->
                         probing.last().consumers() == 1 && probing.last().waiting() == 0)
+                .filter(probing -> owner.isCompute() || probing.hasHadOneWorkerSince(after))
                 .isPresent();
     }
 

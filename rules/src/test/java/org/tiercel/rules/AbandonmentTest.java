@@ -17,6 +17,7 @@ import org.tiercel.core.Event.Probe.Outcome;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Operation;
 import org.tiercel.core.cloud.ServerAction;
+import org.tiercel.core.spy.Watched;
 
 /** The database is away just when a compute's handler needs it. */
 class AbandonmentTest {
@@ -142,6 +143,19 @@ class AbandonmentTest {
                 .isEqualTo(mayGoOn);
     }
 
+    @ParameterizedTest
+    @CsvSource({"0, false", "30, true"})
+    void unlessASpySawOneCrashJustThen(int after, boolean mayGoOn) {
+        story.probes(CONDUCTOR, Outcome.ANSWERED, 2, 0).timeoutMillis = 60_000L;
+        story.spySeesConductor(Watched.Condition.RUNNING).pass(5);
+        pass(cannotRecord(STOP), after).spySeesConductor(Watched.Condition.CRASHED);
+        var finding = pass(story, 100).openFindings().stream()
+                .filter(open -> open.reason() == Finding.Reason.OWNER_GAVE_UP)
+                .findFirst()
+                .orElseThrow();
+        assertThat(finding.details().containsKey(Finding.MAY_GO_ON)).isEqualTo(mayGoOn);
+    }
+
     @Test
     void notOneThatWaitsForALock() {
         story.underWay("web", STOP);
@@ -175,6 +189,7 @@ class AbandonmentTest {
     @EnumSource(names = {"ANSWERED", "NOT_PINGED"})
     void notWhileWritesStallAndEachReportWaitsForItsTimeout(Outcome conductor) {
         fails(STOP).probes(CONDUCTOR, conductor).cast("db", STOP).event(story.receiptOf("db", STOP));
+        story.heartbeat("first").pass(10);
         for (int report = 0; report < 4; report++) {
             story.heartbeat("first").pass(60);
         }

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.tiercel.core.Event;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Operation;
@@ -384,6 +386,21 @@ class AuditDetectorTest {
         story.event(story.receiptOf("web", Operation.SNAPSHOT));
         resetWithTheImageUnfilled();
         assertThat(forgottenBy("image")).isNull();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"60000, web", "120000,"})
+    void norWhileAHandlerMayStillWaitToRecordItsStart(long timeoutMillis, String forgottenBy) {
+        story.timeoutMillis = timeoutMillis;
+        castSnapshot();
+        story.event(story.receiptOf("web", Operation.SNAPSHOT));
+        for (int report = 0; report < 9; report++) {
+            story.heartbeat("first");
+            pass(10);
+        }
+        assertThat(story.open()).containsExactly("owner-gave-up web");
+        resetWithTheImageUnfilled();
+        assertThat(forgottenBy("image")).isEqualTo(forgottenBy);
     }
 
     @Test

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.tiercel.core.Event;
@@ -277,6 +278,18 @@ class LostCastTest {
         story.event(story.castOf("web", CREATE, CONDUCTOR, "schedule_and_build_instances", 0));
         assertThat(story.pass(29).told()).isEmpty();
         assertThat(story.pass(6).open()).containsExactly(LOST);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, false", "2, true"})
+    void aWorkerThatTheBrokerHasDroppedMayStillHoldIt(int workers, boolean mayGoOn) {
+        story.probes(CONDUCTOR, Outcome.ANSWERED, workers, 0)
+                .pass(1)
+                .shows("web", "building", "scheduling", null, null);
+        story.event(story.castOf("web", CREATE, CONDUCTOR, "schedule_and_build_instances", 0));
+        assertThat(story.probes(CONDUCTOR, Outcome.ANSWERED).pass(35).open()).containsExactly(LOST);
+        assertThat(story.openFindings().get(0).details().containsKey(Finding.MAY_GO_ON))
+                .isEqualTo(mayGoOn);
     }
 
     static Stream<Arguments> ends() {

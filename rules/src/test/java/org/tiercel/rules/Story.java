@@ -1,5 +1,6 @@
 package org.tiercel.rules;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,6 +30,9 @@ import org.tiercel.core.cloud.ComputeService;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.cloud.Snapshot;
+import org.tiercel.core.spy.Happening;
+import org.tiercel.core.spy.Report;
+import org.tiercel.core.spy.Watched;
 
 /**
  * Plays events against the detectors, with time as data. In the background it does what ingest does: vouches for its
@@ -65,6 +69,7 @@ final class Story {
     private final Set<String> asked = new TreeSet<>();
     private Detectors detectors;
     final Set<ServiceId> pinged = new HashSet<>();
+    private long logged;
     private String busProblem;
     private Instant busSince = START;
     private Instant listedAt = Instant.EPOCH;
@@ -174,6 +179,14 @@ final class Story {
 
     Story heartbeat(String worker) {
         return event(new Event.Heartbeat(next(), COMPUTE, BUS, worker, timeoutMillis));
+    }
+
+    Story spySeesConductor(Watched.Condition condition) {
+        var seen = new Happening.LayerChanged(new Watched(ServiceId.CONDUCTOR, "first", condition, "as seen", true));
+        long uptime = Duration.between(START, next()).toMillis();
+        var batch = new Report.Batch(
+                "controller", "run", uptime, "log", List.of(new Report.Entry(++logged, 0, seen)), false);
+        return event(new Event.Spied(now, batch, false));
     }
 
     Story busFails() {

@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.tiercel.core.Operation.CREATE;
 import static org.tiercel.rules.Story.CONDUCTOR;
 
-import java.time.Duration;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -13,10 +11,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.tiercel.core.Event;
 import org.tiercel.core.Event.Probe.Outcome;
 import org.tiercel.core.Finding;
-import org.tiercel.core.ServiceId;
 import org.tiercel.core.cloud.ComputeService;
-import org.tiercel.core.spy.Happening;
-import org.tiercel.core.spy.Report;
 import org.tiercel.core.spy.Watched;
 
 /** The conductor puts a new server into a cell, and no cast follows. */
@@ -25,7 +20,6 @@ class UncastBuildTest {
     private static final String REQUEST = Story.requestId("web", CREATE);
 
     private final Story story = new Story();
-    private long logged;
 
     private void callsScheduler(String server, String worker) {
         story.event(new Event.Receipt(
@@ -53,14 +47,6 @@ class UncastBuildTest {
             (second % 10 == 0 ? story.heartbeat("compute") : story).pass(1);
         }
         return story;
-    }
-
-    private void conductor(Watched.Condition condition) {
-        var seen = new Happening.LayerChanged(new Watched(ServiceId.CONDUCTOR, "first", condition, "as seen", true));
-        long uptime = Duration.between(Story.START, story.next()).toMillis();
-        var batch = new Report.Batch(
-                "controller", "run", uptime, "log", List.of(new Report.Entry(++logged, 0, seen)), false);
-        story.event(new Event.Spied(story.now, batch, false));
     }
 
     private Finding found() {
@@ -107,13 +93,32 @@ class UncastBuildTest {
     @CsvSource({"0, false", "30, true"})
     void orASpySawACrashJustThen(int after, boolean mayGoOn) {
         story.probes(CONDUCTOR, Outcome.ANSWERED, 2, 0);
-        conductor(Watched.Condition.RUNNING);
+        story.spySeesConductor(Watched.Condition.RUNNING);
         pass(5);
         made();
         pass(after);
-        conductor(Watched.Condition.CRASHED);
+        story.spySeesConductor(Watched.Condition.CRASHED);
         pass(115);
         assertThat(found().details().containsKey(Finding.MAY_GO_ON)).isEqualTo(mayGoOn);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, true", "false, false"})
+    void soMayOneThatTheBrokerHasDroppedSince(boolean droppedSince, boolean mayGoOn) {
+        story.probes(CONDUCTOR, Outcome.ANSWERED, 2, 0).pass(5);
+        story.probes(CONDUCTOR, Outcome.ANSWERED, droppedSince ? 2 : 1, 0).pass(5);
+        made();
+        pass(60).probes(CONDUCTOR, Outcome.ANSWERED).restartTiercel();
+        pass(55);
+        assertThat(found().details().containsKey(Finding.MAY_GO_ON)).isEqualTo(mayGoOn);
+    }
+
+    @Test
+    void notOneThatAComputeHasHandedBack() {
+        made();
+        story.event(story.castOf("web", CREATE, CONDUCTOR, OperationTable.RESCHEDULE_CAST, 1));
+        callsScheduler("web", "first");
+        isNeverCalledLost();
     }
 
     @Test
@@ -147,6 +152,7 @@ class UncastBuildTest {
     @Test
     void notWhileWritesStallNorJustAfter() {
         made();
+        story.heartbeat("compute").pass(10);
         for (int report = 0; report < 4; report++) {
             story.heartbeat("compute").pass(60);
         }

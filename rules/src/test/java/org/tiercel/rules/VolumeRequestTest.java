@@ -188,6 +188,14 @@ class VolumeRequestTest {
     }
 
     @Test
+    void alsoOnceTheBrokerHasDroppedThatMember() {
+        story.probes(BACKEND, Outcome.ANSWERED, 2, 0).pass(1);
+        cast("data", Operation.DELETE_VOLUME);
+        findUnbound();
+        assertThat(after(120)).containsExactly("overdue data");
+    }
+
+    @Test
     void soMayAFrozenBackend() {
         story.probes(BACKEND, Outcome.UNANSWERED);
         backendUp = false;

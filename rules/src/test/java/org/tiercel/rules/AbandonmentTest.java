@@ -16,6 +16,7 @@ import org.tiercel.core.Event;
 import org.tiercel.core.Event.Probe.Outcome;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Operation;
+import org.tiercel.core.ServiceId;
 import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.spy.Watched;
 
@@ -147,8 +148,8 @@ class AbandonmentTest {
     @CsvSource({"0, false", "30, true"})
     void unlessASpySawOneCrashJustThen(int after, boolean mayGoOn) {
         story.probes(CONDUCTOR, Outcome.ANSWERED, 2, 0).timeoutMillis = 60_000L;
-        story.spySeesConductor(Watched.Condition.RUNNING).pass(5);
-        pass(cannotRecord(STOP), after).spySeesConductor(Watched.Condition.CRASHED);
+        story.spySees(ServiceId.CONDUCTOR, Watched.Condition.RUNNING).pass(5);
+        pass(cannotRecord(STOP), after).spySees(ServiceId.CONDUCTOR, Watched.Condition.CRASHED);
         var finding = pass(story, 100).openFindings().stream()
                 .filter(open -> open.reason() == Finding.Reason.OWNER_GAVE_UP)
                 .findFirst()

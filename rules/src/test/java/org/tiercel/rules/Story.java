@@ -181,8 +181,8 @@ final class Story {
         return event(new Event.Heartbeat(next(), COMPUTE, BUS, worker, timeoutMillis));
     }
 
-    Story spySeesConductor(Watched.Condition condition) {
-        var seen = new Happening.LayerChanged(new Watched(ServiceId.CONDUCTOR, "first", condition, "as seen", true));
+    Story spySees(String binary, Watched.Condition condition) {
+        var seen = new Happening.LayerChanged(new Watched(binary, "first", condition, "as seen", true));
         long uptime = Duration.between(START, next()).toMillis();
         var batch = new Report.Batch(
                 "controller", "run", uptime, "log", List.of(new Report.Entry(++logged, 0, seen)), false);

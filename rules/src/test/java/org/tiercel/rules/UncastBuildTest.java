@@ -11,6 +11,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.tiercel.core.Event;
 import org.tiercel.core.Event.Probe.Outcome;
 import org.tiercel.core.Finding;
+import org.tiercel.core.ServiceId;
 import org.tiercel.core.cloud.ComputeService;
 import org.tiercel.core.spy.Watched;
 
@@ -93,11 +94,11 @@ class UncastBuildTest {
     @CsvSource({"0, false", "30, true"})
     void orASpySawACrashJustThen(int after, boolean mayGoOn) {
         story.probes(CONDUCTOR, Outcome.ANSWERED, 2, 0);
-        story.spySeesConductor(Watched.Condition.RUNNING);
+        story.spySees(ServiceId.CONDUCTOR, Watched.Condition.RUNNING);
         pass(5);
         made();
         pass(after);
-        story.spySeesConductor(Watched.Condition.CRASHED);
+        story.spySees(ServiceId.CONDUCTOR, Watched.Condition.CRASHED);
         pass(115);
         assertThat(found().details().containsKey(Finding.MAY_GO_ON)).isEqualTo(mayGoOn);
     }

@@ -6,21 +6,17 @@ import static org.tiercel.core.Operation.STOP;
 import static org.tiercel.rules.Story.COMPUTE;
 import static org.tiercel.rules.Story.CONDUCTOR;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.tiercel.core.Event;
 import org.tiercel.core.Event.Probe.Outcome;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Operation;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.cloud.ServerAction;
-import org.tiercel.core.spy.Happening;
-import org.tiercel.core.spy.Report;
 import org.tiercel.core.spy.Watched;
 
 /** Nova's API sets a task, and gets no further. */
@@ -29,7 +25,6 @@ class UnsentTest {
     private static final String HOST = COMPUTE.place();
 
     private final Story story = new Story();
-    private long logged;
 
     private static ServerAction earlier(String name, boolean finished) {
         var step = new ServerAction.Step("compute_" + name, HOST, finished);
@@ -44,14 +39,6 @@ class UnsentTest {
 
     private Story recordsResize() {
         return setsTask(RESIZE, null).accepted("web", RESIZE);
-    }
-
-    private void api(Watched.Condition condition) {
-        var seen = new Happening.LayerChanged(new Watched(ServiceId.API, "first", condition, "as a spy saw", true));
-        long uptime = Duration.between(Story.START, story.next()).toMillis();
-        var batch = new Report.Batch(
-                "controller", "run", uptime, "log", List.of(new Report.Entry(++logged, 0, seen)), false);
-        story.event(new Event.Spied(story.now, batch, false));
     }
 
     private Finding found() {
@@ -127,10 +114,10 @@ class UnsentTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void unlessTheApiCrashedJustThen(boolean justThen) {
-        api(Watched.Condition.RUNNING);
+        story.spySees(ServiceId.API, Watched.Condition.RUNNING);
         story.pass(5);
         recordsResize().pass(justThen ? 0 : 30);
-        api(Watched.Condition.CRASHED);
+        story.spySees(ServiceId.API, Watched.Condition.CRASHED);
         assertThat(story.pass(95).open()).contains(UNSENT);
         assertThat(found().details().containsKey("may_go_on")).isNotEqualTo(justThen);
     }

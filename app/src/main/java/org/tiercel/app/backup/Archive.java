@@ -30,6 +30,7 @@ import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 import org.tiercel.app.embedded.DataFolder;
 import org.tiercel.core.BadInput;
+import org.tiercel.core.Disk;
 import org.tiercel.core.Words;
 
 /** A data folder as a ZIP file. Whatever it writes, only its owner may read. */
@@ -66,9 +67,9 @@ final class Archive implements AutoCloseable {
                     }
                 }
             }
-            sync(draft);
+            Disk.sync(draft);
             Files.move(draft, file);
-            sync(requireNonNull(file.getParent()));
+            Disk.syncNameOf(file);
         } finally {
             Files.deleteIfExists(draft);
         }
@@ -173,12 +174,6 @@ final class Archive implements AutoCloseable {
 
     private List<? extends ZipEntry> entries() {
         return Collections.list(zip.entries());
-    }
-
-    private static void sync(Path path) throws IOException {
-        try (var channel = FileChannel.open(path)) {
-            channel.force(true);
-        }
     }
 
     @Override

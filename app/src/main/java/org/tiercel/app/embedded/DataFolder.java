@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.tiercel.bus.Wire;
 import org.tiercel.bus.spy.Owner;
 import org.tiercel.core.BadInput;
+import org.tiercel.core.Disk;
 import org.tiercel.core.Words;
 
 /** The folder where one Tiercel keeps its data, locked against a second for as long as it is open. */
@@ -134,13 +135,12 @@ public final class DataFolder implements AutoCloseable {
     /** A file's name outlives a loss of power only once its folder has been synced. */
     private static void syncFolders(Path folder) throws IOException {
         try (var children =
-                        Files.newDirectoryStream(folder, child -> Files.isDirectory(child) && Files.isReadable(child));
-                var channel = FileChannel.open(folder)) {
+                Files.newDirectoryStream(folder, child -> Files.isDirectory(child) && Files.isReadable(child))) {
             for (Path child : children) {
                 syncFolders(child);
             }
-            channel.force(true);
         }
+        Disk.sync(folder);
     }
 
     public Path resolve(String name) {

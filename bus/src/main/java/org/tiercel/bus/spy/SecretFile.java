@@ -3,7 +3,6 @@ package org.tiercel.bus.spy;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.tiercel.core.BadInput;
+import org.tiercel.core.Disk;
 import org.tiercel.core.Words;
 
 /** A small file of {@code name = value} lines that only its owner may read. No error repeats a value. */
@@ -96,15 +96,9 @@ final class SecretFile {
             } finally {
                 Files.deleteIfExists(draft);
             }
-            sync(folder);
+            Disk.sync(folder);
         } catch (IOException e) {
             throw problem(file, "cannot be written", e);
-        }
-    }
-
-    static void sync(Path folder) throws IOException {
-        try (var channel = FileChannel.open(folder)) {
-            channel.force(true);
         }
     }
 

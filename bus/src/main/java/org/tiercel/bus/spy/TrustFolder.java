@@ -25,6 +25,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.tiercel.core.BadInput;
+import org.tiercel.core.Disk;
 import org.tiercel.core.Words;
 
 /**
@@ -127,7 +128,7 @@ public final class TrustFolder {
                         List.of(Map.entry("secret", SecretFile.encode(secret))));
                 SecretFile.replace(draft.resolve(HOSTS), "# Host, generation, standing. A host's last line counts.\n");
                 Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
-                SecretFile.sync(data);
+                Disk.sync(data);
             } finally {
                 for (Path left : List.of(draft.resolve(MASTER), draft.resolve(HOSTS), draft)) {
                     Files.deleteIfExists(left);

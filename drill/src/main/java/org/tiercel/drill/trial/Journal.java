@@ -15,6 +15,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import org.tiercel.core.BadInput;
+import org.tiercel.core.Disk;
 import org.tiercel.core.Ids;
 import org.tiercel.core.Words;
 import org.tiercel.drill.Folder;
@@ -119,10 +120,7 @@ public final class Journal implements AutoCloseable {
     private void save() throws IOException {
         if (diverted || !faults.isEmpty() || !resources.isEmpty()) {
             Folder.write(file, debts());
-            try (var folder =
-                    FileChannel.open(requireNonNull(file.toAbsolutePath().getParent()))) {
-                folder.force(true);
-            }
+            Disk.syncNameOf(file);
         } else {
             Files.deleteIfExists(file);
         }

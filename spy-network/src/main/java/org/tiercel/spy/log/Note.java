@@ -11,6 +11,7 @@ import java.util.Optional;
 import org.apache.kafka.common.errors.SerializationException;
 import org.tiercel.bus.Wire;
 import org.tiercel.core.BadInput;
+import org.tiercel.core.Disk;
 import org.tiercel.core.Words;
 
 /**
@@ -49,7 +50,7 @@ public final class Note<T> {
     /** Returns once the value would outlive a loss of power. */
     public void writeAndSync(T value) throws IOException {
         write(value, true);
-        SpyFolder.syncNameOf(file);
+        Disk.syncNameOf(file);
     }
 
     void write(T value) throws IOException {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.bus.Wire;
+import org.tiercel.core.Disk;
 import org.tiercel.core.Words;
 
 /**
@@ -89,7 +90,7 @@ final class Segment {
             }
         }
         if (sync && written == 0) {
-            SpyFolder.syncNameOf(file);
+            Disk.syncNameOf(file);
         }
         written += unwritten.size();
         unwritten = new ByteArrayOutputStream();

@@ -1,7 +1,5 @@
 package org.tiercel.spy.log;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -69,13 +67,6 @@ public final class SpyFolder implements AutoCloseable {
 
     public <T> Note<T> note(String name, Class<T> type) {
         return new Note<>(path.resolve(name), type);
-    }
-
-    /** A new file outlives a loss of power only once its folder has been synced too. */
-    static void syncNameOf(Path file) throws IOException {
-        try (var folder = FileChannel.open(requireNonNull(file.toAbsolutePath().getParent()))) {
-            folder.force(true);
-        }
     }
 
     static String why(IOException failure) {

@@ -5,13 +5,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.tiercel.core.Sha256;
 
 /** Fingerprints of the files that every member's data folder must have alike, or a takeover would change a key. */
 public final class SharedKeys {
@@ -57,11 +55,6 @@ public final class SharedKeys {
 
     /** Long enough to show a mistake, and no longer. */
     private static String fingerprint(String content) {
-        try {
-            return HexFormat.of()
-                    .formatHex(MessageDigest.getInstance("SHA-256").digest(content.getBytes(ISO_8859_1)), 0, 4);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JDK has SHA-256", e);
-        }
+        return Sha256.of(content.getBytes(ISO_8859_1)).substring(0, 8);
     }
 }

@@ -1,7 +1,5 @@
 package org.tiercel.rules.timeouts;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
@@ -10,11 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
+import org.tiercel.core.Ids;
 import org.tiercel.core.Subject;
 
 /**
@@ -105,11 +103,7 @@ public record TimeoutAudit(List<Finding> findings, List<Change> changes) {
                         .formatted(change.file(), change.setting().section(), change.line()))
                 .collect(Collectors.joining("; "));
         return new Finding(
-                "f-"
-                        + UUID.nameUUIDFromBytes(risk.id().getBytes(UTF_8))
-                                .toString()
-                                .replace("-", "")
-                                .substring(0, 12),
+                Ids.of("f", risk.id()),
                 Finding.Kind.RISKY_SETTING,
                 Finding.State.OPEN,
                 risk.severity(),

@@ -19,6 +19,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.core.Daemons;
 import org.tiercel.simulator.base.Dice;
 import org.tiercel.simulator.base.Loop;
 import org.tiercel.simulator.base.Templates;
@@ -34,11 +35,7 @@ public final class HttpFront implements AutoCloseable {
     private final Endpoints endpoints;
     private final AtomicInteger calls = new AtomicInteger();
     private final Map<String, Answer> misanswers = new ConcurrentHashMap<>();
-    private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
-        var thread = new Thread(task, "simulator-http");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("simulator-http"));
 
     private volatile Duration perServer = Duration.ZERO;
 

@@ -12,17 +12,14 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.tiercel.core.Daemons;
 
 /** The one thread that owns all of a simulated cloud's state. Tasks that are due together run in the order given. */
 public final class Loop implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
     private static final Duration DEADLINE = Duration.ofSeconds(30);
 
-    private final ScheduledThreadPoolExecutor executor = new ScheduledThreadPoolExecutor(1, task -> {
-        var thread = new Thread(task, "simulator");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledThreadPoolExecutor executor = new ScheduledThreadPoolExecutor(1, Daemons.named("simulator"));
 
     /** Does nothing once the loop is closed. */
     @SuppressWarnings("FutureReturnValueIgnored") // The task logs its own failure.

@@ -9,6 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A message broker that OpenStack's services use: RabbitMQ, or the simulator's. */
 public interface Broker {
+    /** The most that waits in a queue of Tiercel's own. Past it, the oldest messages are dropped. */
+    long QUEUE_BYTES = 256L << 20;
+
+    /** How long a message waits in such a queue. */
+    Duration MESSAGE_LIFE = Duration.ofMinutes(15);
+
     /** Tells it from the cloud's other brokers, and holds no secret: {@code host:port/vhost}. */
     String name();
 

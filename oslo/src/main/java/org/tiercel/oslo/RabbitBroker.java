@@ -21,7 +21,7 @@ import org.tiercel.core.Words;
 /** RabbitMQ, reached at the first of a transport URL's hosts that lets Tiercel in. */
 public final class RabbitBroker implements Broker {
     /** A longer body is delivered as its first {@code MAX_BODY + 1} bytes, so that it still reads as too long. */
-    public static final int MAX_BODY = 4 << 20;
+    public static final int MAX_BODY = Envelope.MAX_BYTES;
 
     private static final int HEARTBEAT_SECONDS = 10;
 

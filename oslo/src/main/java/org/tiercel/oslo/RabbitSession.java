@@ -29,8 +29,6 @@ final class RabbitSession implements Broker.Session {
     /** To store a batch and acknowledge it costs far more than a message does. A message after a lull does not wait. */
     private static final Duration GATHER = Duration.ofMillis(20);
 
-    private static final long QUEUE_BYTES = 256L << 20;
-    private static final Duration MESSAGE_LIFE = Duration.ofMinutes(15);
     private static final Duration UNUSED_QUEUE_LIFE = Duration.ofHours(1);
 
     private final Line line;
@@ -73,11 +71,11 @@ final class RabbitSession implements Broker.Session {
                 "x-queue-type",
                 quorumQueues ? "quorum" : "classic",
                 "x-max-length-bytes",
-                QUEUE_BYTES,
+                Broker.QUEUE_BYTES,
                 "x-overflow",
                 "drop-head",
                 "x-message-ttl",
-                MESSAGE_LIFE.toMillis(),
+                Broker.MESSAGE_LIFE.toMillis(),
                 "x-expires",
                 UNUSED_QUEUE_LIFE.toMillis());
         Line.Call<?> declaration = () -> asking().queueDeclare(queue, true, false, false, arguments);

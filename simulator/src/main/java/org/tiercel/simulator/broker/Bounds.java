@@ -1,6 +1,7 @@
 package org.tiercel.simulator.broker;
 
 import java.time.Duration;
+import org.tiercel.oslo.Broker;
 
 /**
  * A queue's limits. Past either, its oldest waiting messages are dropped.
@@ -12,5 +13,5 @@ public record Bounds(long bytes, Duration age) {
     public static final Bounds NONE = new Bounds(Long.MAX_VALUE, Duration.ofDays(36_500));
 
     /** As Tiercel declares its own. */
-    public static final Bounds TIERCELS = new Bounds(256L << 20, Duration.ofMinutes(15));
+    public static final Bounds TIERCELS = new Bounds(Broker.QUEUE_BYTES, Broker.MESSAGE_LIFE);
 }

@@ -16,7 +16,7 @@ import org.tiercel.simulator.base.Loop;
 
 /** One client's connection. Only {@link #arrived} and {@link #ended} are shared between its thread and the loop. */
 final class MemorySession implements Broker.Session {
-    /** As the tap asks of RabbitMQ. */
+    /** For each queue. Of the same order as what the tap asks of RabbitMQ. */
     private static final int PREFETCH = 1000;
 
     private record Arrival(Subscription from, Broker.Delivery delivery) {}

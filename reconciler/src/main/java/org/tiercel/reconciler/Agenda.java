@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.tiercel.core.Finding;
+import org.tiercel.core.audit.Seen;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairRecord.State;
 
@@ -35,7 +36,7 @@ final class Agenda {
 
     private record Queue(Finding.Reason reason, boolean forgotten) {
         static Queue of(Finding finding) {
-            return new Queue(finding.reason(), finding.details().containsKey(AuditTreatment.FORGOTTEN_BY));
+            return new Queue(finding.reason(), finding.details().containsKey(Seen.FORGOTTEN_BY));
         }
     }
 

@@ -19,8 +19,6 @@ import org.tiercel.rules.audit.Audit;
 
 /** Mends a leak or a mismatch by the rules that found it. */
 record AuditTreatment(Duration maxIntentAge) implements Treatment {
-    static final String FORGOTTEN_BY = "forgotten_by";
-
     @Override
     public boolean treats(Finding finding) {
         return finding.kind() == Finding.Kind.ORPHAN || finding.kind() == Finding.Kind.STATE_MISMATCH;
@@ -119,6 +117,6 @@ record AuditTreatment(Duration maxIntentAge) implements Treatment {
                 .filter(host -> host.equals(keen)
                         || !sight.guests().getOrDefault(host, Set.of()).isEmpty())
                 .orElse(null);
-        return new Seen(finding.details().get(FORGOTTEN_BY), running, missingOn);
+        return new Seen(finding.details().get(Seen.FORGOTTEN_BY), running, missingOn);
     }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Words;
 import org.tiercel.core.audit.Mending;
+import org.tiercel.core.audit.Seen;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.reconciler.Treatment.Mend;
 import org.tiercel.reconciler.Treatment.Plan;
@@ -19,7 +20,7 @@ final class GuestDoubts {
         }
         Mending mending = mend.mending();
         var doubts = new ArrayList<>(mending.doubts());
-        if (!finding.details().containsKey(AuditTreatment.FORGOTTEN_BY)
+        if (!finding.details().containsKey(Seen.FORGOTTEN_BY)
                 && sight.dossier().history().isEmpty()) {
             doubts.add("Nova has no record of this server, so the guest may be another cloud's, or made by hand");
         }

@@ -21,6 +21,7 @@ import org.tiercel.core.audit.Dossier;
 import org.tiercel.core.audit.Examiner;
 import org.tiercel.core.audit.Fix;
 import org.tiercel.core.audit.Mending;
+import org.tiercel.core.audit.Seen;
 import org.tiercel.core.cloud.Act;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.cloud.ComputeService;
@@ -181,8 +182,8 @@ final class Mender implements Remedy {
         }
         boolean changed = finding.get().reason() != entry.finding().reason()
                 || !Objects.equals(
-                        finding.get().details().get(AuditTreatment.FORGOTTEN_BY),
-                        entry.finding().details().get(AuditTreatment.FORGOTTEN_BY));
+                        finding.get().details().get(Seen.FORGOTTEN_BY),
+                        entry.finding().details().get(Seen.FORGOTTEN_BY));
         return changed ? Optional.of(Agenda.OVERTAKEN + "its finding has other grounds") : Optional.empty();
     }
 

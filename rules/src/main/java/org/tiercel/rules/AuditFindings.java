@@ -14,7 +14,7 @@ public final class AuditFindings {
     public static Finding of(Flaw flaw, Seen seen, String id, Instant openedAt) {
         var details = new TreeMap<>(flaw.details());
         if (seen.forgottenBy() != null) {
-            details.put("forgotten_by", seen.forgottenBy());
+            details.put(Seen.FORGOTTEN_BY, seen.forgottenBy());
         }
         // The other flaws waste or misstate something. Here a user's server is down while it seems well.
         boolean hurts = flaw.reason() == Finding.Reason.ACTIVE_WITHOUT_GUEST;

@@ -15,5 +15,8 @@ public record Seen(
         @Nullable String forgottenBy,
         List<String> guestOn,
         @Nullable String noGuestOn) {
+    /** The detail of a finding that holds {@link #forgottenBy}. */
+    public static final String FORGOTTEN_BY = "forgotten_by";
+
     public static final Seen NOTHING = new Seen(null, List.of(), null);
 }

@@ -19,10 +19,8 @@ import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Finding.Reason;
 import org.tiercel.core.Ids;
-import org.tiercel.core.Layer;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Subject;
-import org.tiercel.core.Words;
 import org.tiercel.core.spy.Watched;
 import org.tiercel.core.spy.Watched.Condition;
 
@@ -34,6 +32,7 @@ final class ProcessDetector {
     private final Ledger ledger;
     private final Findings findings;
     private final Layers layers;
+    private final ProcessLayers health;
     private final List<Effect> effects;
 
     /** By host, the living layers of its last beat, while to see them again would change nothing. */
@@ -44,6 +43,7 @@ final class ProcessDetector {
         this.findings = findings;
         this.layers = layers;
         this.effects = effects;
+        health = new ProcessLayers(ledger, layers);
         ledger.processes.observe((key, before, after) ->
                 unchanged.remove(requireNonNull(after == null ? before : after).host()));
     }
@@ -166,7 +166,7 @@ final class ProcessDetector {
                     ? known.answering()
                     : known;
             var why = diagnose(process, ground);
-            if (show(process, why, ground)) {
+            if (health.show(process, why, isReported(process), ground)) {
                 accounted.add(process.service());
             }
             String excuse = excuse(process, ground);
@@ -294,48 +294,5 @@ final class ProcessDetector {
                         .isPresent())
                 .map(shared -> new Subject(Subject.Type.SERVICE, shared.id(), shared.toString()))
                 .toList();
-    }
-
-    /** @return false where it is a compute that seems to run, whose health the bus decides */
-    private boolean show(Incarnation process, Optional<Explanation> why, Ground ground) {
-        String host = process.host();
-        Instant now = ground.scene().now();
-        boolean gone = process.live() && ground.isCurrent(host) && ground.isGone(process);
-        Layer.State state = Layer.State.SUSPECT;
-        String detail = process.seen().detail();
-        boolean decided = true;
-        if (ground.fence(host).isPresent()) {
-            state = Layer.State.DOWN;
-            detail = "its host is fenced";
-        } else if (gone) {
-            // A spy that has just come back may yet find a successor.
-            state = ground.wasWatchedAt(host, now) ? Layer.State.DOWN : Layer.State.SUSPECT;
-        } else if (why.isPresent()) {
-            detail = "wedged: " + why.get().cause();
-        } else if (ground.isGone(process)) {
-            detail = "last known: " + detail;
-            decided = process.is(Condition.STOPPED)
-                    || ground.isHostInDoubt(host)
-                    || !process.service().isCompute()
-                    || isReported(process);
-        } else if (process.service().isCompute()
-                ? ground.isHostInDoubt(host)
-                        && ledger.probes
-                                .find(process.id())
-                                .filter(probing -> probing.isGood() || probing.isUnbound())
-                                .isEmpty()
-                : !ground.isAttended(host)) {
-            detail = "its spy is not heard";
-        } else if (process.service().isCompute()) {
-            decided = false;
-        } else if (process.is(Condition.RUNNING) || process.is(Condition.STALLED)) {
-            state = Layer.State.UP;
-            var note = process.note();
-            detail = note == null ? detail : "%s; at %s, %s".formatted(detail, Words.of(note.at()), note.text());
-        }
-        if (decided || layers.isDown(process.id())) {
-            layers.show(process.seen().layer(), host, state, detail, now);
-        }
-        return decided;
     }
 }

@@ -13,7 +13,7 @@ record Handover(RequestRules rules) {
     boolean hasFailed(Reporting computes) {
         ServiceId conductor = position().owner();
         return unsent().isPresent()
-                || (conductor != null && build().isShown(computes) && rules.hasAnswered(conductor, build().due()));
+                || (conductor != null && build().isShown(computes) && scene().isWellSince(conductor, build().due()));
     }
 
     /** The API may have been waiting for a broker that has only just come back. */
@@ -46,7 +46,7 @@ record Handover(RequestRules rules) {
 
     private boolean holdsNoCast(List<ServiceId> conductors) {
         Instant sent = position().since().plus(Patience.UNWITNESSED);
-        return !conductors.isEmpty() && conductors.stream().allMatch(conductor -> rules.hasAnswered(conductor, sent));
+        return !conductors.isEmpty() && conductors.stream().allMatch(conductor -> scene().isWellSince(conductor, sent));
     }
 
     /** The sender needs milliseconds from its word of the task to the cast. */

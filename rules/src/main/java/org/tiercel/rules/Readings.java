@@ -101,7 +101,7 @@ final class Readings {
                 .filter(known -> known.isCertain() && known.operation() == operation)
                 .isEmpty()) {
             Instant started = action == null ? server.createdAt() : action.startedAt();
-            var listed = Mark.of(Kind.LISTED, row.action(), compute, started.isBefore(at) ? started : at);
+            var listed = Mark.of(Kind.LISTED, row.action(), compute, Patience.earlier(started, at));
             track = track.marked(operation, id, listed);
         }
         Request request = track.find(operation, id).orElseThrow();

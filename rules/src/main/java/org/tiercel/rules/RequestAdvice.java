@@ -22,14 +22,16 @@ import org.tiercel.core.cloud.Server;
  */
 record RequestAdvice(
         RequestRules rules, Reason reason, @Nullable Server server) {
+    private static final String DEAD_BUILD =
+            "The build cannot finish. Once the server is in ERROR, its owner can delete it and ask again.";
+
     /** Nothing that changes the server, while its owner may yet go on or its guest may be running unwatched. */
     List<String> commands() {
         var request = rules.request();
         String id = rules.track().server().id();
         // A rebuild's row roams only because an evacuation looks the same.
         boolean moves = request.row().roams() && request.operation() != Operation.REBUILD;
-        boolean leftForRestart =
-                (reason == Reason.OWNER_DOWN || RequestRules.isCertain(reason)) && !rules.isBuild() && !moves;
+        boolean leftForRestart = RequestRules.isOwnerGone(reason) && !rules.isBuild() && !moves;
         if (isUnbegunMove()) {
             return ByHand.restored(server, Words.quoted(id));
         }
@@ -57,7 +59,7 @@ record RequestAdvice(
         }
         if (reason == Reason.OWNER_FENCED) {
             return rules.isBuild()
-                    ? "The build cannot finish. Once the server is in ERROR, its owner can delete it and ask again."
+                    ? DEAD_BUILD
                     : "Its host is off, so the request cannot finish there. See its repairs.";
         }
         if (reason == Reason.OWNER_DOWN || reason == Reason.OWNER_EXITED) {
@@ -70,7 +72,7 @@ record RequestAdvice(
             return "The server is only a build request, and can only be deleted. Its owner must then ask again.";
         }
         return rules.isBuild()
-                ? "The build cannot finish. Once the server is in ERROR, its owner can delete it and ask again."
+                ? DEAD_BUILD
                 : "The request will not finish by itself. See its repair, or end it with the commands given.";
     }
 

@@ -142,8 +142,8 @@ final class RequestDetector {
         if (owner != null) {
             round.waiting().computeIfAbsent(owner, none -> new ArrayList<>()).add(track.subject());
             boolean back = findings.open(Subject.Type.SERVER, id)
-                    .filter(open -> open.reason() == Reason.OWNER_DOWN || RequestRules.isCertain(open.reason()))
-                    .filter(open -> rules.hasAnswered(owner, open.openedAt())
+                    .filter(open -> RequestRules.isOwnerGone(open.reason()))
+                    .filter(open -> scene.isWellSince(owner, open.openedAt())
                             && rules.death().isEmpty())
                     .isPresent();
             if (back) {
@@ -156,17 +156,12 @@ final class RequestDetector {
             findings.resolve(Subject.Type.SERVER, id, "its start was recorded after all", now);
         }
         Reason reported = reported(id);
-        Reason suspected = rules.suspect(ownerFailed, computes);
-        // Being slow is no news of a request that has a finding already, nor is Nova's word on an owner known to be
-        // dead.
-        boolean news = suspected != reported
-                && (reported == null || suspected != Reason.OVERDUE)
-                && !(suspected == Reason.OWNER_DOWN && RequestRules.isCertain(reported));
-        inquiry = inquiry.suspecting(news ? suspected : null, now);
+        Reason news = Case.news(rules.suspect(ownerFailed, computes), reported);
+        inquiry = inquiry.suspecting(news, now);
         boolean ask;
-        if (news && suspected != null) {
-            urgent |= RequestRules.isCertain(suspected) && !scene.passed(inquiry.suspectedAt(), Patience.LIVE);
-            ask = lookAgain(rules, suspected, inquiry.suspectedAt().plus(rules.grace(suspected)), round, pings);
+        if (news != null) {
+            urgent |= RequestRules.isCertain(news) && !scene.passed(inquiry.suspectedAt(), Patience.LIVE);
+            ask = lookAgain(rules, news, inquiry.suspectedAt().plus(rules.grace(news)), round, pings);
         } else {
             ask = isDueForRoutineLook(rules, reported != null) || mayNotHaveBegun(rules);
             if (owner != null && reported == null && awaitsAnswer(rules, owner)) {
@@ -213,7 +208,7 @@ final class RequestDetector {
             return false;
         }
         rules.witnesses(suspected).stream()
-                .filter(witness -> !rules.hasAnswered(witness, from))
+                .filter(witness -> !scene.isWellSince(witness, from))
                 .forEach(pings::add);
         return !rules.hasBeenRead(suspected, from);
     }
@@ -223,7 +218,7 @@ final class RequestDetector {
         Position position = rules.position();
         return position.phase() == Position.Phase.SENT
                 && rules.scene().passed(position.since(), Duration.ofSeconds(1))
-                && !rules.hasAnswered(owner, position.since());
+                && !rules.scene().isWellSince(owner, position.since());
     }
 
     private static boolean mayNotHaveBegun(RequestRules rules) {

@@ -86,6 +86,11 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
         return reason == Reason.OWNER_EXITED || reason == Reason.OWNER_FENCED;
     }
 
+    /** Whether the owner is gone, for certain or by the cloud's word. */
+    static boolean isOwnerGone(Reason reason) {
+        return reason == Reason.OWNER_DOWN || isCertain(reason);
+    }
+
     /** Only a compute: another worker of a shared queue may have the step. */
     private boolean ownerIsDown(ServiceId owner) {
         boolean gone = scene.calledDown(owner).isPresent()
@@ -123,8 +128,8 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
         }
         return Abandonment.of(track, request)
                 .filter(ended -> scene.ledger().livesOf(owner).wasServedAfter(scene.latelyAfter(ended.at())))
-                .filter(ended ->
-                        witnesses(Reason.OWNER_GAVE_UP).stream().allMatch(witness -> hasAnswered(witness, ended.at())));
+                .filter(ended -> witnesses(Reason.OWNER_GAVE_UP).stream()
+                        .allMatch(witness -> scene.isWellSince(witness, ended.at())));
     }
 
     /**
@@ -250,12 +255,6 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
         return owner.isCompute() ? List.of(owner, ServiceId.conductor(bus)) : List.of(owner);
     }
 
-    boolean hasAnswered(ServiceId witness, Instant since) {
-        return scene.probing(witness)
-                .filter(probing -> probing.isGoodSince(since))
-                .isPresent();
-    }
-
     /** Whether the API has answered a question asked no earlier than {@code since}; for grounds to repair, just now. */
     boolean hasBeenRead(Reason reason, Instant since) {
         Instant fresh = scene.now().minus(Patience.FRESH_READING);
@@ -271,7 +270,7 @@ record RequestRules(Scene scene, Limits limits, Track track, Request request, Po
         return hasBeenRead(reason, since)
                 && (isStillOnDeadOwner(reason, since)
                         || scene.bus(position.owner(), bus -> bus.last().at().isAfter(since)))
-                && witnesses(reason).stream().allMatch(witness -> hasAnswered(witness, since));
+                && witnesses(reason).stream().allMatch(witness -> scene.isWellSince(witness, since));
     }
 
     /** A compute gives up its claim before it hands a build back, so then the bus can hold no such news. */

@@ -74,6 +74,11 @@ record Scene(Ledger ledger, Instant now, List<String> sources) {
                 .filter(probing -> hasMissedNothingSince(service, probing.last().beganAt()));
     }
 
+    /** Whether its latest probe began after that time, and found it well. */
+    boolean isWellSince(ServiceId service, Instant when) {
+        return probing(service).filter(probing -> probing.isGoodSince(when)).isPresent();
+    }
+
     Optional<Event.Registration> calledDown(ServiceId service) {
         return ledger.registrations
                 .find(service.id())

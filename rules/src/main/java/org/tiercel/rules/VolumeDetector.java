@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Command;
 import org.tiercel.core.Event;
 import org.tiercel.core.Finding;
@@ -104,7 +103,7 @@ final class VolumeDetector {
         Reason reported =
                 findings.open(subject.type(), subject.id()).map(Finding::reason).orElse(null);
         var failure = Optional.ofNullable(owner).flatMap(this::failureOf);
-        Reason news = news(rules.suspect(failure.isPresent()), reported);
+        Reason news = Case.news(rules.suspect(failure.isPresent()), reported);
         Case state = ledger.volumeInquiries
                 .find(subject.id())
                 .map(Inquiry::state)
@@ -136,17 +135,11 @@ final class VolumeDetector {
         return confirmed;
     }
 
-    private static @Nullable Reason news(@Nullable Reason suspected, @Nullable Reason reported) {
-        boolean saysLess = (suspected == Reason.OVERDUE && reported != null)
-                || (suspected == Reason.OWNER_DOWN && RequestRules.isCertain(reported));
-        return suspected == reported || saysLess ? null : suspected;
-    }
-
     private void resolveIfBack(VolumeRules rules, ServiceId owner) {
         Subject subject = rules.request().subject();
         findings.open(subject.type(), subject.id())
-                .filter(open -> open.reason() == Reason.OWNER_DOWN || RequestRules.isCertain(open.reason()))
-                .filter(open -> rules.isWellSince(owner, open.openedAt())
+                .filter(open -> RequestRules.isOwnerGone(open.reason()))
+                .filter(open -> rules.scene().isWellSince(owner, open.openedAt())
                         && rules.death().isEmpty())
                 .ifPresent(open -> {
                     Instant now = rules.scene().now();
@@ -183,7 +176,7 @@ final class VolumeDetector {
     private static boolean awaitsAnswer(VolumeRules rules, ServiceId owner) {
         return rules.request().position().kind() == Event.VolumeStep.Kind.CAST
                 && rules.scene().passed(rules.since(), Duration.ofSeconds(1))
-                && !rules.isWellSince(owner, rules.since());
+                && !rules.scene().isWellSince(owner, rules.since());
     }
 
     /** Cinder tells of few failures, and of no reset, so only its API shows such an end. */

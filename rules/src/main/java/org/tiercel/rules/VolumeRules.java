@@ -225,14 +225,8 @@ record VolumeRules(Scene scene, Limits limits, VolumeRequest request) {
         }
         var conductor = Stream.ofNullable(scene.busOf(watched())).map(ServiceId::conductor);
         return Stream.concat(Stream.of(owner), conductor)
-                .filter(witness -> !isWellSince(witness, from))
+                .filter(witness -> !scene.isWellSince(witness, from))
                 .toList();
-    }
-
-    boolean isWellSince(ServiceId service, Instant when) {
-        return scene.probing(service)
-                .filter(probing -> probing.isGoodSince(when))
-                .isPresent();
     }
 
     /** What the API has said since the request's last step. */

@@ -79,11 +79,6 @@ final class DisableCompute implements Remedy {
     }
 
     @Override
-    public Optional<String> lapse(Entry entry, List<Finding> open, List<Entry> entries) {
-        return entry.findingAmong(open).isEmpty() ? Optional.of(Surroundings.RESOLVED) : Optional.empty();
-    }
-
-    @Override
     public String lane(Entry entry) {
         return Readmission.laneOf(entry);
     }

@@ -1,6 +1,7 @@
 package org.tiercel.reconciler;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.List;
@@ -157,6 +158,11 @@ record Entry(
 
     boolean isApproved() {
         return repair.approvedAt() != null;
+    }
+
+    /** An approval covers only the doubts that the operator was shown. */
+    boolean isApprovedDespite(String news) {
+        return isApproved() && requireNonNullElse(doubt, "").contains(news);
     }
 
     boolean hasActed() {

@@ -96,11 +96,6 @@ record FenceHost(Surroundings around, Supplier<List<Entry>> journal, PowerReadin
     }
 
     @Override
-    public Optional<String> lapse(Entry entry, List<Finding> open, List<Entry> entries) {
-        return entry.findingAmong(open).isEmpty() ? Optional.of(Surroundings.RESOLVED) : Optional.empty();
-    }
-
-    @Override
     public String lane(Entry entry) {
         return laneOf(entry);
     }

@@ -1,13 +1,11 @@
 package org.tiercel.reconciler;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,8 +23,6 @@ import org.tiercel.core.repair.RepairRecord.State;
 /** One round of the lease holder's work for requests: goes on with running repairs, starts those that may, and proposes new ones. */
 final class Leader {
     private static final Logger LOG = LoggerFactory.getLogger(Leader.class);
-    private static final Duration KEEP = Duration.ofDays(7);
-    private static final int MOST_KEPT = 5000;
     /** So that a flood of findings does not starve the repairs under way. */
     private static final int NEW_PER_ROUND = 5;
 
@@ -35,6 +31,7 @@ final class Leader {
 
     private final Journal journal;
     private final Gatekeeper keeper;
+    private final Term term;
     private final Cloud cloud;
     private final Situation situation;
     private final Policy policy;
@@ -42,8 +39,8 @@ final class Leader {
     private final Planner planner;
     private final Runner runner;
     private final Redeliverer redeliverer;
+    private final Pruner pruner;
     private final Map<String, Instant> notBefore = new HashMap<>();
-    private String term = "";
 
     Leader(Journal journal, Gatekeeper keeper, Cloud cloud, Situation situation, Policy policy, InstantSource clock) {
         this.journal = journal;
@@ -52,20 +49,16 @@ final class Leader {
         this.situation = situation;
         this.policy = policy;
         this.clock = clock;
+        term = new Term(journal, keeper);
         planner = new Planner(policy.maxIntentAge());
         runner = new Runner(cloud, policy, clock, keeper);
         redeliverer = new Redeliverer(cloud, situation.casts(), policy, clock, keeper);
+        pruner = new Pruner(journal, keeper, clock);
     }
 
     void round() throws Exception {
-        var held = keeper.lease();
-        if (held.isEmpty() || !journal.isAvailable()) {
+        if (!term.enter(runner::forgetWaits)) {
             return;
-        }
-        if (!held.get().equals(term)) {
-            journal.catchUp();
-            runner.forgetWaits();
-            term = held.get();
         }
         // What has begun needs no findings, and must not wait half-way for Kafka.
         for (Entry entry : journal.entries()) {
@@ -105,7 +98,7 @@ final class Leader {
         for (Finding finding : news) {
             propose(finding);
         }
-        prune(entries, openIds);
+        pruner.prune(entries, openIds);
     }
 
     /** The ordinary repair takes over from a redelivery that was not made, or did not help. */
@@ -231,23 +224,6 @@ final class Leader {
                 return;
             }
             more = entry.isPresent() && runner.advance(entry.get());
-        }
-    }
-
-    /** A repair stays until it is announced, and while its finding is open, or it would be proposed again. */
-    private void prune(List<Entry> entries, Set<String> openIds) throws Exception {
-        Instant limit = clock.instant().minus(KEEP);
-        var debts = new Debts(entries);
-        int surplus = entries.size() - MOST_KEPT;
-        for (Entry entry : entries) {
-            boolean over = entry.isOver()
-                    && entry.isAnnounced()
-                    && !openIds.contains(entry.repair().findingId())
-                    && !debts.needs(entry);
-            if (over && (surplus > 0 || entry.repair().updatedAt().isBefore(limit))) {
-                journal.remove(entry, keeper.heldLease());
-                surplus--;
-            }
         }
     }
 }

@@ -1,7 +1,6 @@
 package org.tiercel.reconciler;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -134,10 +133,8 @@ record Planner(Duration maxIntentAge) {
     Optional<String> doubtBefore(Entry entry, int index, Snapshot snapshot, Instant now) {
         var doubts = doubts(
                 index == 0 ? Repairs.of(entry.repair().kind()).decide(entry.finding(), snapshot) : null, snapshot);
+        doubts.removeIf(entry::isApprovedDespite);
         Instant approvedAt = entry.repair().approvedAt();
-        if (approvedAt != null) {
-            doubts.removeIf(requireNonNullElse(entry.doubt(), "")::contains);
-        }
         Instant resetAt =
                 index == 0 ? null : entry.repair().calls().get(index - 1).sentAt();
         if (resetAt != null && resetAt.plus(FOLLOW_THROUGH).isAfter(now)) {

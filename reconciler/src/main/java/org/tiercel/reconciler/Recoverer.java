@@ -53,6 +53,7 @@ final class Recoverer {
 
     private final Journal journal;
     private final Gatekeeper keeper;
+    private final Term term;
     private final Surroundings around;
     private final Policy policy;
     private final RemedyRunner runner;
@@ -62,13 +63,12 @@ final class Recoverer {
     /** By a lead's key or a repair's id. */
     private final Map<String, Instant> notBefore = new ConcurrentHashMap<>();
 
-    private String term = "";
-
     private Recoverer(Journal journal, Gatekeeper keeper, Surroundings around, Policy policy, Executor executor) {
         this.journal = journal;
         this.keeper = keeper;
         this.around = around;
         this.policy = policy;
+        term = new Term(journal, keeper);
         runner = new RemedyRunner(keeper, policy.maxIntentAge(), around.clock());
         looks = new Lanes(executor, MOST_LOOKS);
         steps = new Lanes(executor, MOST_LANES);
@@ -112,14 +112,8 @@ final class Recoverer {
     }
 
     void round() throws Exception {
-        var held = keeper.lease();
-        if (held.isEmpty() || !journal.isAvailable()) {
+        if (!term.enter(() -> runner.forgetAllBut(Set.of()))) {
             return;
-        }
-        if (!held.get().equals(term)) {
-            journal.catchUp();
-            runner.forgetAllBut(Set.of());
-            term = held.get();
         }
         notBefore.values().removeIf(time -> !time.isAfter(around.now()));
         var open = around.situation().openFindings();

@@ -23,8 +23,10 @@ interface Remedy {
     /** @param entries the journal's repairs of services and hosts, oldest first */
     List<Lead> leads(List<Finding> open, List<Entry> entries);
 
-    /** Why a repair that has made no call is no longer wanted. */
-    Optional<String> lapse(Entry entry, List<Finding> open, List<Entry> entries);
+    /** Why a repair that has made no call is no longer wanted. Usually it ends with its finding. */
+    default Optional<String> lapse(Entry entry, List<Finding> open, List<Entry> entries) {
+        return entry.findingAmong(open).isEmpty() ? Optional.of(Surroundings.RESOLVED) : Optional.empty();
+    }
 
     /** Repairs in one lane take their steps one after another. */
     String lane(Entry entry);

@@ -74,12 +74,10 @@ final class RemedyRunner {
     /** A look can take long, so the operator's wishes are read after it. */
     private boolean mayCall(Entry entry, int index, Verdict.Go go) throws Exception {
         var doubts = new ArrayList<>(go.doubts());
+        doubts.removeIf(entry::isApprovedDespite);
         Instant approvedAt = entry.repair().approvedAt();
-        if (approvedAt != null) {
-            doubts.removeIf(requireNonNullElse(entry.doubt(), "")::contains);
-            if (index == 0 && approvedAt.plus(approvalLasts).isBefore(clock.instant())) {
-                doubts.add("its approval was older than " + Words.of(approvalLasts));
-            }
+        if (approvedAt != null && index == 0 && approvedAt.plus(approvalLasts).isBefore(clock.instant())) {
+            doubts.add("its approval was older than " + Words.of(approvalLasts));
         }
         if (!doubts.isEmpty()) {
             keeper.write(entry, entry.doubted(String.join("; ", doubts), clock.instant()));

@@ -53,11 +53,6 @@ record RestoreStack(Surroundings around) implements Remedy {
     }
 
     @Override
-    public Optional<String> lapse(Entry entry, List<Finding> open, List<Entry> entries) {
-        return entry.findingAmong(open).isEmpty() ? Optional.of(Surroundings.RESOLVED) : Optional.empty();
-    }
-
-    @Override
     public String lane(Entry entry) {
         return "stack " + entry.subjectId();
     }

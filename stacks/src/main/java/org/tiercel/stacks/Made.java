@@ -1,9 +1,12 @@
 package org.tiercel.stacks;
 
 import java.time.Instant;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Words;
+import org.tiercel.core.cloud.CloudException;
+import org.tiercel.openstack.PlainCalls;
 import org.tiercel.stacks.drivers.Driver;
 import org.tiercel.stacks.template.Kind;
 import org.tiercel.stacks.template.Part;
@@ -137,6 +140,16 @@ record Made(
     /** A later revision tries again. */
     boolean hasFailedIn(Revision revision) {
         return failedIn == revision.number();
+    }
+
+    /** What the cloud says just now. Empty where it is gone, or has no id yet. */
+    Optional<Driver.Sight> read(PlainCalls cloud) throws CloudException {
+        return id == null ? Optional.empty() : Driver.of(kind, cloud).read(id);
+    }
+
+    /** Only a fresh read may say so. */
+    boolean isGoneFrom(PlainCalls cloud) throws CloudException {
+        return stage == Stage.READY && read(cloud).isEmpty();
     }
 
     boolean isMissing() {

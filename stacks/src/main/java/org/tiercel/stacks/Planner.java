@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,7 +27,6 @@ import org.tiercel.stacks.drivers.Lookup;
 import org.tiercel.stacks.placement.Placer;
 import org.tiercel.stacks.placement.Seat;
 import org.tiercel.stacks.software.UserData;
-import org.tiercel.stacks.template.Constraint;
 import org.tiercel.stacks.template.Functions;
 import org.tiercel.stacks.template.Kind;
 import org.tiercel.stacks.template.Part;
@@ -36,9 +34,6 @@ import org.tiercel.stacks.template.Template;
 
 /** Decides a stack's next revision: what stays, what is made anew, and where. It only reads the cloud. */
 record Planner(PlainCalls cloud, TopologyLog log, Tally tally, Observed observed, Passes passes, InstantSource clock) {
-    /** For so long a compiled stack's seats wait for Heat. */
-    private static final Duration HELD_FOR_HEAT = Duration.ofMinutes(15);
-
     private static final int LARGEST_USER_DATA = 49_000;
 
     private static final String HELD =
@@ -77,7 +72,8 @@ record Planner(PlainCalls cloud, TopologyLog log, Tally tally, Observed observed
                 check(made == null || made.id() == null ? part : part.changeable(), draft, lookup);
             }
         }
-        var placed = Placer.place(template, effective(old, draft), cloud, lookup);
+        var effective = new EffectiveState(cloud, log, observed, clock).of(old, draft);
+        var placed = Placer.place(template, effective, cloud, lookup);
         var seats = new HashMap<>(old.seats());
         seats.keySet().removeIf(name -> !old.mark(name).equals(marks.get(name)));
         placed.seats().forEach(seats::putIfAbsent);
@@ -107,7 +103,7 @@ record Planner(PlainCalls cloud, TopologyLog log, Tally tally, Observed observed
         if (made != null && made.stage() == Made.Stage.STILLBORN) {
             return Optional.of("it could not be made");
         }
-        if (made != null && isGone(made)) {
+        if (made != null && made.isGoneFrom(cloud)) {
             return Optional.of(GONE);
         }
         if (before.kind() != part.kind()) {
@@ -116,13 +112,7 @@ record Planner(PlainCalls cloud, TopologyLog log, Tally tally, Observed observed
         if (!Json.MAPPER.valueToTree(before.components()).equals(Json.MAPPER.valueToTree(part.components()))) {
             return Optional.of("its software changes");
         }
-        // A volume that could not grow is smaller than its last template says.
-        int size = part.kind() != Kind.VOLUME
-                ? 0
-                : read(made)
-                        .map(sight -> sight.attributes().path("size"))
-                        .orElse(before.properties().path("size"))
-                        .asInt();
+        int size = part.kind() == Kind.VOLUME ? sizeOf(before, made) : 0;
         return differences(before, part).stream()
                 .filter(key -> !part.kind().changeable().contains(key)
                         || !part.properties().has(key)
@@ -139,23 +129,20 @@ record Planner(PlainCalls cloud, TopologyLog log, Tally tally, Observed observed
                         .map(subnet -> "its subnet " + subnet + " goes"));
     }
 
+    /** A volume that could not grow is smaller than its last template says. */
+    private int sizeOf(Part volume, @Nullable Made made) throws CloudException {
+        Optional<Driver.Sight> seen = made == null ? Optional.empty() : made.read(cloud);
+        return seen.map(sight -> sight.attributes().path("size"))
+                .orElse(volume.properties().path("size"))
+                .asInt();
+    }
+
     /** A port may name only its network, and have an address in any of its subnets. */
     private static Stream<String> subnetsOf(Part part, Revision revision) {
         return part.after().stream()
                 .filter(name -> (part.kind() == Kind.PORT || part.kind() == Kind.SERVER)
                         && revision.part(name).orElseThrow().kind() == Kind.SUBNET)
                 .sorted();
-    }
-
-    /** Only a fresh read may say so. */
-    private boolean isGone(Made made) throws CloudException {
-        return made.stage() == Made.Stage.READY && read(made).isEmpty();
-    }
-
-    private Optional<Driver.Sight> read(@Nullable Made made) throws CloudException {
-        return made == null || made.id() == null
-                ? Optional.empty()
-                : Driver.of(made.kind(), cloud).read(made.id());
     }
 
     /** A number is the same whether it is written as text or not. */
@@ -207,64 +194,6 @@ record Planner(PlainCalls cloud, TopologyLog log, Tally tally, Observed observed
         } catch (BadInput e) {
             throw new BadInput(part.where() + ": " + e.getMessage());
         }
-    }
-
-    /** It is read before the cloud's room is, so a server that lands in between is never left out. */
-    private Placer.Effective effective(Revision old, Revision draft) throws BadInput, CloudException {
-        var standing = new HashMap<String, String>();
-        var promised = new ArrayList<Seat>();
-        var freed = new ArrayList<Seat>();
-        if (draft.template().constraints().isEmpty()) {
-            return new Placer.Effective(standing, promised, freed);
-        }
-        for (Revision revision : log.all()) {
-            if (revision.aim() == Revision.Aim.BY_HEAT
-                    && revision.at().plus(HELD_FOR_HEAT).isBefore(clock.instant())) {
-                continue;
-            }
-            for (var seat : revision.seats().entrySet()) {
-                boolean leaves = revision.stack().equals(draft.stack())
-                        && !revision.mark(seat.getKey()).equals(draft.marks().get(seat.getKey()));
-                Made made = observed.of(revision, seat.getKey()).orElse(null);
-                if (made != null && isCounted(made)) {
-                    if (leaves
-                            && !draft.retained().contains(made.mark())
-                            && (made.stage() == Made.Stage.CREATING
-                                    || seat.getValue().site().equals(made.site()))
-                            && !isGone(made)) {
-                        freed.add(seat.getValue());
-                    }
-                } else if (!leaves) {
-                    promised.add(seat.getValue());
-                }
-            }
-        }
-        for (Constraint constraint : draft.template().constraints()) {
-            for (String name : constraint.members()) {
-                if (draft.mark(name).equals(old.marks().get(name)) && !standing.containsKey(name)) {
-                    standing.put(name, siteOf(old, name));
-                }
-            }
-        }
-        return new Placer.Effective(standing, promised, freed);
-    }
-
-    /** Whether the cloud's own figures have it, or never will. */
-    private boolean isCounted(Made made) throws CloudException {
-        return made.stage() != Made.Stage.CREATING
-                || (made.kind() == Kind.SERVER
-                        && made.id() != null
-                        && !cloud.get(PlainCalls.Api.PLACEMENT, "/allocations/" + PlainCalls.escape(made.id()))
-                                .path("allocations")
-                                .isEmpty());
-    }
-
-    private String siteOf(Revision old, String name) throws BadInput, CloudException {
-        Made made = observed.of(old, name).orElse(null);
-        Optional<String> seen = read(made).map(Driver.Sight::site);
-        return seen.or(() -> Optional.ofNullable(old.seats().get(name)).map(Seat::site))
-                .orElseThrow(() -> new BadInput(
-                        name + " has a constraint now, and is on no host yet. Wait until it has been built."));
     }
 
     private List<StackPlan.Change> changes(Revision old, Revision next, Map<String, String> reasons, boolean held)
@@ -319,7 +248,7 @@ record Planner(PlainCalls cloud, TopologyLog log, Tally tally, Observed observed
             return made == null || made.stage() != Made.Stage.STILLBORN || made.attempts() > 0;
         }
         // One that Tiercel gave up on may have run all the same.
-        return read(made)
+        return made.read(cloud)
                 .filter(sight -> made.stage() != Made.Stage.STILLBORN
                         || !sight.attributes().path(Driver.NEVER_RAN).asBoolean())
                 .isPresent();

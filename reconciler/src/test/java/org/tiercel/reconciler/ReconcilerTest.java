@@ -41,10 +41,9 @@ class ReconcilerTest {
 
     private final Site idle = new Site();
 
-    private Reconciler start(String node) {
-        var address = new Ensemble(World.SERVER.getConnectString(), world.root);
-        var reconciler = new Reconciler(
-                address,
+    private Reconciler reconciler(String connect) {
+        return new Reconciler(
+                new Ensemble(connect, world.root),
                 world.nova,
                 idle.host,
                 idle.stock,
@@ -54,6 +53,10 @@ class ReconcilerTest {
                 world.outlet,
                 events -> {},
                 Meters.NONE);
+    }
+
+    private Reconciler start(String node) {
+        var reconciler = reconciler(World.SERVER.getConnectString());
         reconciler.stand(node);
         return reconciler;
     }
@@ -73,7 +76,7 @@ class ReconcilerTest {
                 awaitAnnouncement(start, VERIFIED);
 
                 stop = world.suffer(LOST_STOP);
-                second.steering().approve(awaitAnnouncement(stop, PROPOSED).id());
+                second.steering().approve(awaitAnnouncement(stop, PROPOSED).id(), null);
                 await().until(() -> stop.calls.contains(STOP));
                 assertThat(second.isLeader()).isFalse();
                 assertThat(second.epoch()).isZero();
@@ -109,17 +112,7 @@ class ReconcilerTest {
         world.now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         var patiently = await().atMost(Duration.ofMinutes(1));
         try (var server = World.server(false);
-                var reconciler = new Reconciler(
-                        new Ensemble(server.getConnectString(), world.root),
-                        world.nova,
-                        idle.host,
-                        idle.stock,
-                        idle,
-                        world,
-                        world.policy(),
-                        world.outlet,
-                        events -> {},
-                        Meters.NONE)) {
+                var reconciler = reconciler(server.getConnectString())) {
             reconciler.stand("only");
             Vm first = world.suffer(LOST_STOP);
             await().during(Duration.ofSeconds(4)).until(() -> !reconciler.isConnected() && first.calls.isEmpty());
@@ -176,7 +169,7 @@ class ReconcilerTest {
                     null,
                     null);
             await().until(() -> !world.announced.isEmpty());
-            reconciler.steering().approve(world.announced.get(0).id());
+            reconciler.steering().approve(world.announced.get(0).id(), null);
             await().until(() -> Files.exists(folder.resolve("fence_test.hangs")));
 
             world.find(

@@ -157,29 +157,9 @@ final class Site implements Situation, Spies {
     /** The finding of a volume's request. */
     Finding lost(
             Operation operation, Subject volume, Finding.Reason reason, String owner, Map<String, String> details) {
-        return new Finding(
-                "f-v",
-                reason.kind(),
-                Finding.State.OPEN,
-                Finding.Severity.CRITICAL,
-                volume,
-                "summary",
-                "cause",
-                reason,
-                "advice",
-                List.of(),
-                Map.copyOf(details),
-                List.of(),
-                "req-0",
-                operation,
-                null,
-                owner,
-                FakeStock.PROJECT,
-                List.of(),
-                null,
-                now,
-                null,
-                null);
+        return new Found("f-v", reason, volume, "summary", now)
+                .ofRequest("req-0", operation, owner, FakeStock.PROJECT)
+                .mendedBy(List.of(), Map.copyOf(details));
     }
 
     void prune() throws Exception {
@@ -210,29 +190,7 @@ final class Site implements Situation, Spies {
     }
 
     Finding find(Subject.Type type, String id, Reason reason, Subject... affected) {
-        var finding = new Finding(
-                "f-" + ++serial,
-                reason.kind(),
-                Finding.State.OPEN,
-                Finding.Severity.CRITICAL,
-                new Subject(type, id, id),
-                "summary",
-                "cause",
-                reason,
-                "advice",
-                List.of(),
-                Map.of(),
-                List.of(),
-                null,
-                null,
-                null,
-                null,
-                null,
-                List.of(affected),
-                null,
-                now,
-                null,
-                null);
+        var finding = new Found("f-" + ++serial, reason, new Subject(type, id, id), "summary", now).affecting(affected);
         open.add(finding);
         return finding;
     }
@@ -296,7 +254,7 @@ final class Site implements Situation, Spies {
     }
 
     void approve(RepairKind kind) throws Exception {
-        desk.approve(last(kind).id());
+        desk.approve(last(kind).id(), null);
     }
 
     void expect(RepairKind kind, State state, String note) {

@@ -168,29 +168,8 @@ final class World implements Situation, AutoCloseable {
     }
 
     Finding find(Subject subject, Reason reason, String request, Operation operation, String owner) {
-        var finding = new Finding(
-                "f-" + ++findings,
-                reason.kind(),
-                Finding.State.OPEN,
-                Finding.Severity.CRITICAL,
-                subject,
-                subject.name() + " is " + Words.of(reason),
-                "cause",
-                reason,
-                "advice",
-                List.of(),
-                Map.of(),
-                List.of(),
-                request,
-                operation,
-                null,
-                owner,
-                FakeNova.OWNER,
-                List.of(),
-                null,
-                now,
-                null,
-                null);
+        var finding = new Found("f-" + ++findings, reason, subject, subject.name() + " is " + Words.of(reason), now)
+                .ofRequest(request, operation, owner, FakeNova.OWNER);
         open.add(finding);
         return finding;
     }
@@ -226,7 +205,7 @@ final class World implements Situation, AutoCloseable {
     }
 
     void approve(Vm vm) throws Exception {
-        desk.approve(repair(vm).id());
+        desk.approve(repair(vm).id(), null);
     }
 
     void expect(Vm vm, RepairRecord.State state, String note, Act... calls) throws Exception {

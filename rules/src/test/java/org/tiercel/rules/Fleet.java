@@ -392,15 +392,12 @@ final class Fleet {
 
     /** Such as {@code opened host-unreachable h1}. */
     List<String> told() {
-        return changes.stream()
-                .filter(change -> change.change() != FindingChange.Change.UPDATED)
-                .map(change -> Words.of(change.change()) + " " + describe(change.finding()))
-                .toList();
+        return Told.of(changes);
     }
 
     /** Such as {@code host-unreachable h1}. */
     List<String> open() {
-        return open.values().stream().map(Fleet::describe).toList();
+        return open.values().stream().map(Told::of).toList();
     }
 
     Finding only() {
@@ -410,9 +407,5 @@ final class Fleet {
 
     Layer.State state(String layerId) {
         return layers.get(layerId).state();
-    }
-
-    private static String describe(Finding finding) {
-        return Words.of(finding.reason()) + " " + finding.subject().id();
     }
 }

@@ -34,30 +34,32 @@ class StallsTest {
 
     private static Optional<Finding> judge(
             String vmState, String task, String action, boolean finished, Duration age, boolean up) {
+        var steps = List.of(new ServerAction.Step("compute_" + action + "_instance", "compute-1", finished));
+        return judge(vmState, task, new ServerAction(action, "req-1", "project", NOW.minus(age), steps), up);
+    }
+
+    private static Optional<Finding> judge(String vmState, String task, ServerAction action, boolean up) {
         var server = new Server(
                 "web", "web", "project", "ACTIVE", vmState, task, Server.Power.RUNNING, "compute-1", false, NOW);
-        var steps = List.of(new ServerAction.Step("compute_" + action + "_instance", "compute-1", finished));
-        var snapshot = new Snapshot(server, new ServerAction(action, "req-1", "project", NOW.minus(age), steps));
         return Stalls.judge(
-                new Dossier(
-                        NOW,
-                        new Subject(Subject.Type.SERVER, "web", "web"),
-                        snapshot,
-                        List.of(),
-                        List.of(),
-                        List.of(),
-                        List.of(),
-                        List.of(),
-                        null,
-                        List.of(),
-                        null,
-                        List.of(),
-                        null,
-                        null,
-                        List.of(),
-                        List.of(),
-                        false),
+                Dossiers.ofServer(NOW, new Subject(Subject.Type.SERVER, "web", "web"), new Snapshot(server, action)),
                 List.of(new ComputeService("compute-1", up, false, false)));
+    }
+
+    private static Optional<Finding.Reason> stopping(int minutes, boolean begun, boolean up) {
+        List<ServerAction.Step> steps =
+                begun ? List.of(new ServerAction.Step("compute_stop_instance", "compute-1", false)) : List.of();
+        var action = new ServerAction("stop", "req-1", "project", NOW.minus(Duration.ofMinutes(minutes)), steps);
+        return judge("active", "powering-off", action, up).map(Finding::reason);
+    }
+
+    @Test
+    void tellsStuckAndSlowFromWorkInFlight() {
+        assertThat(stopping(1, true, true)).isEmpty();
+        assertThat(stopping(1, false, true)).isEmpty();
+        assertThat(stopping(4, true, true)).contains(Finding.Reason.OVERDUE);
+        assertThat(stopping(4, false, true)).contains(Finding.Reason.OVERDUE);
+        assertThat(stopping(1, true, false)).contains(Finding.Reason.OWNER_DOWN);
     }
 
     @Test
@@ -81,6 +83,35 @@ class StallsTest {
     void novasOwnLaterOffloadIsNotTimedFromTheShelve() {
         assertThat(judge("shelved", "shelving_offloading", "shelve", true, Duration.ofDays(1), true))
                 .isEmpty();
+    }
+
+    private static Optional<Finding.Reason> volume(String status, int minutes, boolean up) {
+        return Stalls.judge(ofVolume(status, minutes, up), List.of()).map(Finding::reason);
+    }
+
+    private static Dossier ofVolume(String status, int minutes, boolean up) {
+        var volume = new Volume("v", "", "p", status, "h@b#p", 1, NOW.minus(Duration.ofMinutes(minutes)));
+        var service = new VolumeService("cinder-volume", "h@b", up, false);
+        return Dossiers.ofVolume(
+                NOW, new Subject(Subject.Type.VOLUME, "v", ""), volume, List.of(), service, List.of(), null);
+    }
+
+    @Test
+    void judgesOnlyAVolumesPassingStates() {
+        assertThat(volume("available", 600, false)).isEmpty();
+        assertThat(volume("creating", 30, true)).isEmpty();
+        assertThat(volume("creating", 61, true)).contains(Finding.Reason.OVERDUE);
+        assertThat(volume("creating", 1, false)).contains(Finding.Reason.OVERDUE);
+    }
+
+    @Test
+    void offersNoResetOfAVolumeThatASwapOrAQueuedCastMayStillChange() {
+        assertThat(List.of(
+                        ofVolume("detaching", 600, true),
+                        ofVolume("attaching", 600, true),
+                        ofVolume("extending", 1, false)))
+                .map(dossier -> Stalls.judge(dossier, List.of()).orElseThrow().commands())
+                .containsOnly(List.of("openstack volume show v"));
     }
 
     /** A volume or snapshot that has had its status for a week, and a server that was then asked to attach it. */
@@ -145,24 +176,14 @@ class StallsTest {
                     List.of(new ServerAction.Step("compute_attach_volume", host, attachEnded)));
             var side = new ServerVolumes("web", new Snapshot(server(), attach), List.of("v"), List.of(attach));
             return Stalls.judge(
-                    new Dossier(
+                    Dossiers.ofVolume(
                             NOW,
                             subject(),
-                            null,
-                            List.of(),
-                            List.of(),
-                            List.of(),
-                            List.of(),
-                            List.of(),
                             volume(),
                             ATTACHMENTS,
                             new VolumeService("cinder-volume", "c@lvm", up, false),
                             List.of(side),
-                            snapshot(),
-                            null,
-                            List.of(),
-                            List.of(),
-                            false),
+                            snapshot()),
                     List.of());
         }
     }

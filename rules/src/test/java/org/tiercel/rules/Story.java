@@ -321,10 +321,7 @@ final class Story {
 
     /** Such as {@code opened never-received web}. */
     List<String> told() {
-        return changes.stream()
-                .filter(change -> change.change() != FindingChange.Change.UPDATED)
-                .map(change -> Words.of(change.change()) + " " + describe(change.finding()))
-                .toList();
+        return Told.of(changes);
     }
 
     List<Finding> openFindings() {
@@ -335,10 +332,6 @@ final class Story {
 
     /** Such as {@code never-received web}. */
     List<String> open() {
-        return openFindings().stream().map(Story::describe).toList();
-    }
-
-    private static String describe(Finding finding) {
-        return Words.of(finding.reason()) + " " + finding.subject().id();
+        return openFindings().stream().map(Told::of).toList();
     }
 }

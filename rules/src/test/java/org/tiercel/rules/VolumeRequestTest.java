@@ -20,7 +20,6 @@ import org.tiercel.core.Operation;
 import org.tiercel.core.RequestTrace;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Subject;
-import org.tiercel.core.audit.Dossier;
 import org.tiercel.core.audit.ServerVolumes;
 import org.tiercel.core.cloud.Attachment;
 import org.tiercel.core.cloud.ServerAction;
@@ -108,24 +107,14 @@ class VolumeRequestTest {
                 .toList();
         story.event(new Event.VolumeReading(
                 at,
-                new Dossier(
+                Dossiers.ofVolume(
                         at,
                         subject,
-                        null,
-                        List.of(),
-                        List.of(),
-                        List.of(),
-                        List.of(),
-                        List.of(),
                         new Volume(subject.id(), "", "project", status, null, 1, at),
                         attachments,
                         new VolumeService(ServiceId.VOLUME, BACKEND.place(), backendUp, false),
                         List.of(new ServerVolumes("web", null, List.of(), actions)),
-                        new VolumeSnapshot(subject.id(), "", "project", "volume", status, at),
-                        null,
-                        List.of(),
-                        List.of(),
-                        false)));
+                        new VolumeSnapshot(subject.id(), "", "project", "volume", status, at))));
     }
 
     @ParameterizedTest

@@ -26,67 +26,19 @@ import org.tiercel.core.audit.Examiner;
 import org.tiercel.core.audit.Fix;
 import org.tiercel.core.audit.Inventory;
 import org.tiercel.core.cloud.CloudException;
-import org.tiercel.core.cloud.ComputeService;
-import org.tiercel.core.cloud.Server;
-import org.tiercel.core.cloud.ServerAction;
-import org.tiercel.core.cloud.Snapshot;
 import org.tiercel.core.cloud.Volume;
 import org.tiercel.core.cloud.VolumeService;
 import org.tiercel.openstack.CloudConfig;
 import org.tiercel.openstack.OpenStack;
-import org.tiercel.rules.Stalls;
 import org.tiercel.simulator.SimulatedCloud;
 import org.tiercel.simulator.nova.Tuning;
 import picocli.CommandLine;
 
 class CheckTest {
     private static final Instant NOW = Instant.parse("2026-01-01T12:00:00Z");
-    private static final Subject WEB = new Subject(Subject.Type.SERVER, "s-1", "web");
 
-    private static Optional<Finding.Reason> stopping(int minutes, boolean begun, boolean up) {
-        var server = new Server(
-                "s-1", "web", "p", "ACTIVE", "active", "powering-off", Server.Power.RUNNING, "c1", false, NOW);
-        List<ServerAction.Step> steps =
-                begun ? List.of(new ServerAction.Step("compute_stop_instance", "c1", false)) : List.of();
-        var action = new ServerAction("stop", "req-1", "p", NOW.minus(Duration.ofMinutes(minutes)), steps);
-        return Stalls.judge(
-                        new Dossier(
-                                NOW,
-                                WEB,
-                                new Snapshot(server, action),
-                                List.of(),
-                                List.of(),
-                                List.of(),
-                                List.of(),
-                                List.of(),
-                                null,
-                                List.of(),
-                                null,
-                                List.of(),
-                                null,
-                                null,
-                                List.of(),
-                                List.of(),
-                                false),
-                        List.of(new ComputeService("c1", up, false, false)))
-                .map(Finding::reason);
-    }
-
-    @Test
-    void tellsStuckAndSlowFromWorkInFlight() {
-        assertThat(stopping(1, true, true)).isEmpty();
-        assertThat(stopping(1, false, true)).isEmpty();
-        assertThat(stopping(4, true, true)).contains(Finding.Reason.OVERDUE);
-        assertThat(stopping(4, false, true)).contains(Finding.Reason.OVERDUE);
-        assertThat(stopping(1, true, false)).contains(Finding.Reason.OWNER_DOWN);
-    }
-
-    private static Optional<Finding.Reason> volume(String status, int minutes, boolean up) {
-        return Stalls.judge(ofVolume(status, minutes, up), List.of()).map(Finding::reason);
-    }
-
-    private static Dossier ofVolume(String status, int minutes, boolean up) {
-        var volume = new Volume("v", "", "p", status, "h@b#p", 1, NOW.minus(Duration.ofMinutes(minutes)));
+    private static Dossier halfAttached() {
+        var volume = new Volume("v", "", "p", "attaching", "h@b#p", 1, NOW.minus(Duration.ofHours(10)));
         return new Dossier(
                 NOW,
                 new Subject(Subject.Type.VOLUME, "v", ""),
@@ -98,7 +50,7 @@ class CheckTest {
                 List.of(),
                 volume,
                 List.of(),
-                new VolumeService("cinder-volume", "h@b", up, false),
+                new VolumeService("cinder-volume", "h@b", true, false),
                 List.of(),
                 null,
                 null,
@@ -108,26 +60,8 @@ class CheckTest {
     }
 
     @Test
-    void judgesOnlyAVolumesPassingStates() {
-        assertThat(volume("available", 600, false)).isEmpty();
-        assertThat(volume("creating", 30, true)).isEmpty();
-        assertThat(volume("creating", 61, true)).contains(Finding.Reason.OVERDUE);
-        assertThat(volume("creating", 1, false)).contains(Finding.Reason.OVERDUE);
-    }
-
-    @Test
-    void offersNoResetOfAVolumeThatASwapOrAQueuedCastMayStillChange() {
-        assertThat(List.of(
-                        ofVolume("detaching", 600, true),
-                        ofVolume("attaching", 600, true),
-                        ofVolume("extending", 1, false)))
-                .map(dossier -> Stalls.judge(dossier, List.of()).orElseThrow().commands())
-                .containsOnly(List.of("openstack volume show v"));
-    }
-
-    @Test
     void listsAVolumeThatWasLeftHalfAttachedOnce() {
-        assertThat(Checkup.judge(ofVolume("attaching", 600, true), List.of()))
+        assertThat(Checkup.judge(halfAttached(), List.of()))
                 .map(Finding::reason)
                 .containsExactly(Finding.Reason.ATTACHMENT_DISPUTED);
     }

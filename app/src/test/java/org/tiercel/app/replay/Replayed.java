@@ -2,13 +2,11 @@ package org.tiercel.app.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.tiercel.app.Main;
+import org.tiercel.app.CommandRun;
 import org.tiercel.bus.Json;
 
 /** What one run of {@code tiercel replay} did. */
@@ -16,14 +14,8 @@ record Replayed(int status, String out, String err) {
     static final Path ROOT = Path.of(System.getProperty("tiercel.root"));
 
     static Replayed of(Object... arguments) {
-        var out = new StringWriter();
-        var err = new StringWriter();
-        int status = Main.commandLine()
-                .setOut(new PrintWriter(out, true))
-                .setErr(new PrintWriter(err, true))
-                .execute(Stream.concat(Stream.of("replay"), Stream.of(arguments).map(String::valueOf))
-                        .toArray(String[]::new));
-        return new Replayed(status, out.toString(), err.toString());
+        var run = CommandRun.of("replay", Stream.of(arguments));
+        return new Replayed(run.status(), run.out(), run.err());
     }
 
     static JsonNode parse(String json) {

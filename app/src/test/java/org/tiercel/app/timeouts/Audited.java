@@ -2,29 +2,20 @@ package org.tiercel.app.timeouts;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.stream.Stream;
-import org.tiercel.app.Main;
+import org.tiercel.app.CommandRun;
 import org.tiercel.bus.Json;
 
 /** What one run of {@code tiercel timeouts} did. */
 record Audited(int status, String out, String err) {
 
     static Audited of(Object... arguments) {
-        var out = new StringWriter();
-        var err = new StringWriter();
-        int status = Main.commandLine()
-                .setOut(new PrintWriter(out, true))
-                .setErr(new PrintWriter(err, true))
-                .execute(Stream.concat(
-                                Stream.of("timeouts"), Stream.of(arguments).map(String::valueOf))
-                        .toArray(String[]::new));
-        return new Audited(status, out.toString(), err.toString());
+        var run = CommandRun.of("timeouts", Stream.of(arguments));
+        return new Audited(run.status(), run.out(), run.err());
     }
 
     static Path write(Path folder, String name, String text) throws IOException {

@@ -20,22 +20,10 @@ public record BusOptions(
         Duration pingEvery,
         int pingsPerSecond,
         String cinderExchange) {
-    public static final String USUAL_CINDER_EXCHANGE = "openstack";
-
     /** Gets a copy of each cast and call to a conductor, a scheduler or a compute. */
     public static final String TAP_QUEUE = "tiercel.tap";
 
     public static final String REPLY_QUEUE = "tiercel.replies";
-
-    public BusOptions(
-            String exchange,
-            String topic,
-            boolean sharedTopic,
-            boolean listenOnly,
-            Duration pingEvery,
-            int pingsPerSecond) {
-        this(exchange, topic, sharedTopic, listenOnly, pingEvery, pingsPerSecond, USUAL_CINDER_EXCHANGE);
-    }
 
     /** The queues that the notifiers declare, one for each priority, when they first send to it. */
     public List<String> notificationQueues() {

@@ -19,7 +19,8 @@ import org.tiercel.simulator.broker.Router;
 
 /** A bus with scripted services on it. It notes each call of its sessions, and can refuse some. */
 final class Bench implements Broker, AutoCloseable {
-    static final BusOptions OPTIONS = new BusOptions("nova", "tiercel", false, false, Duration.ofMillis(100), 100);
+    static final BusOptions OPTIONS =
+            new BusOptions("nova", "tiercel", false, false, Duration.ofMillis(100), 100, "openstack");
     private static final Duration LIFE = Duration.ofMinutes(5);
 
     /** A method's name and its first argument, such as {@code consume tiercel.tap}. */

@@ -101,7 +101,7 @@ class ProberTest {
     @Test
     void listeningOnlyPublishesNothing() throws Exception {
         bus.answering("compute.c1");
-        start(new BusOptions("nova", "tiercel", false, true, Duration.ofMillis(10), 100), "c1");
+        start(new BusOptions("nova", "tiercel", false, true, Duration.ofMillis(10), 100, "openstack"), "c1");
 
         assertThat(outcomes("c1", 3)).containsOnly(Outcome.NOT_PINGED);
         assertThat(bus.calls).allMatch(call -> call.equals("open") || call.startsWith("look "));
@@ -112,7 +112,7 @@ class ProberTest {
         var hosts = IntStream.range(0, 40).mapToObj(i -> "c" + i).toArray(String[]::new);
         Stream.of(hosts).forEach(host -> bus.answering("compute." + host));
         long began = System.nanoTime();
-        start(new BusOptions("nova", "tiercel", false, false, Duration.ofMillis(1), 20), hosts);
+        start(new BusOptions("nova", "tiercel", false, false, Duration.ofMillis(1), 20, "openstack"), hosts);
         Stream.of(hosts).forEach(host -> outcomes(host, 1));
 
         // A slow machine only raises the allowance.
@@ -123,7 +123,7 @@ class ProberTest {
     @Test
     void pingsAheadOfItsTurnWhenAsked() throws Exception {
         bus.answering("compute.c1");
-        start(new BusOptions("nova", "tiercel", false, false, Duration.ofHours(1), 100), "c1");
+        start(new BusOptions("nova", "tiercel", false, false, Duration.ofHours(1), 100, "openstack"), "c1");
         outcomes("c1", 1);
         roster.ask(ServiceId.compute("c1"));
 

@@ -203,7 +203,7 @@ class TapTest {
     @Test
     void onlyCopiesFromASharedTopic() {
         bus.queue("notifications.info");
-        start(new BusOptions("nova", "notifications", true, false, Duration.ofSeconds(1), 1));
+        start(new BusOptions("nova", "notifications", true, false, Duration.ofSeconds(1), 1, "openstack"));
         clearAfter(Instant.MIN);
         bus.send("notifications.info", Bench.notice("a"));
         clearAfter(Instant.now());

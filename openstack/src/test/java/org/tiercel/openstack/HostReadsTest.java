@@ -68,7 +68,7 @@ class HostReadsTest extends CloudFixture {
         mock.on("GET " + NOVA + "/os-migrations?host=c1", answer);
         mock.on("GET " + NOVA + "/os-migrations?instance_uuid=s1", answer);
         assertThat(cloud.migrationsOfHost("c1"))
-                .containsExactly(new Migration("m1", "s1", "evacuation", "accepted", "c1", null))
+                .containsExactly(new Migration("m1", "s1", "evacuation", "accepted", "c1", null, null))
                 .isEqualTo(cloud.migrationsOfServer("s1"));
     }
 

@@ -146,10 +146,10 @@ class FailureTest {
         world.nova.fail(HARD_REBOOT, Fault.UNKNOWN_WITHOUT_EFFECT, 100);
         Vm vm = world.suffer(LOST_HARD_REBOOT);
         world.round();
-        elsewhere.approve(world.repair(vm).id());
+        elsewhere.approve(world.repair(vm).id(), null);
         world.settle();
         world.expect(vm, FAILED, "unknown outcome", HARD_REBOOT);
-        elsewhere.approve(world.repair(vm).id());
+        elsewhere.approve(world.repair(vm).id(), null);
         world.settle();
         world.expect(vm, FAILED, "unknown outcome", HARD_REBOOT, HARD_REBOOT);
     }

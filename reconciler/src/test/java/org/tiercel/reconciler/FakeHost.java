@@ -100,7 +100,7 @@ final class FakeHost implements Cloud, Hosts, PowerSwitch {
     }
 
     void migrate(Vm vm, String type, String status, String destination) {
-        migrations.add(0, new Migration("m-" + migrations.size(), vm.id, type, status, NAME, destination));
+        migrations.add(0, new Migration("m-" + migrations.size(), vm.id, type, status, NAME, destination, null));
     }
 
     /** The other computes finish the evacuations. */
@@ -124,7 +124,7 @@ final class FakeHost implements Cloud, Hosts, PowerSwitch {
     }
 
     private static Migration with(Migration old, String status, String destination) {
-        return new Migration(old.id(), old.serverId(), old.type(), status, old.source(), destination);
+        return new Migration(old.id(), old.serverId(), old.type(), status, old.source(), destination, null);
     }
 
     @Override

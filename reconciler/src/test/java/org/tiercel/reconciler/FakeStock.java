@@ -80,7 +80,9 @@ final class FakeStock implements Examiner {
                                         : addresses.get(0).portId()))
                         .toList(),
                 List.copyOf(addresses),
-                allocations.isEmpty() ? List.of() : List.of(new Provider(Site.HOST, Site.HOST, Site.HOST, 1)),
+                allocations.isEmpty()
+                        ? List.of()
+                        : List.of(new Provider(Site.HOST, Site.HOST, Site.HOST, 1, Site.HOST)),
                 List.copyOf(allocations),
                 ofVolume
                         ? volume(status, updatedAt)

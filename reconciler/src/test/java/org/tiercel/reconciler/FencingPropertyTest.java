@@ -99,7 +99,7 @@ class FencingPropertyTest {
                 for (Entry entry : site.journal.entries()) {
                     if (entry.is(RepairRecord.State.PROPOSED)
                             || (entry.is(RepairRecord.State.FAILED) && entry.hasCallsLeft())) {
-                        site.desk.approve(entry.id());
+                        site.desk.approve(entry.id(), null);
                     }
                 }
             }

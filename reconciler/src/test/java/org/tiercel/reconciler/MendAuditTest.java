@@ -151,7 +151,7 @@ class MendAuditTest {
     @CsvSource({"queued, , true", "queued, image_pending_upload, false", "active, , false"})
     void deletesAnImageOnlyWhileNothingFillsIt(String status, String task, boolean deleted) throws Exception {
         stock.shows("active", task, Site.HOST);
-        stock.image = new Image("i1", "snap", PROJECT, status, SERVER, Instant.EPOCH);
+        stock.image = new Image("i1", "snap", PROJECT, status, SERVER, Instant.EPOCH, Instant.EPOCH);
         find(Subject.Type.IMAGE, "i1", Reason.IMAGE_ABANDONED, FORGOTTEN);
         site.run(10);
 

@@ -83,7 +83,7 @@ class RedelivererTest {
             case "old" -> world.pass(World.MAX_INTENT_AGE);
             default -> world.casts.forget();
         }
-        world.desk.approve(id);
+        world.desk.approve(id, null);
         world.settle();
         assertThat(world.journal.read(id).orElseThrow().repair())
                 .extracting(RepairRecord::kind, RepairRecord::state)
@@ -104,7 +104,7 @@ class RedelivererTest {
         world.settle();
         world.settle();
 
-        assertThatThrownBy(() -> world.desk.approve(id)).hasMessageContaining("is failed");
+        assertThatThrownBy(() -> world.desk.approve(id, null)).hasMessageContaining("is failed");
         world.expect(vm, SKIPPED, "may yet run");
     }
 

@@ -151,7 +151,8 @@ class SteeringTest {
         Vm vm = world.suffer(LOST_STOP);
         world.settle();
         String id = world.repair(vm).id();
-        assertThatThrownBy(() -> world.desk.approve(id)).hasMessageEndingWith("is verified, so it cannot be approved");
+        assertThatThrownBy(() -> world.desk.approve(id, null))
+                .hasMessageEndingWith("is verified, so it cannot be approved");
         assertThatThrownBy(() -> world.desk.reject(id))
                 .hasFieldOrPropertyWithValue("why", Steering.Refusal.Why.WRONG_STATE);
     }
@@ -159,7 +160,7 @@ class SteeringTest {
     @ParameterizedTest
     @ValueSource(strings = {"r-0123", "", "../control", "r-1/"})
     void knowsNoSuchRepair(String id) {
-        assertThatThrownBy(() -> world.desk.approve(id))
+        assertThatThrownBy(() -> world.desk.approve(id, null))
                 .hasFieldOrPropertyWithValue("why", Steering.Refusal.Why.NOT_FOUND);
     }
 

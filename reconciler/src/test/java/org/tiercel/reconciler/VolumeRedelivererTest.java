@@ -196,7 +196,7 @@ class VolumeRedelivererTest {
     @Test
     void anApprovalSendsIt() throws Exception {
         lose(Operation.ATTACH_VOLUME);
-        site.desk.approve(proposal());
+        site.desk.approve(proposal(), null);
         site.run(5);
         assertThat(copies).isOne();
     }
@@ -228,7 +228,7 @@ class VolumeRedelivererTest {
             case "reserved anew" -> attachment("a2", "reserved");
             default -> stock.novaLists.clear();
         }
-        site.desk.approve(id);
+        site.desk.approve(id, null);
         site.run(30);
 
         assertThat(site.journal.read(id).orElseThrow().repair().state()).isEqualTo(State.SKIPPED);
@@ -245,7 +245,7 @@ class VolumeRedelivererTest {
 
         site.expect(RepairKind.REDELIVER, State.FAILED, "never sent again");
         String id = site.last(RepairKind.REDELIVER).id();
-        assertThatThrownBy(() -> site.desk.approve(id)).hasMessageContaining("is failed");
+        assertThatThrownBy(() -> site.desk.approve(id, null)).hasMessageContaining("is failed");
         assertThat(copies).isEqualTo(published ? 1 : 0);
         assertThat(stock.sent).isEmpty();
     }

@@ -69,7 +69,7 @@ class AuditDetectorTest {
                         List.of(),
                         shown,
                         List.of(),
-                        List.of(new Provider("provider", HOST, "provider", 1)),
+                        List.of(new Provider("provider", HOST, "provider", 1, HOST)),
                         ofPort ? List.of() : List.copyOf(allocations),
                         null,
                         List.of(),
@@ -140,7 +140,7 @@ class AuditDetectorTest {
     }
 
     private void resetWithTheImageUnfilled() {
-        image = new Image("image", "image", "project", "queued", "web", LONG_AGO);
+        image = new Image("image", "image", "project", "queued", "web", LONG_AGO, LONG_AGO);
         rests("ACTIVE", "active");
         story.shows("web", "active", null, HOST, server.action()).list("web");
         pass(30);

@@ -125,7 +125,7 @@ public final class IngestBenchmark {
         };
         var tap = new Tap(
                 new RabbitBroker(url, new RabbitBroker.Options(null, false)),
-                new BusOptions("nova", "tiercel", false, true, Duration.ofSeconds(5), 1),
+                new BusOptions("nova", "tiercel", false, true, Duration.ofSeconds(5), 1, "openstack"),
                 events,
                 new Lookout(new Subject(Subject.Type.BUS, "bus", "the bus"), events),
                 new Roster(),

@@ -152,7 +152,7 @@ public final class ExplainCommand extends ClientCommand {
                 .formatted(id, Words.of(trace.operation()), trace.subject().name()));
         Table.indented()
                 .field("State", Words.of(trace.state()))
-                .field(Phrases.label(trace.subject()), Phrases.named(trace.subject()))
+                .field(Phrases.label(trace.subject()), trace.subject().label())
                 .field("Step", trace.step())
                 .field("Owner", trace.owner())
                 .field("Started", Phrases.moment(trace.startedAt(), now))

@@ -40,7 +40,7 @@ public final class FindingText {
                                         Words.of(finding.kind()),
                                         Words.of(finding.severity()),
                                         Words.of(finding.state())))
-                .field(Phrases.label(finding.subject()), Phrases.named(finding.subject()))
+                .field(Phrases.label(finding.subject()), finding.subject().label())
                 .field("Project", finding.projectId())
                 .field("Request", request(finding))
                 .field("Step", finding.step())
@@ -81,9 +81,7 @@ public final class FindingText {
 
     private static Table affected(List<Subject> subjects) {
         var table = Table.indented();
-        subjects.stream()
-                .limit(MOST_AFFECTED)
-                .forEach(subject -> table.row(Words.of(subject.type()), Phrases.named(subject)));
+        subjects.stream().limit(MOST_AFFECTED).forEach(subject -> table.row(Words.of(subject.type()), subject.label()));
         if (subjects.size() > MOST_AFFECTED) {
             table.row("", "and " + (subjects.size() - MOST_AFFECTED) + " more; --json lists them all");
         }

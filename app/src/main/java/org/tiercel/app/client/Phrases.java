@@ -13,7 +13,7 @@ import org.tiercel.core.Silence;
 import org.tiercel.core.Subject;
 import org.tiercel.core.Words;
 
-/** Times and subjects, as the commands write them. */
+/** Times, names and hints, as the commands write them. */
 final class Phrases {
     private static final DateTimeFormatter MOMENT = DateTimeFormatter.ofPattern(
                     "yyyy-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
@@ -56,9 +56,5 @@ final class Phrases {
         return Spelling.closest(Words.shorten(typed, 80), known)
                 .map(meant -> " Did you mean " + meant + "?")
                 .orElse("");
-    }
-
-    static String named(Subject subject) {
-        return subject.label();
     }
 }

@@ -15,7 +15,7 @@ final class RepairText {
                 .field("State", state(repair) + ", " + Phrases.age(repair.updatedAt(), now) + " ago")
                 .field("Note", repair.note())
                 .field("Kind", Words.of(repair.kind()))
-                .field(Phrases.label(repair.subject()), Phrases.named(repair.subject()))
+                .field(Phrases.label(repair.subject()), repair.subject().label())
                 .field("Finding", repair.findingId());
         int number = 1;
         for (var call : repair.calls()) {

@@ -51,7 +51,7 @@ class BrokerRightsTest {
     private static BrokerRights rights(String user, String virtualHost, boolean shared, boolean listenOnly) {
         return new BrokerRights(
                 new TransportUrl(List.of(new TransportUrl.Host("mq", 5672, user, "hunter2")), virtualHost, false, null),
-                new BusOptions("nova", "my-own.topic", shared, listenOnly, Duration.ofSeconds(5), 1));
+                new BusOptions("nova", "my-own.topic", shared, listenOnly, Duration.ofSeconds(5), 1, "openstack"));
     }
 
     @ParameterizedTest

@@ -11,10 +11,4 @@ public record Image(
         String status,
         @Nullable String serverId,
         Instant updatedAt,
-        Instant createdAt) {
-    /** For one that has not changed since it was made. */
-    public Image(
-            String id, String name, String projectId, String status, @Nullable String serverId, Instant updatedAt) {
-        this(id, name, projectId, status, serverId, updatedAt, updatedAt);
-    }
-}
+        Instant createdAt) {}

@@ -22,17 +22,6 @@ public record Migration(
     private static final Set<String> AT_REST =
             Set.of("completed", "confirmed", "reverted", "cancelled", "done", "finished", "error", "failed");
 
-    /** For one of unknown age. */
-    public Migration(
-            String id,
-            String serverId,
-            String type,
-            String status,
-            @Nullable String source,
-            @Nullable String destination) {
-        this(id, serverId, type, status, source, destination, null);
-    }
-
     public boolean isUnderWay() {
         return !AT_REST.contains(status);
     }

@@ -12,9 +12,4 @@ public record Provider(
         String name,
         String rootId,
         long generation,
-        @Nullable String host) {
-    /** For a compute's provider that is named after its host. */
-    public Provider(String id, String name, String rootId, long generation) {
-        this(id, name, rootId, generation, id.equals(rootId) ? name : null);
-    }
-}
+        @Nullable String host) {}

@@ -9,12 +9,11 @@ public interface Steering {
     /** Newest first. */
     List<RepairRecord> repairs() throws Refusal;
 
-    /** Lets a proposed repair run, or a failed one go on. The cloud is read again first. */
-    default RepairRecord approve(String repairId) throws Refusal {
-        return approve(repairId, null);
-    }
-
-    /** @param seen its {@code updatedAt} as the operator was shown it; it is refused if it has changed since */
+    /**
+     * Lets a proposed repair run, or a failed one go on. The cloud is read again first.
+     *
+     * @param seen its {@code updatedAt} as the operator was shown it; it is refused if it has changed since
+     */
     RepairRecord approve(String repairId, @Nullable Instant seen) throws Refusal;
 
     RepairRecord reject(String repairId) throws Refusal;

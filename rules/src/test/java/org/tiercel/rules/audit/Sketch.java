@@ -172,7 +172,7 @@ final class Sketch {
     }
 
     Sketch image(String status, @Nullable String server, long age) {
-        return change(sketch -> image = new Image("i1", "nightly", "p1", status, server, ago(age)));
+        return change(sketch -> image = new Image("i1", "nightly", "p1", status, server, ago(age), ago(age)));
     }
 
     /** What a survey and a look at each suspect would find. */

@@ -4,7 +4,7 @@
 export const known = { session: null, status: null, skew: 0 };
 
 /** Its status is 0 where no answer of Tiercel's came. */
-export class Failure extends Error {
+class Failure extends Error {
   constructor(status, message) {
     super(message);
     this.status = status;

@@ -28,6 +28,7 @@
     <module>web</module>
     <module>alerts</module>
     <module>stacks</module>
+    <module>spot</module>
     <module>drill</module>
     <module>simulator</module>
     <module>app</module>

@@ -34,3 +34,6 @@ pass: compute-1.pass
 
 # Whether Tiercel may end the guest of a server that has been deleted.
 #end-guests: false
+
+# How Tiercel may cap the CPU of spot servers here: off, cgroups or libvirt.
+#cap-guests: "off"

@@ -61,6 +61,11 @@
     </dependency>
     <dependency>
       <groupId>org.tiercel</groupId>
+      <artifactId>spot</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.tiercel</groupId>
       <artifactId>drill</artifactId>
       <version>${project.version}</version>
     </dependency>

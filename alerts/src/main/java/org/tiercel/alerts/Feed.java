@@ -33,26 +33,26 @@ import org.tiercel.bus.Wire;
  *
  * <p>It always reads from the topic's start, since what a record means depends on those before it.
  */
-final class Feed<T> {
+final class Feed<T, M> {
     private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
     /** Kafka forgets an offset that has not been committed for a week, by default. */
     private static final Duration RENEW_EVERY = Duration.ofHours(1);
 
-    private record Entry(long offset, Message message) {}
+    private record Entry<M>(long offset, M message) {}
 
     private final TopicPartition partition;
     private final Wire<T> wire;
-    private final Function<T, Optional<Message>> news;
-    private final Function<T, Optional<Message>> stillOpen;
-    private final Map<String, Entry> openInHistory = new HashMap<>();
-    private final Deque<Entry> due = new ArrayDeque<>();
+    private final Function<T, Optional<M>> news;
+    private final Function<T, Optional<M>> stillOpen;
+    private final Map<String, Entry<M>> openInHistory = new HashMap<>();
+    private final Deque<Entry<M>> due = new ArrayDeque<>();
     private long historyEnd;
     private long deliveredAtStart;
     private long removedUpTo;
     private long committed;
     private Instant committedAt = Instant.EPOCH;
 
-    Feed(Kafka kafka, Topic<T> topic, Function<T, Optional<Message>> news, Function<T, Optional<Message>> stillOpen) {
+    Feed(Kafka kafka, Topic<T> topic, Function<T, Optional<M>> news, Function<T, Optional<M>> stillOpen) {
         this.partition = kafka.partition(topic);
         this.wire = topic.wire();
         this.news = news;
@@ -88,19 +88,19 @@ final class Feed<T> {
 
     /** Takes everything that the last poll gave for this topic. */
     void take(Consumer<String, byte[]> consumer, List<ConsumerRecord<String, byte[]>> records) {
-        var fresh = new ArrayList<Entry>();
+        var fresh = new ArrayList<Entry<M>>();
         for (var record : records) {
             Optional<T> value = read(record);
-            Optional<Message> message = value.flatMap(news);
+            Optional<M> message = value.flatMap(news);
             if (record.offset() < deliveredAtStart) {
                 continue;
             }
             if (record.offset() < historyEnd) {
                 openInHistory.remove(record.key());
                 value.flatMap(stillOpen)
-                        .ifPresent(open -> openInHistory.put(record.key(), new Entry(record.offset(), open)));
+                        .ifPresent(open -> openInHistory.put(record.key(), new Entry<>(record.offset(), open)));
             } else {
-                message.ifPresent(one -> fresh.add(new Entry(record.offset(), one)));
+                message.ifPresent(one -> fresh.add(new Entry<>(record.offset(), one)));
             }
         }
         if (consumer.position(partition) >= historyEnd) {
@@ -125,12 +125,12 @@ final class Feed<T> {
         return !due.isEmpty();
     }
 
-    Message next() {
+    M next() {
         return due.element().message();
     }
 
-    Message remove() {
-        Entry entry = due.remove();
+    M remove() {
+        Entry<M> entry = due.remove();
         removedUpTo = entry.offset() + 1;
         return entry.message();
     }

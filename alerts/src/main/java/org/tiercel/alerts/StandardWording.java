@@ -9,8 +9,10 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Ids;
+import org.tiercel.core.Words;
+import org.tiercel.core.spot.SpotChange;
 
-/** A post for each event, with the finding or the repair as the API gives it. */
+/** A post for each event, with the finding, the repair or the spot server as the API gives it. */
 record StandardWording(Sender sender) implements Wording {
     private record Body(
             String type,
@@ -40,6 +42,12 @@ record StandardWording(Sender sender) implements Wording {
                 repair != null ? sender.linkTo(repair) : sender.linkTo(requireNonNull(message.finding())),
                 repair != null ? repair : requireNonNull(message.finding()));
         return Optional.of(new Post(message.id(), message.name(), () -> body));
+    }
+
+    Post tell(SpotChange change) {
+        String name = "spot." + Words.of(change.type());
+        var body = new Body(name, change.at(), sender.cloud(), null, sender.console() + "/#/spot", change.server());
+        return new Post(Ids.of("msg", name, change.server().id(), change.at().toEpochMilli()), name, () -> body);
     }
 
     @Override

@@ -1,57 +1,35 @@
 package org.tiercel.alerts;
 
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.TopicPartition;
-import org.tiercel.bus.Kafka;
-import org.tiercel.bus.Topic;
-import org.tiercel.core.FindingChange;
 import org.tiercel.core.Worker;
-import org.tiercel.core.repair.RepairRecord;
 
-/** Reads the findings and the repairs for one target, and hands them to its courier in order. */
+/** One target's consumer, and the place where its news begins. */
 final class Subscription implements Worker.Job {
-    private static final Duration POLL = Duration.ofSeconds(1);
-    private static final Duration SHORT_POLL = Duration.ofMillis(50);
-    private static final int REMEMBERED = 10_000;
+    interface Reader {
+        /**
+         * Ends only by failing or being interrupted. Run again, it goes on from the stored offsets.
+         *
+         * @param endsAtStart where the history ends, should this target be new
+         */
+        void follow(Consumer<String, byte[]> consumer, Map<TopicPartition, Long> endsAtStart)
+                throws InterruptedException;
+    }
 
-    private final Kafka kafka;
     private final Supplier<Consumer<String, byte[]>> consumers;
-    private final Target.Route route;
-    private final Wording wording;
-    private final Courier courier;
-    private final Duration remindEvery;
+    private final Reader reader;
     private final CountDownLatch marked = new CountDownLatch(1);
-
-    /** A producer that restarts may publish a record again, and a failed commit makes Tiercel read it again. */
-    private final Set<String> settled = new LinkedHashSet<>();
-
     private Map<TopicPartition, Long> endsAtStart = Map.of();
 
-    Subscription(
-            Kafka kafka,
-            Supplier<Consumer<String, byte[]>> consumers,
-            Target.Route route,
-            Wording wording,
-            Courier courier,
-            Duration remindEvery) {
-        this.kafka = kafka;
+    Subscription(Supplier<Consumer<String, byte[]>> consumers, Reader reader) {
         this.consumers = consumers;
-        this.route = route;
-        this.wording = wording;
-        this.courier = courier;
-        this.remindEvery = remindEvery;
+        this.reader = reader;
     }
 
     /** Waits until it knows where the topics end: whatever is published from then on is news. */
@@ -59,7 +37,6 @@ final class Subscription implements Worker.Job {
         return marked.await(patience.toNanos(), TimeUnit.NANOSECONDS);
     }
 
-    /** Ends only by failing or being interrupted. Run again, it goes on from the stored offsets. */
     @Override
     public void run() throws InterruptedException {
         var consumer = consumers.get();
@@ -68,98 +45,10 @@ final class Subscription implements Worker.Job {
                 endsAtStart = consumer.endOffsets(consumer.assignment());
                 marked.countDown();
             }
-            new Reading(consumer).follow();
+            reader.follow(consumer, endsAtStart);
         } finally {
             Thread.interrupted(); // A consumer does not close on an interrupted thread.
             consumer.close(CloseOptions.timeout(Duration.ZERO));
-        }
-    }
-
-    /** What lasts for as long as one consumer does. */
-    private final class Reading {
-        private final Consumer<String, byte[]> consumer;
-        private final Told told = new Told(route);
-        private final List<Feed<?>> feeds = List.of(
-                new Feed<FindingChange>(kafka, Topic.FINDINGS, told::news, told::stillOpen),
-                new Feed<RepairRecord>(kafka, Topic.REPAIRS, Message::news, Message::stillOpen));
-
-        Reading(Consumer<String, byte[]> consumer) {
-            this.consumer = consumer;
-        }
-
-        void follow() throws InterruptedException {
-            feeds.forEach(feed -> feed.open(consumer, endsAtStart));
-            readToTheEnd();
-            long remindAt = System.nanoTime();
-            while (!Thread.currentThread().isInterrupted()) {
-                if (earliest().isPresent() && !wording.linger().isZero()) {
-                    Thread.sleep(wording.linger().toMillis());
-                    readToTheEnd();
-                }
-                while (earliest().isPresent()) {
-                    deliver(nextBatch());
-                }
-                feeds.forEach(feed -> feed.catchUp(consumer));
-                if (System.nanoTime() - remindAt >= 0) {
-                    for (Post reminder : wording.remind(told.open())) {
-                        courier.deliver(reminder);
-                    }
-                    remindAt = System.nanoTime() + remindEvery.toNanos();
-                }
-                read(POLL);
-            }
-        }
-
-        private List<Message> nextBatch() {
-            var batch = new ArrayList<Message>();
-            boolean hasLooked = false;
-            for (var feed = earliest(); feed.isPresent() && batch.size() < wording.batch(); feed = earliest()) {
-                if (!hasLooked && !told.knows(feed.get().next().findingId())) {
-                    // A repair can be read before its finding, which decides where it goes.
-                    readToTheEnd();
-                    hasLooked = true;
-                } else {
-                    told.place(feed.get().remove())
-                            .filter(message -> !settled.contains(message.id()) && !batch.contains(message))
-                            .ifPresent(batch::add);
-                }
-            }
-            return batch;
-        }
-
-        private void deliver(List<Message> batch) throws InterruptedException {
-            Optional<Post> post = batch.isEmpty() ? Optional.empty() : wording.tell(batch);
-            if (post.isPresent()) {
-                courier.deliver(post.get());
-            }
-            // Two updates in one millisecond have one id, and are no repeat.
-            batch.stream()
-                    .filter(message -> message.type() != Message.Type.FINDING_UPDATED)
-                    .map(Message::id)
-                    .forEach(settled::add);
-            while (settled.size() > REMEMBERED) {
-                settled.remove(settled.iterator().next());
-            }
-            feeds.forEach(feed -> feed.settle(consumer));
-        }
-
-        private void readToTheEnd() {
-            var ends = consumer.endOffsets(consumer.assignment());
-            while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-                read(SHORT_POLL);
-            }
-        }
-
-        private void read(Duration patience) {
-            var records = consumer.poll(patience);
-            feeds.forEach(feed -> feed.take(consumer, records.records(feed.partition())));
-        }
-
-        /** Merges the topics by time, so that a finding comes before its repair, and keeps the order within each. */
-        private Optional<Feed<?>> earliest() {
-            return feeds.stream()
-                    .filter(Feed::hasNext)
-                    .min(Comparator.comparing(feed -> feed.next().timestamp()));
         }
     }
 }

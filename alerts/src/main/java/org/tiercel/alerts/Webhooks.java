@@ -6,7 +6,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -19,7 +21,7 @@ import org.tiercel.core.Meters;
 import org.tiercel.core.Words;
 import org.tiercel.core.Worker;
 
-/** Delivers findings and repairs at least once. Each target has a thread and a consumer group of its own. */
+/** Delivers findings, repairs and the news of spot servers at least once. Each target has a thread and a consumer group of its own. */
 public final class Webhooks implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Webhooks.class);
     private static final Duration START = Duration.ofSeconds(10);
@@ -57,30 +59,46 @@ public final class Webhooks implements AutoCloseable {
             RetryPolicy policy,
             Function<String, Consumer<String, byte[]>> consumers)
             throws IOException {
-        var webhooks = new Webhooks();
-        var subscriptions = new HashMap<String, Subscription>();
+        var groups = new HashSet<String>();
         var jobs = new HashMap<Target, Subscription>();
         for (Target target : targets) {
             String group = target.group();
-            if (subscriptions.containsKey(group)) {
+            if (!groups.add(group)) {
                 LOG.warn("A webhook at {} is listed twice; only the first entry is used", target);
                 continue;
             }
             Wording wording = target.wording(sender);
             var receiver = new Receiver(target, wording.address(target.url()), policy.exchange());
-            var subscription = new Subscription(
-                    kafka,
-                    () -> consumers.apply(group),
-                    target.route(),
-                    wording,
-                    new Courier(receiver, policy, meters, entitled),
-                    policy.remindEvery());
-            subscriptions.put(group, subscription);
-            jobs.put(target, subscription);
+            var courier = new Courier(receiver, policy, meters, entitled);
+            jobs.put(
+                    target,
+                    new Subscription(
+                            () -> consumers.apply(group),
+                            new Alerting(kafka, target.route(), wording, courier, policy.remindEvery())));
         }
-        // Only now, since a target may have been refused.
+        return run(jobs);
+    }
+
+    /** As {@link #start}, for the news of spot servers. */
+    public static Webhooks startForOwners(
+            Kafka kafka, List<OwnerTarget> owners, Sender sender, Meters meters, BooleanSupplier entitled)
+            throws IOException {
+        var policy = RetryPolicy.STANDARD;
+        var jobs = new HashMap<Target, Subscription>();
+        for (OwnerTarget owner : owners) {
+            var receiver = new Receiver(owner.target(), owner.target().url(), policy.exchange());
+            var news = new OwnerNews(
+                    kafka, owner, new StandardWording(sender), new Courier(receiver, policy, meters, entitled));
+            jobs.put(owner.target(), new Subscription(() -> kafka.consumer(owner.group(), Topic.SPOT_CHANGES), news));
+        }
+        return run(jobs);
+    }
+
+    /** Only once every target has been accepted. */
+    private static Webhooks run(Map<Target, Subscription> jobs) {
+        var webhooks = new Webhooks();
         jobs.forEach((target, job) -> webhooks.workers.add(Worker.start("webhook " + target, Duration.ZERO, job)));
-        awaitMarks(subscriptions.values());
+        awaitMarks(jobs.values());
         return webhooks;
     }
 

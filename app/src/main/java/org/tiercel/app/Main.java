@@ -28,6 +28,7 @@ import org.tiercel.app.service.RunCommand;
 import org.tiercel.app.service.TestWebhooksCommand;
 import org.tiercel.app.settings.CheckConfigCommand;
 import org.tiercel.app.settings.TokenCommand;
+import org.tiercel.app.spot.SpotCommand;
 import org.tiercel.app.spy.SpyCommand;
 import org.tiercel.app.timeouts.TimeoutsCommand;
 import org.tiercel.app.trust.EnrolCommand;
@@ -67,6 +68,7 @@ import picocli.CommandLine.Command;
             ResumeCommand.class,
             TrailCommand.class,
             StackCommand.class,
+            SpotCommand.class,
             DrillCommand.class,
             TokenCommand.class,
             BackupCommand.class,

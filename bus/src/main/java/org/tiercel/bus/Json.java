@@ -18,6 +18,7 @@ import com.fasterxml.jackson.databind.jsontype.NamedType;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -29,7 +30,7 @@ import org.tiercel.core.spy.Report;
 
 /**
  * Tiercel's one spelling of its records in JSON, for topics, the journal, the HTTP API and webhooks: fields in
- * snake_case, constants in kebab-case, times in ISO 8601 with milliseconds. A reader skips fields that it does not
+ * snake_case, constants in kebab-case, times in ISO 8601 with milliseconds, exact decimals as strings. A reader skips fields that it does not
  * know.
  */
 public final class Json {
@@ -56,6 +57,12 @@ public final class Json {
                         return Times.read(in.getText());
                     }
                 });
+        var decimals = new SimpleModule("decimals").addSerializer(BigDecimal.class, new JsonSerializer<>() {
+            @Override
+            public void serialize(BigDecimal value, JsonGenerator out, SerializerProvider unused) throws IOException {
+                out.writeString(value.toPlainString());
+            }
+        });
         var mapper = JsonMapper.builder()
                 .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
                 .enumNamingStrategy(EnumNamingStrategies.KEBAB_CASE)
@@ -67,6 +74,7 @@ public final class Json {
                 .addMixIn(Happening.class, Tagged.class)
                 .addMixIn(Order.Task.class, Tagged.class)
                 .addModule(times)
+                .addModule(decimals)
                 .build();
         Stream.of(Event.class, Command.class, Report.class, Happening.class, Order.Task.class)
                 .forEach(type -> registerCases(mapper, type));

@@ -49,14 +49,23 @@ public final class Publisher implements AutoCloseable {
     }
 
     public <T> Outlet<T> to(Topic<T> topic, Function<T, @Nullable String> key) {
+        return to(topic, key, topic.wire()::write);
+    }
+
+    /** Takes the keys that a compacted topic is to forget. */
+    public Outlet<String> eraser(Topic<?> topic) {
+        return to(topic, key -> key, key -> null);
+    }
+
+    private <T> Outlet<T> to(Topic<?> topic, Function<T, @Nullable String> key, Function<T, byte @Nullable []> bytes) {
         return records -> {
             Producer<String, byte[]> used = null;
             try {
                 used = producer();
                 var sent = new ArrayList<Future<RecordMetadata>>();
                 for (T value : records) {
-                    var future = used.send(new ProducerRecord<>(
-                            kafka.name(topic), 0, key.apply(value), topic.wire().write(value)));
+                    var future =
+                            used.send(new ProducerRecord<>(kafka.name(topic), 0, key.apply(value), bytes.apply(value)));
                     if (future.isDone()) {
                         future.get(); // Without a broker, each further send would block anew.
                     }

@@ -14,6 +14,10 @@ import org.tiercel.core.Layer;
 import org.tiercel.core.RequestTrace;
 import org.tiercel.core.Trail;
 import org.tiercel.core.repair.RepairRecord;
+import org.tiercel.core.spot.LedgerEntry;
+import org.tiercel.core.spot.Price;
+import org.tiercel.core.spot.SpotChange;
+import org.tiercel.core.spot.SpotServer;
 import org.tiercel.core.spy.Order;
 import org.tiercel.core.spy.Report;
 import org.tiercel.core.stack.Topology;
@@ -78,8 +82,37 @@ public record Topic<T>(
     public static final Topic<Topology> TOPOLOGIES =
             new Topic<>("topologies", new Wire<>(Topology.class), COMPACT, WEEK);
 
+    /** Keyed by the flavor's name. */
+    public static final Topic<Price> SPOT_PRICES = new Topic<>("spot-prices", new Wire<>(Price.class), COMPACT, WEEK);
+
+    /** Keyed by the server's id. */
+    public static final Topic<SpotServer> SPOT_SERVERS =
+            new Topic<>("spot-servers", new Wire<>(SpotServer.class), COMPACT, WEEK);
+
+    /** Keyed by the server's id. Not compacted, so that an owner's webhook that was down still gets every change. */
+    public static final Topic<SpotChange> SPOT_CHANGES =
+            new Topic<>("spot-changes", new Wire<>(SpotChange.class), DELETE, WEEK, GIB);
+
+    /** Keyed as {@link LedgerEntry#key} says. */
+    public static final Topic<LedgerEntry> SPOT_LEDGER =
+            new Topic<>("spot-ledger", new Wire<>(LedgerEntry.class), BOTH, Duration.ofDays(400));
+
     public static final List<Topic<?>> ALL = List.of(
-            EVENTS, COMMANDS, FINDINGS, REPAIRS, LAYERS, DEADLINES, REQUESTS, REPORTS, ORDERS, TRAIL, TOPOLOGIES);
+            EVENTS,
+            COMMANDS,
+            FINDINGS,
+            REPAIRS,
+            LAYERS,
+            DEADLINES,
+            REQUESTS,
+            REPORTS,
+            ORDERS,
+            TRAIL,
+            TOPOLOGIES,
+            SPOT_PRICES,
+            SPOT_SERVERS,
+            SPOT_CHANGES,
+            SPOT_LEDGER);
 
     public Topic(String suffix, Wire<T> wire, String cleanup, Duration retention) {
         this(suffix, wire, cleanup, retention, null);

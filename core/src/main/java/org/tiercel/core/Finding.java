@@ -53,7 +53,8 @@ public record Finding(
 
         BLIND_SPOT,
         REFUSED_MESSAGE,
-        STACK_FAULT
+        STACK_FAULT,
+        SPOT_FAULT
     }
 
     public enum State {
@@ -119,7 +120,11 @@ public record Finding(
         REPORT_FORGED(Kind.REFUSED_MESSAGE),
         RESOURCE_FAILED(Kind.STACK_FAULT),
         SOFTWARE_FAILED(Kind.STACK_FAULT),
-        STACK_DRIFTED(Kind.STACK_FAULT);
+        STACK_DRIFTED(Kind.STACK_FAULT),
+        BID_MALFORMED(Kind.SPOT_FAULT),
+        CAP_UNAPPLIED(Kind.SPOT_FAULT),
+        PRICE_UNKNOWN(Kind.SPOT_FAULT),
+        STOP_FAILED(Kind.SPOT_FAULT);
 
         private final Kind kind;
 
@@ -130,6 +135,46 @@ public record Finding(
         public Kind kind() {
             return kind;
         }
+    }
+
+    /** An open one that rests on Tiercel's own word, a line of evidence for each line, and has no id yet. */
+    public static Finding unnumbered(
+            Reason reason,
+            Severity severity,
+            Subject subject,
+            String summary,
+            String cause,
+            String advice,
+            Map<String, String> details,
+            List<String> lines,
+            @Nullable String projectId,
+            Instant now) {
+        var evidence = lines.stream()
+                .map(line -> new Evidence(now, Evidence.Source.TIERCEL, line))
+                .toList();
+        return new Finding(
+                "",
+                reason.kind(),
+                State.OPEN,
+                severity,
+                subject,
+                summary,
+                cause,
+                reason,
+                advice,
+                List.of(),
+                details,
+                evidence,
+                null,
+                null,
+                null,
+                null,
+                projectId,
+                List.of(),
+                null,
+                now,
+                null,
+                null);
     }
 
     public boolean isOpen() {

@@ -16,7 +16,8 @@ public interface Trail {
         END_SILENCE,
         STACK_UP,
         STACK_DOWN,
-        STACK_COMPILE
+        STACK_COMPILE,
+        SPOT_PRICE
     }
 
     enum Outcome {
@@ -35,7 +36,7 @@ public interface Trail {
 
     /**
      * @param address the peer's, which may be a proxy's
-     * @param target the id of a repair or a silence, or a host's or a stack's name
+     * @param target the id of a repair or a silence, or the name of a host, a stack or a flavor
      * @param summary what was done, or why it was not
      */
     record Entry(

@@ -39,8 +39,9 @@ import org.tiercel.core.spy.Report;
 
 /** Seals and sends orders, and matches the answers to them. No caller waits for Kafka. */
 final class Orders implements AutoCloseable {
-    private static final Duration RESTART_LIFE = Duration.ofSeconds(10);
+    private static final Duration ACT_LIFE = Duration.ofSeconds(10);
     private static final Duration RESTART_ANSWER = Duration.ofSeconds(90);
+    private static final Duration CAP_ANSWER = Duration.ofSeconds(15);
     private static final Duration PROBE_LIFE = Duration.ofSeconds(3);
     private static final Duration PROBE_ANSWER = Duration.ofSeconds(30);
     private static final Duration GREETING_LIFE = Duration.ofSeconds(30);
@@ -77,8 +78,9 @@ final class Orders implements AutoCloseable {
     }
 
     CompletableFuture<Outcome> act(String host, Order.Task task, long leader) {
+        Duration patience = task instanceof Order.Cap ? CAP_ANSWER : RESTART_ANSWER;
         var outcome = pulses.recent(host, System.nanoTime())
-                .map(pulse -> ask(order(pulse, leader, RESTART_LIFE, task), RESTART_ANSWER))
+                .map(pulse -> ask(order(pulse, leader, ACT_LIFE, task), patience))
                 .orElseGet(() -> CompletableFuture.completedFuture(refused("no spy is heard on " + host)));
         // What the caller does next must not hold up the thread that reads reports.
         return outcome.thenApplyAsync(this::counted);

@@ -4,6 +4,7 @@ import java.io.Serial;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntPredicate;
@@ -65,6 +66,7 @@ final class ReportCheck {
                 var outcome = present("outcome", answer.outcome());
                 require("result", present("result", outcome.result()) != Outcome.Result.UNKNOWN);
                 text("detail", outcome.detail(), MAX_DETAIL);
+                unmet(outcome.unmet());
             }
             return Optional.empty();
         } catch (Flaw flaw) {
@@ -91,6 +93,16 @@ final class ReportCheck {
         if (beat.guestIds() != null) {
             for (String id : list("guest_ids", beat.guestIds(), MAX_GUESTS)) {
                 id("guest_ids", id);
+            }
+        }
+    }
+
+    private static void unmet(@Nullable Map<String, String> causes) throws Flaw {
+        if (causes != null) {
+            number("unmet", causes.size(), 0, MAX_GUESTS);
+            for (var cause : causes.entrySet()) {
+                id("unmet", cause.getKey());
+                text("unmet", cause.getValue(), MAX_DETAIL);
             }
         }
     }

@@ -16,6 +16,7 @@ import org.tiercel.core.Event;
 import org.tiercel.core.Meters;
 import org.tiercel.core.Subject;
 import org.tiercel.core.Worker;
+import org.tiercel.core.spy.Capping;
 import org.tiercel.core.spy.Order;
 import org.tiercel.core.spy.Outcome;
 import org.tiercel.core.spy.Report;
@@ -23,7 +24,7 @@ import org.tiercel.core.spy.Spies;
 import org.tiercel.rules.Sources;
 
 /** Tiercel's end of the line to the spies: their reports become events, and commands become orders. */
-public final class SpyRelay implements Spies, AutoCloseable {
+public final class SpyRelay implements Spies, Capping, AutoCloseable {
     static final Subject SOURCE = new Subject(Subject.Type.CLOUD, Sources.SPIES, "the spies' reports");
 
     private final Pulses pulses = new Pulses();
@@ -100,6 +101,11 @@ public final class SpyRelay implements Spies, AutoCloseable {
     @Override
     public CompletableFuture<Outcome> endGuest(String host, String serverId, long epoch) {
         return orders.act(host, new Order.EndGuest(serverId), epoch);
+    }
+
+    @Override
+    public CompletableFuture<Outcome> cap(String host, Order.Cap caps, long epoch) {
+        return orders.act(host, caps, epoch);
     }
 
     @Override

@@ -191,12 +191,24 @@ public final class OpenStack implements Cloud, Hosts {
         if (before == Coverage.NONE) {
             return before;
         }
-        Instant from = skew.theirs(since).minus(CHANGES_OVERLAP).truncatedTo(ChronoUnit.SECONDS);
         BiConsumer<Server, JsonNode> passOn = (server, row) -> each.accept(server);
         // A server that is new to its cell has no time of change yet.
-        int unknown = listServers("&changes-since=" + Urls.escape(from.toString()), passOn)
-                + listServers("&vm_state=building", passOn);
+        int unknown = listServers(changedSince(since), passOn) + listServers("&vm_state=building", passOn);
         return unknown == 0 && before == Coverage.EVERY_CELL ? cells() : Coverage.SOME_CELLS;
+    }
+
+    /**
+     * As {@link #listServers} and {@link #listChangedServers} do, but gives each as Nova wrote it.
+     *
+     * @param since null for all
+     */
+    public void listServerRows(@Nullable Instant since, Consumer<JsonNode> each) throws CloudException {
+        listServers(since == null ? "" : changedSince(since), (server, row) -> each.accept(row));
+    }
+
+    private String changedSince(Instant since) {
+        Instant from = skew.theirs(since).minus(CHANGES_OVERLAP).truncatedTo(ChronoUnit.SECONDS);
+        return "&changes-since=" + Urls.escape(from.toString());
     }
 
     @Override

@@ -143,6 +143,15 @@ public final class Reconciler implements AutoCloseable {
         return new Desk(journal, CLOCK);
     }
 
+    /** By an operator. True too where ZooKeeper cannot say. */
+    public boolean isPaused() {
+        try {
+            return steering().control().paused();
+        } catch (Steering.Refusal e) {
+            return true;
+        }
+    }
+
     public Silencing silencing() {
         return silences;
     }

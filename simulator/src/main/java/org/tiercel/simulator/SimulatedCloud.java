@@ -135,6 +135,11 @@ public final class SimulatedCloud implements AutoCloseable {
         loop.run(() -> nova.api().start(asOwner(serverId), serverId));
     }
 
+    /** As its owner, who leaves its other keys as they are. */
+    public void setMetadata(String serverId, Map<String, String> items) {
+        loop.run(() -> nova.api().setMetadata(asOwner(serverId), serverId, items));
+    }
+
     /** Softly. */
     public void reboot(String serverId) {
         loop.run(() -> nova.api().reboot(asOwner(serverId), serverId, false));

@@ -14,6 +14,7 @@ import org.tiercel.core.Daemons;
 import org.tiercel.core.Words;
 import org.tiercel.core.Worker;
 import org.tiercel.core.spy.Happening;
+import org.tiercel.spy.caps.Capper;
 import org.tiercel.spy.link.Clients;
 import org.tiercel.spy.link.Downlink;
 import org.tiercel.spy.link.PassSource;
@@ -33,6 +34,7 @@ import org.tiercel.spy.watch.Watcher;
 public final class Spy implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Spy.class);
     private static final Duration FAREWELL = Duration.ofSeconds(2);
+    private static final Duration FOR_LIFTING = Duration.ofSeconds(30);
 
     /** Tiercel may answer the first beat with an order, so that beat waits this long for the reader of orders. */
     private static final Duration FOR_ORDERS = Duration.ofSeconds(3);
@@ -48,6 +50,8 @@ public final class Spy implements AutoCloseable {
     private final SpyLog log;
     private final Greeter greeter;
     private final Watcher watcher;
+    private final Optional<Capper> capper;
+    private final Optional<Worker> capping;
     private final Uplink uplink;
     private final OrderDesk desk;
     private final Downlink downlink;
@@ -82,9 +86,12 @@ public final class Spy implements AutoCloseable {
         var run = Run.begin(options.host());
         var epochs = new Epochs(folder);
         log = SpyLog.open(folder, options.log(), Moment::now);
-        watcher = eyes.open(WatchFolder.usable(options.watch(), folder), log::append);
+        var watch = WatchFolder.usable(options.watch(), folder);
+        watcher = eyes.open(watch, log::append);
+        capper = Capper.of(options.caps(), watch.folder(), watcher::guestProcesses, run::uptime);
+        capping = capper.map(caps -> Worker.start("caps", Capper.TICK, caps::tick));
         uplink = new Uplink(passes, clients);
-        desk = new OrderDesk(run, epochs, options.watch().restarts().keySet(), watcher, uplink, log::append);
+        desk = new OrderDesk(run, epochs, watch.restarts().keySet(), watcher, capper.orElse(null), uplink, log::append);
         downlink = new Downlink(uplink::pass, clients, desk);
         heart = new Heart(
                 run,
@@ -135,19 +142,33 @@ public final class Spy implements AutoCloseable {
                 .orElse(List.of());
     }
 
-    /** Tells Tiercel that the spy is leaving, if that can be done soon. It returns even if the disk hangs. */
+    /** Lifts the caps, and tells Tiercel that the spy is leaving, if that can be done soon. It returns even if the disk hangs. */
     @Override
     public void close() {
         if (closed.getAndSet(true)) {
             return;
         }
+        var lifting = Daemons.thread("lift", this::liftCaps);
         var leaving = Daemons.thread("leave", this::leave);
+        lifting.start();
         leaving.start();
         try {
             leaving.join(FAREWELL.multipliedBy(2).toMillis());
+            lifting.join(FOR_LIFTING.toMillis());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    private void liftCaps() {
+        try {
+            if (capper.isPresent()) {
+                capper.get().release();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        capping.ifPresent(Worker::close);
     }
 
     private void leave() {

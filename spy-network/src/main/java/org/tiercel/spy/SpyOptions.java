@@ -4,6 +4,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.tiercel.spy.caps.CapOptions;
 import org.tiercel.spy.log.LogOptions;
 import org.tiercel.spy.watch.WatchOptions;
 
@@ -15,6 +16,7 @@ import org.tiercel.spy.watch.WatchOptions;
  */
 public record SpyOptions(
         WatchOptions watch,
+        CapOptions caps,
         Path dataDir,
         LogOptions log,
         Duration heartbeatEvery,
@@ -22,5 +24,10 @@ public record SpyOptions(
         List<String> advertise) {
     public String host() {
         return watch.host();
+    }
+
+    /** Whether any order could change something on the host. */
+    public boolean mayAct() {
+        return !watch.restarts().isEmpty() || watch.endGuests() || caps.means() != CapOptions.Means.OFF;
     }
 }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.tiercel.core.spy.Outcome;
 import org.tiercel.core.spy.Watched;
+import org.tiercel.spy.watch.Guest;
 import org.tiercel.spy.watch.Watcher;
 
 /** Layers that a test sets, and a list of the restarts that were asked for. */
@@ -24,6 +25,11 @@ public final class FakeWatcher implements Watcher {
     @Override
     public List<String> guests() {
         return List.of("server-1", "server-2");
+    }
+
+    @Override
+    public List<Guest> guestProcesses() {
+        return List.of();
     }
 
     @Override

@@ -31,6 +31,7 @@ import org.tiercel.core.spy.Report.Answer;
 import org.tiercel.core.spy.Report.Batch;
 import org.tiercel.core.spy.Report.Beat;
 import org.tiercel.core.spy.Watched;
+import org.tiercel.spy.caps.CapOptions;
 import org.tiercel.spy.link.Run;
 import org.tiercel.spy.log.LogOptions;
 import org.tiercel.spy.log.Moment;
@@ -209,6 +210,7 @@ class SpyTest {
         var restarts = Map.of("nova-compute", new WatchOptions.Restart(List.of()));
         var options = new SpyOptions(
                 new WatchOptions("compute-1", false, List.of(), restarts, folder.resolve("watch")),
+                CapOptions.OFF,
                 folder,
                 LogOptions.DEFAULT,
                 Duration.ofMillis(20),

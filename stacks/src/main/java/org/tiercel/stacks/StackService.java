@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 import org.apache.curator.framework.CuratorFramework;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.bus.Outlet;
+import org.tiercel.bus.Reporter;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Finding;
 import org.tiercel.core.FindingChange;
@@ -98,7 +99,11 @@ public final class StackService implements Stacks {
                 log.dropDoubt();
             }
             observed.load(epoch);
-            reporter = new Reporter(means.findings(), open.get());
+            reporter = new Reporter(
+                    means.findings(),
+                    Finding.Kind.STACK_FAULT,
+                    "it is over, or the stack has been revised",
+                    open.get());
             term = epoch;
         }
         var troubles = new ArrayList<Finding>();

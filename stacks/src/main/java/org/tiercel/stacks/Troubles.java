@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Subject;
 import org.tiercel.core.stack.StackView;
@@ -111,30 +110,16 @@ final class Troubles {
         String stack = standing.revision.stack();
         String cause =
                 lines.stream().filter(line -> !line.startsWith(OUTPUT)).limit(4).collect(Collectors.joining("; "));
-        return new Finding(
-                "",
-                reason.kind(),
-                Finding.State.OPEN,
+        return Finding.unnumbered(
+                reason,
                 reason == Finding.Reason.STACK_DRIFTED ? Finding.Severity.WARNING : Finding.Severity.CRITICAL,
                 new Subject(Subject.Type.STACK, stack, stack),
                 summary,
                 cause,
-                reason,
                 advice,
-                List.of(),
                 details,
-                lines.stream()
-                        .map(line -> new Evidence(now, Evidence.Source.TIERCEL, line))
-                        .toList(),
+                lines,
                 null,
-                null,
-                null,
-                null,
-                null,
-                List.of(),
-                null,
-                now,
-                null,
-                null);
+                now);
     }
 }

@@ -23,6 +23,7 @@ import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 import org.tiercel.core.repair.Silencing;
 import org.tiercel.core.repair.Steering;
+import org.tiercel.core.spot.Spot;
 import org.tiercel.core.stack.StackView;
 import org.tiercel.core.stack.StackView.Component.Stage;
 import org.tiercel.core.stack.Stacks;
@@ -73,7 +74,8 @@ class ConsoleExtremesTest {
                         blank(Trail.class),
                         Optional::empty,
                         null,
-                        () -> Optional.of(blank(Stacks.class))),
+                        () -> Optional.of(blank(Stacks.class)),
+                        () -> Optional.of(blank(Spot.class))),
                 new Metrics());
     }
 
@@ -84,6 +86,8 @@ class ConsoleExtremesTest {
             Map.of(
                             "hosts",
                             "No host is known",
+                            "spot",
+                            "Spot servers are off",
                             "hosts/x",
                             "knows no layer",
                             "requests",

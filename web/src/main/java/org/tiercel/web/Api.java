@@ -24,6 +24,7 @@ import org.tiercel.core.repair.Choices;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.repair.Silencing;
 import org.tiercel.core.repair.Steering;
+import org.tiercel.core.spot.Spot;
 import org.tiercel.core.spy.LocalDoor;
 import org.tiercel.core.stack.StackView;
 import org.tiercel.core.stack.Stacks;
@@ -43,6 +44,7 @@ final class Api {
     private final Silencing silencing;
     private final Supplier<Optional<LocalDoor>> door;
     private final Supplier<Optional<Stacks>> stacks;
+    private final Supplier<Optional<Spot>> spot;
     private final BlockingCalls calls;
     private final Metrics metrics;
     private final Gate gate;
@@ -54,6 +56,7 @@ final class Api {
             BlockingCalls calls,
             BlockingCalls trailed,
             BlockingCalls planning,
+            BlockingCalls billing,
             Metrics metrics) {
         var actions = new Actions(backend, calls, trailed);
         overview = backend.overview();
@@ -61,6 +64,7 @@ final class Api {
         silencing = backend.silencing();
         door = backend.door();
         stacks = backend.stacks();
+        spot = backend.spot();
         this.gate = gate;
         this.calls = calls;
         this.metrics = metrics;
@@ -69,6 +73,7 @@ final class Api {
                         new Views(overview, steering, silencing, calls).routes(),
                         actions.routes(),
                         new StackRoutes(stacks, () -> overview.status().leader(), actions, planning).routes(),
+                        new SpotRoutes(spot, actions, trailed, billing).routes(),
                         gate.routes(),
                         new Console().routes())
                 .flatMap(List::stream)
@@ -128,7 +133,8 @@ final class Api {
     }
 
     private Future<Reply> scrape() {
-        return status().compose(status -> Views.aside(() -> metrics.scrape(status, overview, readableStacks())));
+        return status().compose(status -> Views.aside(() ->
+                metrics.scrape(status, overview, readableStacks(), spot.get().filter(any -> status.leader()))));
     }
 
     /** Only the leader's, so that a scrape waits for no other member. */

@@ -33,6 +33,7 @@ public final class ApiServer implements AutoCloseable {
     private final HttpServer server;
     private final BlockingCalls trailed;
     private final BlockingCalls planning;
+    private final BlockingCalls billing;
     private final Gate gate;
     private final ServerTls tls;
 
@@ -48,8 +49,9 @@ public final class ApiServer implements AutoCloseable {
         calls = new BlockingCalls(vertx, "the reconciler");
         trailed = new BlockingCalls(vertx, "Kafka or the reconciler");
         planning = new BlockingCalls(vertx, "the planner", IDLE.minusSeconds(2));
+        billing = new BlockingCalls(vertx, "the ledger", IDLE.minusSeconds(2));
         gate = new Gate(vertx, access, backend.directory(), clock);
-        routes = new Api(backend, gate, calls, trailed, planning, metrics).routes();
+        routes = new Api(backend, gate, calls, trailed, planning, billing, metrics).routes();
         server = vertx.createHttpServer(options)
                 .requestHandler(Dispatcher.router(vertx, routes, access, gate))
                 .invalidRequestHandler(Dispatcher::refuse)
@@ -111,6 +113,7 @@ public final class ApiServer implements AutoCloseable {
             calls.close();
             trailed.close();
             planning.close();
+            billing.close();
             gate.close();
         }
     }

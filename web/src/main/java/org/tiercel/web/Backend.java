@@ -8,6 +8,7 @@ import org.tiercel.core.Overview;
 import org.tiercel.core.Trail;
 import org.tiercel.core.repair.Silencing;
 import org.tiercel.core.repair.Steering;
+import org.tiercel.core.spot.Spot;
 import org.tiercel.core.spy.LocalDoor;
 import org.tiercel.core.stack.Stacks;
 
@@ -24,8 +25,9 @@ public record Backend(
         Trail trail,
         Supplier<Optional<LocalDoor>> door,
         @Nullable Directory directory,
-        Supplier<Optional<Stacks>> stacks) {
-    /** With no stacks. */
+        Supplier<Optional<Stacks>> stacks,
+        Supplier<Optional<Spot>> spot) {
+    /** With no stacks and no spot market. */
     public Backend(
             Overview overview,
             Steering steering,
@@ -33,6 +35,6 @@ public record Backend(
             Trail trail,
             Supplier<Optional<LocalDoor>> door,
             @Nullable Directory directory) {
-        this(overview, steering, silencing, trail, door, directory, Optional::empty);
+        this(overview, steering, silencing, trail, door, directory, Optional::empty, Optional::empty);
     }
 }

@@ -30,6 +30,7 @@ import org.tiercel.core.Overview;
 import org.tiercel.core.RequestTrace;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.RepairKind;
+import org.tiercel.core.spot.Spot;
 import org.tiercel.core.spy.Outcome;
 import org.tiercel.core.stack.StackView;
 
@@ -120,11 +121,12 @@ public final class Metrics implements Meters {
         }
     }
 
-    Reply scrape(StatusReport status, Overview overview, Optional<List<StackView>> stacks) {
+    Reply scrape(StatusReport status, Overview overview, Optional<List<StackView>> stacks, Optional<Spot> spot) {
         var families = new ArrayList<MetricFamilySamples>(Gauges.of(status));
         families.addAll(Gauges.of(overview.deadlines()));
         families.addAll(Gauges.of(overview, Instant.now()));
         stacks.map(Gauges::ofStacks).ifPresent(families::add);
+        spot.map(SpotGauges::of).ifPresent(families::addAll);
         families.addAll(ProcessGauges.of(status));
         families.addAll(Collections.list(registry.filteredMetricFamilySamples(name -> !name.endsWith("_created"))));
         families.sort(Comparator.comparing(family -> family.name));

@@ -11,7 +11,6 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.tiercel.core.Trail.Action;
 import org.tiercel.core.Words;
-import org.tiercel.core.repair.Steering.Refusal;
 import org.tiercel.core.stack.StackView;
 import org.tiercel.core.stack.Stacks;
 
@@ -89,13 +88,7 @@ record StackRoutes(Supplier<Optional<Stacks>> started, BooleanSupplier leads, Ac
         if (!leads.getAsBoolean()) {
             return planning.call(() -> Reply.json(call.run())); // It waits for the leader.
         }
-        return Views.aside(() -> {
-            try {
-                return Reply.json(call.run());
-            } catch (Refusal refusal) {
-                throw ApiError.of(refusal);
-            }
-        });
+        return Views.read(call);
     }
 
     private Stacks stacks() {

@@ -136,4 +136,15 @@ final class Views {
     static Future<Reply> aside(Callable<Reply> work) {
         return Vertx.currentContext().executeBlocking(work, false);
     }
+
+    /** For a call that does not block, and may refuse. */
+    static Future<Reply> read(BlockingCalls.Call<Object> call) {
+        return aside(() -> {
+            try {
+                return Reply.json(call.run());
+            } catch (Steering.Refusal refusal) {
+                throw ApiError.of(refusal);
+            }
+        });
+    }
 }

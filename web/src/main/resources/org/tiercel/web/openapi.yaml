@@ -382,6 +382,69 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Silence"}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/spot/prices:
+    get:
+      operationId: listSpotPrices
+      summary: The price of each flavor that has one. There are none while spot servers are off
+      responses:
+        "200":
+          description: All of them, in one page.
+          content: {application/json: {schema: {$ref: "#/components/schemas/SpotPriceList"}}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: setSpotPrice
+      summary: Set a flavor's price, where the source of prices is the API
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [flavor, price]
+              properties:
+                flavor: {type: string}
+                price: {$ref: "#/components/schemas/Amount"}
+      responses:
+        "200":
+          description: The price has been stored.
+          content: {application/json: {schema: {$ref: "#/components/schemas/SpotPrice"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/spot/servers:
+    get:
+      operationId: listSpotServers
+      summary: The servers that have a bid, by id
+      parameters:
+        - $ref: "#/components/parameters/project"
+        - {name: state, in: query, schema: {$ref: "#/components/schemas/SpotState"}}
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page.
+          content: {application/json: {schema: {$ref: "#/components/schemas/SpotServerList"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/spot/bill:
+    get:
+      operationId: getSpotBill
+      summary: What each spot server owes for a period, in each flavor that it had
+      parameters:
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/project"
+      responses:
+        "200": {$ref: "#/components/responses/Bill"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/spot/charges:
+    get:
+      operationId: listSpotCharges
+      summary: The same, with a line for each stretch at one bid and one price
+      parameters:
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/project"
+      responses:
+        "200": {$ref: "#/components/responses/Bill"}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/spy-door:
     get:
       operationId: getSpyDoor
@@ -449,7 +512,13 @@ components:
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 500}}
     cursor: {name: cursor, in: query, description: The `next` of the page before., schema: {type: string}}
 
+    project: {name: project, in: query, description: "A project's id.", schema: {type: string}}
+    from: {name: from, in: query, description: "The period's first second.", schema: {type: string, format: date-time}}
+    to: {name: to, in: query, description: The first second after it., schema: {type: string, format: date-time}}
   responses:
+    Bill:
+      description: All its lines, in one page.
+      content: {application/json: {schema: {$ref: "#/components/schemas/BillLineList"}}}
     Repair:
       description: The repair as it now stands.
       content: {application/json: {schema: {$ref: "#/components/schemas/Repair"}}}
@@ -474,7 +543,7 @@ components:
     FindingKind:
       type: string
       enum: [stuck-request, lost-cast, slow-request, failed-layer, orphan, state-mismatch, risky-setting,
-             blind-spot, refused-message, stack-fault]
+             blind-spot, refused-message, stack-fault, spot-fault]
     FindingState: {type: string, enum: [open, resolved]}
     LayerState:
       description: Silence gives only `suspect`. `down` is the word of a kernel or of a power controller.
@@ -528,7 +597,8 @@ components:
                  migration-unended, attachment-disputed, error-with-guest, active-without-guest,
                  delete-failed, timeout-missing, timeouts-contradict, cannot-see, spy-silent,
                  host-cut-off, spy-dropped-events, command-refused, report-forged,
-                 resource-failed, software-failed, stack-drifted]
+                 resource-failed, software-failed, stack-drifted, bid-malformed, cap-unapplied, price-unknown,
+                 stop-failed]
         advice: {type: string, description: What a person can do about it.}
         commands:
           description: What a person would type to mend it, in order, quoted for a shell.
@@ -688,7 +758,9 @@ components:
         user: {type: string}
         method: {type: string, enum: [none, token, keystone]}
         address: {type: string}
-        action: {type: string, enum: [approve, reject, pause, resume, silence, end-silence, stack-up, stack-down, stack-compile]}
+        action:
+          type: string
+          enum: [approve, reject, pause, resume, silence, end-silence, stack-up, stack-down, stack-compile, spot-price]
         target: {type: string, nullable: true}
         summary: {type: string}
         outcome: {type: string, enum: [asked, done, refused], description: It stays asked where its end is not known.}
@@ -912,6 +984,68 @@ components:
         created_at: {$ref: "#/components/schemas/Time"}
         ends_at: {$ref: "#/components/schemas/Time"}
 
+    Amount: {type: string, description: An exact decimal., example: "0.081"}
+    MaybeAmount: {type: string, nullable: true, description: An exact decimal.}
+    SpotPrice:
+      type: object
+      required: [flavor, price, since, source, tariff]
+      properties:
+        flavor: {type: string}
+        price: {$ref: "#/components/schemas/Amount"}
+        since: {type: string, format: date-time, nullable: true, description: "Null while none is set, so that the lowest stands."}
+        source: {type: string, enum: [api, file, capacity]}
+        tariff:
+          type: object
+          required: [min_price, max_price, min_cap]
+          properties:
+            min_price: {$ref: "#/components/schemas/Amount"}
+            max_price: {$ref: "#/components/schemas/Amount"}
+            min_cap: {type: number, description: In percent.}
+    SpotState: {type: string, enum: [full-speed, capped, not-running, bad-bid, ended], description: Only a webhook has `ended`.}
+    SpotServer:
+      type: object
+      required: [id, name, project_id, flavor, vcpus, host, state, bid, stop_price, price, cap, target_cap, note, stop]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        project_id: {type: string}
+        flavor: {type: string}
+        vcpus: {type: integer}
+        host: {type: string, nullable: true}
+        state: {$ref: "#/components/schemas/SpotState"}
+        bid: {$ref: "#/components/schemas/MaybeAmount"}
+        stop_price: {$ref: "#/components/schemas/MaybeAmount"}
+        price: {$ref: "#/components/schemas/MaybeAmount"}
+        cap: {type: number, description: "In percent: the one in force, by the word of the host's spy."}
+        target_cap: {type: number, description: The one that its bid and the price call for.}
+        note: {type: string, description: "Why the two differ, or what else is amiss."}
+        stop:
+          type: object
+          nullable: true
+          description: From when the price reaches its stop price until it is below that again.
+          required: [stage, since, stop_price, image_name, image_id, note]
+          properties:
+            stage: {type: string, enum: [snapshot-asked, snapshotting, stop-asked, stopped, failed]}
+            since: {$ref: "#/components/schemas/Time"}
+            stop_price: {$ref: "#/components/schemas/Amount"}
+            image_name: {type: string}
+            image_id: {type: string, nullable: true}
+            note: {type: string}
+    BillLine:
+      type: object
+      required: [project_id, server_id, name, flavor, from, to, seconds, outbid_seconds, bid, price, amount]
+      properties:
+        project_id: {type: string}
+        server_id: {type: string}
+        name: {type: string}
+        flavor: {type: string}
+        from: {$ref: "#/components/schemas/Time"}
+        to: {$ref: "#/components/schemas/Time"}
+        seconds: {type: integer}
+        outbid_seconds: {type: integer, description: Those in which the price was above its bid.}
+        bid: {$ref: "#/components/schemas/MaybeAmount"}
+        price: {$ref: "#/components/schemas/MaybeAmount"}
+        amount: {$ref: "#/components/schemas/Amount"}
     SpyDoor:
       type: object
       required: [bootstrap_servers, prefix, trust_dir]
@@ -1001,4 +1135,22 @@ components:
       required: [items, next]
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/Layer"}}
+        next: {$ref: "#/components/schemas/Cursor"}
+    SpotPriceList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/SpotPrice"}}
+        next: {$ref: "#/components/schemas/Cursor"}
+    SpotServerList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/SpotServer"}}
+        next: {$ref: "#/components/schemas/Cursor"}
+    BillLineList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/BillLine"}}
         next: {$ref: "#/components/schemas/Cursor"}

@@ -129,7 +129,7 @@ class ApiTest extends ServedApi {
              "paused": true, "braked_by": "f-2", "steering_problem": null,
              "open_findings": {"stuck-request": 0, "lost-cast": 1, "slow-request": 0, "failed-layer": 1, "orphan": 0,
                "state-mismatch": 0, "risky-setting": 0, "blind-spot": 0,
-                               "refused-message": 0, "stack-fault": 0},
+                               "refused-message": 0, "stack-fault": 0, "spot-fault": 0},
              "layers": {"up": 1, "suspect": 1, "down": 0},
              "hosts": {"up": 0, "suspect": 0, "down": 0}, "spies": {"up": 0, "suspect": 0, "down": 0},
              "awaiting_approval": 1, "silences": 0,

@@ -33,6 +33,9 @@ import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.repair.Steering;
+import org.tiercel.core.spot.Price;
+import org.tiercel.core.spot.SpotServer;
+import org.tiercel.core.spot.Stop;
 import org.tiercel.core.spy.LocalDoor;
 
 /** The OpenAPI file and the manual describe the server that exists. */
@@ -94,6 +97,9 @@ class OpenApiTest extends ServedApi {
                 Arguments.of("RepairState", RepairRecord.State.class),
                 Arguments.of("TrailEntry/properties/action", Trail.Action.class),
                 Arguments.of("TrailEntry/properties/outcome", Trail.Outcome.class),
+                Arguments.of("SpotState", SpotServer.State.class),
+                Arguments.of("SpotServer/properties/stop/properties/stage", Stop.Stage.class),
+                Arguments.of("SpotPrice/properties/source", Price.Source.class),
                 Arguments.of("RepairMode", RepairMode.class),
                 Arguments.of("Subject/properties/type", Subject.Type.class),
                 Arguments.of("Evidence/properties/source", Evidence.Source.class),
@@ -144,9 +150,7 @@ class OpenApiTest extends ServedApi {
                     .replace("console/{id}", "console/main.js")
                     .replace("{id}", "req-1");
             Answer answer = route.method().name().equals("POST")
-                    ? post(
-                            target,
-                            target.contains("stacks") ? "{\"template\": \"\"}" : "{\"host\": \"c1\", \"for\": \"1h\"}")
+                    ? post(target, body(target))
                     : send(route.method().name(), target, "Host: localhost");
             JsonNode responses = document.get("paths")
                     .get(route.path())
@@ -164,6 +168,13 @@ class OpenApiTest extends ServedApi {
             statuses.add(answer.status());
         }
         return statuses;
+    }
+
+    private static String body(String target) {
+        if (target.contains("spot")) {
+            return "{\"flavor\": \"small\", \"price\": \"0.081\"}";
+        }
+        return target.contains("stacks") ? "{\"template\": \"\"}" : "{\"host\": \"c1\", \"for\": \"1h\"}";
     }
 
     /** Stricter than a validator: a field that the schema leaves out is a fault too. */

@@ -22,6 +22,7 @@ import org.tiercel.core.Directory;
 abstract class ServedApi {
     final FakeService service = new FakeService();
     final FakeStacks stacks = new FakeStacks(service);
+    final FakeSpot spot = new FakeSpot();
     final Metrics metrics = new Metrics();
     ApiServer server;
     volatile Instant now = FakeService.START;
@@ -58,7 +59,14 @@ abstract class ServedApi {
                 address,
                 access,
                 new Backend(
-                        service, service, service, service, () -> service.door, directory, () -> Optional.of(stacks)),
+                        service,
+                        service,
+                        service,
+                        service,
+                        () -> service.door,
+                        directory,
+                        () -> Optional.of(stacks),
+                        () -> Optional.of(spot)),
                 metrics,
                 () -> now);
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.math.BigDecimal;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +26,9 @@ import org.tiercel.core.Trail;
 import org.tiercel.core.Words;
 import org.tiercel.core.repair.Control;
 import org.tiercel.core.repair.RepairRecord;
+import org.tiercel.core.spot.BillLine;
+import org.tiercel.core.spot.Price;
+import org.tiercel.core.spot.SpotServer;
 import org.tiercel.core.stack.StackPlan;
 import org.tiercel.core.stack.StackView;
 import org.tiercel.core.stack.Stacks;
@@ -157,6 +161,22 @@ final class ApiClient {
             throw new ClientError(Why.WRONG_USE, "a stack's name has only letters, digits, dashes and underscores");
         }
         return "/stacks/" + name;
+    }
+
+    List<Price> spotPrices() throws ClientError, InterruptedException {
+        return list("/spot/prices", Map.of(), new TypeReference<>() {});
+    }
+
+    Price setPrice(String flavor, BigDecimal price) throws ClientError, InterruptedException {
+        return connection.post("/spot/prices", Map.of("flavor", flavor, "price", price), new TypeReference<>() {});
+    }
+
+    List<SpotServer> spotServers(Map<String, String> filters) throws ClientError, InterruptedException {
+        return list("/spot/servers", filters, new TypeReference<>() {});
+    }
+
+    List<BillLine> bill(Map<String, String> filters, boolean detail) throws ClientError, InterruptedException {
+        return list(detail ? "/spot/charges" : "/spot/bill", filters, new TypeReference<>() {});
     }
 
     Control pause() throws ClientError, InterruptedException {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.tiercel.core.Words;
 
 /** Rows in aligned columns. Every cell is made printable. */
-final class Table {
+public final class Table {
     private static final String GAP = "  ";
 
     private final String indent;
@@ -19,7 +19,7 @@ final class Table {
         this.indent = indent;
     }
 
-    static Table headed(String... headings) {
+    public static Table headed(String... headings) {
         return new Table("").row(headings);
     }
 
@@ -27,7 +27,7 @@ final class Table {
         return new Table(GAP);
     }
 
-    Table row(String... cells) {
+    public Table row(String... cells) {
         rows.add(Stream.of(cells).map(Words::printable).toList());
         return this;
     }
@@ -46,7 +46,7 @@ final class Table {
         }
     }
 
-    void print(PrintWriter out) {
+    public void print(PrintWriter out) {
         var widths = new HashMap<Integer, Integer>();
         for (var row : rows) {
             for (int column = 0; column < row.size(); column++) {

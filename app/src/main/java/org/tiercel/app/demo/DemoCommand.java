@@ -18,6 +18,7 @@ import org.tiercel.app.settings.DemoSettings;
 import org.tiercel.app.settings.Settings;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Ids;
+import org.tiercel.core.Worker;
 import org.tiercel.openstack.CloudConfig;
 import org.tiercel.simulator.SimulatedCloud;
 import org.tiercel.simulator.nova.Tuning;
@@ -37,7 +38,7 @@ public final class DemoCommand implements Callable<Integer> {
             data-dir: '%s'
             audit: {every: 1m}
             repairs: {default: %s, free-allocation: propose}
-            """;
+            """ + SpotStory.SETTINGS;
 
     @Option(names = "--seed", paramLabel = "N", description = "Gives the cloud its ids and its timing. Default: 1.")
     long seed = 1;
@@ -100,6 +101,10 @@ public final class DemoCommand implements Callable<Integer> {
                 }
             });
             try {
+                script.attempt(() -> parts.add(Worker.start(
+                        "moving the spot price",
+                        SpotStory.EVERY,
+                        new SpotStory(cloud, service.spot().orElseThrow(), narrator))));
                 script.attempt(() -> script.play(name, service.url()));
                 narrator.quieten();
                 new Mishaps(cloud, fleet, new Users(cloud, seed), script).goOn();

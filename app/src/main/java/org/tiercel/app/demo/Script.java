@@ -75,6 +75,7 @@ final class Script {
                   ./tiercel findings --all
                   ./tiercel explain %s
                   ./tiercel approve %s
+                  ./tiercel spot show
                 """.formatted(url, proposal.findingId(), proposal.id()));
         report(crashed);
         narrator.heading(

@@ -80,7 +80,7 @@ final class SimulatedSpy {
         }
         epoch = order.epoch();
         var outcome = new Outcome(Outcome.Result.REFUSED, "the spy's settings do not allow it");
-        if (order.task() instanceof Order.Greet) {
+        if (order.task() instanceof Order.Greet || order.task() instanceof Order.Cap) {
             outcome = new Outcome(Outcome.Result.DONE, "");
         } else if (order.task() instanceof Order.Reach) {
             // No simulated host ever loses its power or its network.

@@ -15,13 +15,16 @@ import org.tiercel.core.Words;
 import org.tiercel.core.Worker;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.repair.Casts;
+import org.tiercel.core.spy.Capping;
+import org.tiercel.core.spy.Order;
 import org.tiercel.core.spy.Outcome;
 import org.tiercel.core.spy.Report;
 import org.tiercel.core.spy.Spies;
+import org.tiercel.ingest.SpyRelay;
 import org.tiercel.reconciler.Reconciler;
 
 /** Starts and ends this member's {@link Watch} with its lease, and is the reconciler's line to whichever is current. */
-final class Duty implements Spies, Casts, AutoCloseable {
+final class Duty implements Spies, Capping, Casts, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Duty.class);
     private static final Duration LOOK = Duration.ofMillis(25);
     private static final Duration UNFIT = Duration.ofSeconds(15);
@@ -136,6 +139,12 @@ final class Duty implements Spies, Casts, AutoCloseable {
     }
 
     @Override
+    public CompletableFuture<Outcome> cap(String host, Order.Cap caps, long epoch) {
+        return spies().map(spies -> spies.cap(host, caps, epoch))
+                .orElse(CompletableFuture.completedFuture(NOT_LEADING));
+    }
+
+    @Override
     public Optional<Kept> latest(String serverId) {
         return casts().latest(serverId);
     }
@@ -150,7 +159,7 @@ final class Duty implements Spies, Casts, AutoCloseable {
         casts().publish(cast);
     }
 
-    private Optional<Spies> spies() {
+    private Optional<SpyRelay> spies() {
         return watch().map(Watch::spies);
     }
 

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.net.URI;
+import java.time.Clock;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -37,6 +39,7 @@ import org.tiercel.core.RequestTrace;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.repair.Casts;
 import org.tiercel.core.repair.RepairRecord;
+import org.tiercel.core.spot.Spot;
 import org.tiercel.core.spy.LocalDoor;
 import org.tiercel.core.stack.Stacks;
 import org.tiercel.openstack.CloudConfig;
@@ -44,6 +47,7 @@ import org.tiercel.openstack.OpenStack;
 import org.tiercel.oslo.Broker;
 import org.tiercel.reconciler.Reconciler;
 import org.tiercel.reconciler.Situation;
+import org.tiercel.spot.SpotService;
 import org.tiercel.web.ApiServer;
 import org.tiercel.web.Backend;
 import org.tiercel.web.Metrics;
@@ -67,6 +71,7 @@ public final class Service implements Overview, Situation {
     private volatile @Nullable OpenStack login;
     private volatile Optional<Stacks> stacks = Optional.empty();
     private volatile Supplier<Optional<String>> halt = Optional::empty;
+    private volatile Optional<SpotService> spot = Optional.empty();
     private volatile int port;
     private volatile Optional<LocalDoor> spyDoor = Optional.empty();
 
@@ -126,7 +131,8 @@ public final class Service implements Overview, Situation {
                 trail,
                 () -> spyDoor,
                 wiring.directory(config),
-                this::stacks);
+                this::stacks,
+                this::spot);
         port = parts.add(ApiServer.start(settings.listen(), settings.access(), backend, metrics))
                 .port();
 
@@ -151,12 +157,15 @@ public final class Service implements Overview, Situation {
                 cloud,
                 brokers,
                 wiring.webhooks(wiring.webhookSecret()),
+                wiring.ownerWebhooks(wiring.webhookSecret()),
                 wiring.sender(cloudName, port),
                 reconciler::epoch,
                 member::detectedUpTo,
                 this::isWatching,
+                serverId -> spot.ifPresent(market -> market.stir(serverId)),
                 metrics);
         member.join(means, replicas, parts);
+        spot = Optional.of(parts.add(spot(stores, wiring.cloud(config, metrics), reconciler)));
         member.waitsFor(() -> {
             var reasons = new ArrayList<String>();
             if (!board.caughtUp() || !repairs.caughtUp()) {
@@ -184,6 +193,21 @@ public final class Service implements Overview, Situation {
                 stores.publisher().to(Topic.REPAIRS, RepairRecord::id),
                 stores.publisher().to(Topic.EVENTS),
                 metrics);
+    }
+
+    /** @param cloud a client of its own, so that bids use up none of the budget for repairs */
+    private SpotService spot(Stores stores, OpenStack cloud, Reconciler reconciler) {
+        cloud.changeOnlyWhile(reconciler::isLeader);
+        return new SpotService(new SpotService.Means(
+                settings.spot().options(),
+                stores.kafka(),
+                stores.publisher(),
+                cloud,
+                duty,
+                reconciler::epoch,
+                this::openFindings,
+                () -> isWatching() && !reconciler.isPaused(),
+                Clock.tickMillis(ZoneOffset.UTC)));
     }
 
     private Follower followRepairs(Kafka kafka, Observer observer) {
@@ -227,6 +251,11 @@ public final class Service implements Overview, Situation {
 
     public LocalDoor spyDoor() {
         return spyDoor.orElseThrow();
+    }
+
+    /** Empty until it has been started. */
+    public Optional<Spot> spot() {
+        return spot.map(Function.identity());
     }
 
     public URI url() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,8 @@ public final class TestWebhooksCommand implements Callable<Integer> {
     @Override
     public Integer call() throws BadInput, IOException, InterruptedException {
         var loaded = config.load();
-        if (loaded.settings().webhooks().isEmpty()) {
+        if (loaded.settings().webhooks().isEmpty()
+                && loaded.settings().spot().webhooks().isEmpty()) {
             throw new BadInput(Words.printable(config.file() + " has no webhooks."));
         }
         var wiring = new Wiring(loaded.settings());
@@ -47,7 +49,9 @@ public final class TestWebhooksCommand implements Callable<Integer> {
             Path secret = Files.exists(wiring.webhookSecret())
                     ? wiring.webhookSecret()
                     : parts.temporaryFolder().resolve("secret");
-            for (Target target : wiring.webhooks(secret)) {
+            var targets = new ArrayList<>(wiring.webhooks(secret));
+            wiring.ownerWebhooks(secret).forEach(owner -> targets.add(owner.target()));
+            for (Target target : targets) {
                 Optional<String> problem = Webhooks.test(target, sender);
                 out.printf(
                         "%-5s %s at %s%s%n",

@@ -5,8 +5,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import org.tiercel.alerts.OwnerTarget;
 import org.tiercel.alerts.Sender;
 import org.tiercel.alerts.Target;
 import org.tiercel.alerts.Webhooks;
@@ -17,7 +19,6 @@ import org.tiercel.core.Event;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Meters;
 import org.tiercel.core.repair.Casts;
-import org.tiercel.core.spy.Spies;
 import org.tiercel.ingest.GuestLists;
 import org.tiercel.ingest.Ingest;
 import org.tiercel.ingest.SpyRelay;
@@ -33,6 +34,7 @@ final class Watch implements AutoCloseable {
     /**
      * @param epoch 0 while the lease is not held
      * @param detectedUpTo the last tick that the detectors have read, wherever they run
+     * @param stirred hears the id of each server of which Nova sends a notification; must not block
      */
     record Means(
             Wiring wiring,
@@ -40,10 +42,12 @@ final class Watch implements AutoCloseable {
             OpenStack cloud,
             List<Broker> brokers,
             List<Target> webhooks,
+            List<OwnerTarget> owners,
             Sender sender,
             LongSupplier epoch,
             Supplier<Instant> detectedUpTo,
             BooleanSupplier isWatching,
+            Consumer<String> stirred,
             Meters meters) {}
 
     private final Parts parts;
@@ -65,6 +69,11 @@ final class Watch implements AutoCloseable {
             while (!entitled.getAsBoolean()) {
                 Thread.sleep(25); // Closing the watch interrupts it.
             }
+            for (Event event : batch) {
+                if (event instanceof Event.Notice notice) {
+                    means.stirred().accept(notice.server().id());
+                }
+            }
             kafka.publish(batch);
         };
         try {
@@ -83,6 +92,7 @@ final class Watch implements AutoCloseable {
         var cloud = means.cloud();
         // First, so that whatever is found from here on is news to a new webhook.
         parts.add(Webhooks.start(kafka, means.webhooks(), means.sender(), means.meters(), entitled));
+        parts.add(Webhooks.startForOwners(kafka, means.owners(), means.sender(), means.meters(), entitled));
         var guests = new GuestLists();
         relay = parts.add(
                 new SpyRelay(kafka, means.stores().trust(), guests.overhearing(events), means.epoch(), means.meters()));
@@ -124,7 +134,7 @@ final class Watch implements AutoCloseable {
         return casts;
     }
 
-    Spies spies() {
+    SpyRelay spies() {
         return relay;
     }
 

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.alerts.OwnerTarget;
 import org.tiercel.alerts.Sender;
 import org.tiercel.alerts.SigningSecret;
 import org.tiercel.alerts.Target;
@@ -106,16 +107,28 @@ public record Wiring(Settings settings) {
     List<Target> webhooks(Path secretFile) throws IOException {
         var targets = new ArrayList<Target>();
         for (var webhook : settings.webhooks()) {
-            String secret = webhook.secret();
-            targets.add(new Target(
-                    webhook.url(),
-                    secret != null ? secret : SigningSecret.loadOrCreate(secretFile),
-                    webhook.format(),
-                    webhook.route(),
-                    webhook.authorization(),
-                    webhook.caFile()));
+            targets.add(target(webhook, secretFile));
         }
         return targets;
+    }
+
+    List<OwnerTarget> ownerWebhooks(Path secretFile) throws IOException {
+        var targets = new ArrayList<OwnerTarget>();
+        for (var owner : settings.spot().webhooks()) {
+            targets.add(new OwnerTarget(target(owner.webhook(), secretFile), owner.projects()));
+        }
+        return targets;
+    }
+
+    private static Target target(Settings.Webhook webhook, Path secretFile) throws IOException {
+        String secret = webhook.secret();
+        return new Target(
+                webhook.url(),
+                secret != null ? secret : SigningSecret.loadOrCreate(secretFile),
+                webhook.format(),
+                webhook.route(),
+                webhook.authorization(),
+                webhook.caFile());
     }
 
     /** With a budget of its own, so that logins use up none of that for repairs. */

@@ -20,6 +20,8 @@ import org.tiercel.core.repair.Recovery;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 import org.tiercel.oslo.TransportUrl;
+import org.tiercel.spot.SpotOptions;
+import org.tiercel.spot.prices.FileFeed;
 import org.tiercel.web.Access;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -96,6 +98,7 @@ public final class CheckConfigCommand implements Callable<Integer> {
                 "  evacuation " + recovery.evacuations() + " at once; shared storage on "
                         + storage(recovery.sharedStorage()),
                 "  webhooks   " + settings.webhooks().size(),
+                "  spot       " + spot(settings.spot()),
                 "  http       "
                         + HostPort.of(
                                 settings.listen().getHostString(),
@@ -107,6 +110,22 @@ public final class CheckConfigCommand implements Callable<Integer> {
                                 ? "embedded"
                                 : settings.zookeeper() + "; "
                                         + settings.external().zookeeper()));
+    }
+
+    /** The service starts with a faulty price file, and reports it. */
+    private static String spot(Settings.Spot spot) throws BadInput {
+        SpotOptions options = spot.options();
+        if (!options.isOn()) {
+            return "off";
+        }
+        if (options.file() != null) {
+            new FileFeed(options.file(), options.flavors()).check();
+        }
+        return "%s; source %s; %s"
+                .formatted(
+                        String.join(", ", options.flavors().keySet()),
+                        Words.of(options.source()),
+                        Words.count(spot.webhooks().size(), "webhook"));
     }
 
     private static String kafka(Settings settings) {

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.alerts.Target;
 import org.tiercel.bus.Kafka;
@@ -20,6 +21,7 @@ import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 import org.tiercel.reconciler.EnsembleSecurity;
 import org.tiercel.rules.Learning;
+import org.tiercel.spot.SpotOptions;
 import org.tiercel.web.Access;
 
 /**
@@ -43,7 +45,13 @@ public record Settings(
         Audit audit,
         Repairs repairs,
         List<Webhook> webhooks,
-        Stacks stacks) {
+        Stacks stacks,
+        Spot spot) {
+
+    public record Spot(SpotOptions options, List<OwnerWebhook> webhooks) {}
+
+    /** @param projects none for all */
+    public record OwnerWebhook(Webhook webhook, Set<String> projects) {}
 
     /**
      * The rest of {@code kafka} and {@code zookeeper}.

@@ -129,7 +129,8 @@ public final class SettingsReader {
                 audit(root.section("audit")),
                 RepairSettings.read(root, repairs, baseDir),
                 WebhookSettings.read(root.sections("webhooks"), baseDir),
-                stacks(root.section("stacks"), baseDir));
+                stacks(root.section("stacks"), baseDir),
+                SpotSettings.read(root.section("spot"), baseDir));
         root.refuseUnknownKeys();
         return settings;
     }

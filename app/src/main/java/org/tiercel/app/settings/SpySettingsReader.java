@@ -21,6 +21,7 @@ import org.tiercel.core.Words;
 import org.tiercel.openstack.yaml.TextFile;
 import org.tiercel.openstack.yaml.YamlTree;
 import org.tiercel.spy.SpyOptions;
+import org.tiercel.spy.caps.CapOptions;
 import org.tiercel.spy.log.LogOptions;
 import org.tiercel.spy.probe.PeerAddress;
 import org.tiercel.spy.watch.WatchOptions;
@@ -79,6 +80,7 @@ public final class SpySettingsReader {
         Map<String, WatchOptions.Watch> watches = watches();
         Map<String, WatchOptions.Restart> restarts = restarts();
         boolean endGuests = root.value("end-guests", Values::flag).orElse(false);
+        CapOptions caps = caps();
         root.refuseUnknownKeys();
         problems.throwIfAny();
 
@@ -87,7 +89,23 @@ public final class SpySettingsReader {
         Path data = dataDir.orElseGet(() -> stateDir().resolve("spy").resolve(host));
         var watch = new WatchOptions(
                 host, discover, List.copyOf(watches.values()), restarts, endGuests, data.resolve("watch"));
-        return new SpySettings(new SpyOptions(watch, data, logOptions, every, listen, advertise), pass.orElse(null));
+        return new SpySettings(
+                new SpyOptions(watch, caps, data, logOptions, every, listen, advertise), pass.orElse(null));
+    }
+
+    private CapOptions caps() {
+        var means = root.value("cap-guests", SpySettingsReader::means).orElse(CapOptions.Means.OFF);
+        List<String> virsh = command(root, "virsh", "[docker, exec, nova_libvirt, virsh]");
+        if (!virsh.isEmpty() && means != CapOptions.Means.LIBVIRT) {
+            root.problem("virsh", "is used only with cap-guests: libvirt.");
+        }
+        return new CapOptions(means, virsh.isEmpty() ? CapOptions.OFF.virsh() : virsh);
+    }
+
+    private static CapOptions.Means means(String text) throws BadInput {
+        return YamlTree.flag(text).equals(Optional.of(false))
+                ? CapOptions.Means.OFF
+                : Values.constant(text, CapOptions.Means.class);
     }
 
     private Optional<String> hostIn(Path pass) {
@@ -173,14 +191,18 @@ public final class SpySettingsReader {
 
     private List<String> command(Section restart) {
         restart.require("command", "Give one, or write true to restart the layer by its unit or container.");
-        var command = new ArrayList<>(restart.values("command", text -> text));
+        return command(restart, "command", "[systemctl, restart, libvirtd]");
+    }
+
+    private List<String> command(Section section, String key, String example) {
+        var command = new ArrayList<>(section.values(key, text -> text));
         if (command.size() == 1 && command.get(0).contains(" ") && !new File(command.get(0)).exists()) {
-            restart.problem("command", "runs without a shell. List its words, as in [systemctl, restart, libvirtd].");
+            section.problem(key, "runs without a shell. List its words, as in " + example + ".");
         } else if (!command.isEmpty() && command.get(0).contains("/")) {
             try {
                 command.set(0, path(command.get(0)).toString());
             } catch (BadInput e) {
-                restart.problem("command", e.getMessage());
+                section.problem(key, e.getMessage());
             }
         }
         return List.copyOf(command);

@@ -15,7 +15,7 @@ import org.tiercel.core.repair.RepairMode;
 import org.tiercel.openstack.yaml.YamlTree;
 
 /** Parsers of numbers, durations, choices and paths. Each error finishes a sentence that begins with the key. */
-final class Values {
+public final class Values {
     private static final int LARGEST_COUNT = 1_000_000;
     private static final Duration LONGEST = Duration.ofDays(365);
 
@@ -45,7 +45,7 @@ final class Values {
         return constant(text, RepairMode.class);
     }
 
-    static <E extends Enum<E>> E constant(String text, Class<E> type) throws BadInput {
+    public static <E extends Enum<E>> E constant(String text, Class<E> type) throws BadInput {
         String word = choice(text, EnumSet.allOf(type).stream().map(Words::of).toList());
         return Enum.valueOf(type, word.toUpperCase(Locale.ROOT).replace('-', '_'));
     }

@@ -8,6 +8,7 @@ import java.util.Base64;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.tiercel.alerts.Target;
@@ -25,26 +26,56 @@ final class WebhookSettings {
         var webhooks = new ArrayList<Settings.Webhook>();
         var lines = new HashMap<URI, Integer>();
         for (Section webhook : sections) {
-            webhook.require("url", "Give the address to post findings to.");
-            Optional<URI> url = webhook.value("url", Addresses::webhook);
+            Optional<URI> url = url(webhook, lines);
             var format = webhook.value("format", text -> Values.constant(text, Target.Format.class))
                     .orElse(Target.Format.STANDARD);
             var route = new Target.Route(
                     some(webhook, "severities", Finding.Severity.class), some(webhook, "kinds", Finding.Kind.class));
-            String secret = webhook.value("secret", WebhookSettings::secret).orElse(null);
-            String authorization = webhook.value("authorization", WebhookSettings::authorization)
-                    .orElse(null);
-            Path caFile =
-                    webhook.value("ca-file", text -> authorities(text, baseDir)).orElse(null);
-            if (url.isPresent()) {
-                Integer earlier = lines.putIfAbsent(url.get(), webhook.line("url"));
-                if (earlier != null) {
-                    webhook.problem("url", "is the same as on line " + earlier + ". List each URL once.");
-                }
-                webhooks.add(new Settings.Webhook(url.get(), secret, format, route, authorization, caFile));
-            }
+            receiver(webhook, url, format, route, baseDir).ifPresent(webhooks::add);
         }
         return List.copyOf(webhooks);
+    }
+
+    static List<Settings.OwnerWebhook> ofOwners(List<Section> sections, Path baseDir) {
+        var webhooks = new ArrayList<Settings.OwnerWebhook>();
+        var lines = new HashMap<URI, Integer>();
+        for (Section webhook : sections) {
+            Optional<URI> url = url(webhook, lines);
+            var projects = Set.copyOf(webhook.values("projects", WebhookSettings::projectId));
+            if (webhook.has("projects")) {
+                webhook.require("secret", "A project's receiver must not have the one that signs your alerts.");
+            }
+            receiver(webhook, url, Target.Format.STANDARD, Target.Route.ALL, baseDir)
+                    .ifPresent(receiver -> webhooks.add(new Settings.OwnerWebhook(receiver, projects)));
+        }
+        return List.copyOf(webhooks);
+    }
+
+    /** @param lines of the URLs so far */
+    private static Optional<URI> url(Section webhook, Map<URI, Integer> lines) {
+        webhook.require("url", "Give the address to post to.");
+        Optional<URI> url = webhook.value("url", Addresses::webhook);
+        url.map(address -> lines.putIfAbsent(address, webhook.line("url")))
+                .ifPresent(earlier ->
+                        webhook.problem("url", "is the same as on line " + earlier + ". List each URL once."));
+        return url;
+    }
+
+    private static Optional<Settings.Webhook> receiver(
+            Section webhook, Optional<URI> url, Target.Format format, Target.Route route, Path baseDir) {
+        String secret = webhook.value("secret", WebhookSettings::secret).orElse(null);
+        String authorization =
+                webhook.value("authorization", WebhookSettings::authorization).orElse(null);
+        Path caFile =
+                webhook.value("ca-file", text -> authorities(text, baseDir)).orElse(null);
+        return url.map(address -> new Settings.Webhook(address, secret, format, route, authorization, caFile));
+    }
+
+    private static String projectId(String text) throws BadInput {
+        if (!text.matches("[0-9a-f-]{32,64}")) {
+            throw Values.wrong(text, "must be a project's id. 'openstack project list' shows them.");
+        }
+        return text;
     }
 
     private static <E extends Enum<E>> Set<E> some(Section webhook, String key, Class<E> type) {

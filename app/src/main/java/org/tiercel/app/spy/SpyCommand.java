@@ -101,9 +101,9 @@ public final class SpyCommand implements Callable<Integer> {
     }
 
     private static PassSource fromDoor(DoorClient door, SpyOptions options) {
-        return options.watch().restarts().isEmpty()
-                ? () -> Pass.localToWatch(door.ask(), options.host())
-                : () -> Pass.local(door.ask(), options.host());
+        return options.mayAct()
+                ? () -> Pass.local(door.ask(), options.host())
+                : () -> Pass.localToWatch(door.ask(), options.host());
     }
 
     private static PassSource fromFile(Path file, String host) {
@@ -130,6 +130,7 @@ public final class SpyCommand implements Callable<Integer> {
                         "  reports to " + destination + ", every " + Words.of(options.heartbeatEvery()),
                         "  watches    " + list(layers),
                         "  restarts   " + list(watch.restarts().keySet()),
+                        "  caps       " + Words.of(options.caps().means()),
                         "  listens    " + PeerAddress.text(listen.getAddress(), listen.getPort()),
                         "  log        " + Words.of(options.log().mode()) + ", in " + options.dataDir())
                 .forEach(line -> out.println(Words.printable(line)));

@@ -1,6 +1,7 @@
 package org.tiercel.core.spy;
 
 import java.util.List;
+import java.util.Map;
 
 /**
  * A command to one run of one spy.
@@ -23,4 +24,12 @@ public record Order(String id, String host, String run, long epoch, long expires
 
     /** Ends the guest of a server that has been deleted. */
     public record EndGuest(String serverId) implements Task {}
+
+    /**
+     * All the caps of the host: any other is lifted.
+     *
+     * @param millicores by server; 1000 is one whole processor
+     * @param holdMillis after which they are lifted, unless another such order has come
+     */
+    public record Cap(Map<String, Integer> millicores, long holdMillis) implements Task {}
 }

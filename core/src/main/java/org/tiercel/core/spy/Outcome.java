@@ -1,7 +1,19 @@
 package org.tiercel.core.spy;
 
-/** What came of an order. */
-public record Outcome(Result result, String detail) {
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What came of an order.
+ *
+ * @param unmet of caps: each server whose cap could not be set or lifted, with the cause
+ */
+public record Outcome(
+        Result result, String detail, @Nullable Map<String, String> unmet) {
+    public Outcome(Result result, String detail) {
+        this(result, detail, null);
+    }
+
     public enum Result {
         /** Carried out. Of a probe: the other host's spy answered. */
         DONE,

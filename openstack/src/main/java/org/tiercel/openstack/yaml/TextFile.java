@@ -31,14 +31,18 @@ public final class TextFile {
     }
 
     public static byte[] bytes(Path file) throws BadInput {
+        return bytes(file, MAX_BYTES >> 20);
+    }
+
+    public static byte[] bytes(Path file, int mebibytes) throws BadInput {
         String name = Words.printable(file.toString());
         if (Files.isDirectory(file)) {
             throw new BadInput(name + " is a folder, not a file.");
         }
         try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-            if (bytes.length > MAX_BYTES) {
-                throw new BadInput(name + " is larger than the limit of 1 MiB.");
+            byte[] bytes = in.readNBytes((mebibytes << 20) + 1);
+            if (bytes.length > mebibytes << 20) {
+                throw new BadInput(name + " is larger than the limit of " + mebibytes + " MiB.");
             }
             return bytes;
         } catch (NoSuchFileException e) {

@@ -3,6 +3,7 @@ package org.tiercel.simulator.api;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ import org.tiercel.simulator.nova.Deployment;
 import org.tiercel.simulator.nova.Instance;
 import org.tiercel.simulator.nova.Refusal;
 
-/** The part of Nova's API that the five operations and their repairs need, with the default policy. */
+/** The part of Nova's API that the five operations their repairs and bids need, with the default policy. */
 final class NovaRoutes {
     private final ComputeApi api;
     private final Database database;
@@ -25,7 +26,7 @@ final class NovaRoutes {
     NovaRoutes(String base, Deployment nova) {
         api = nova.api();
         database = nova.database();
-        views = new NovaViews(base, database.services());
+        views = new NovaViews(base, database);
         listing = new ServerListing(base, nova, views);
     }
 
@@ -59,6 +60,16 @@ final class NovaRoutes {
             case "POST /servers/*/action" -> {
                 act(context, question.id(0), question.body());
                 yield Answer.empty(202);
+            }
+            case "POST /servers/*/metadata" -> {
+                var items = new HashMap<String, String>();
+                question.body().path("metadata").forEachEntry((key, value) -> items.put(key, value.asText()));
+                api.setMetadata(context, question.id(0), items);
+                yield Answer.of(200, "metadata", views.metadata(question.id(0)));
+            }
+            case "DELETE /servers/*/metadata/*" -> {
+                api.removeMetadata(context, question.id(0), question.id(1));
+                yield Answer.empty(204);
             }
             case "GET /servers/*/os-instance-actions" -> listActions(context, question.id(0));
             case "GET /servers/*/os-instance-actions/*" -> showAction(context, question.id(0), question.id(1));

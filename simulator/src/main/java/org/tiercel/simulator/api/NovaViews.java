@@ -12,7 +12,9 @@ import org.tiercel.simulator.base.Templates;
 import org.tiercel.simulator.base.Times;
 import org.tiercel.simulator.nova.Actions;
 import org.tiercel.simulator.nova.Context;
+import org.tiercel.simulator.nova.Database;
 import org.tiercel.simulator.nova.Instance;
+import org.tiercel.simulator.nova.Instances;
 import org.tiercel.simulator.nova.Refusal;
 import org.tiercel.simulator.nova.Services;
 import org.tiercel.simulator.nova.User;
@@ -21,10 +23,12 @@ import org.tiercel.simulator.nova.User;
 final class NovaViews {
     private final String base;
     private final Services services;
+    private final Instances instances;
 
-    NovaViews(String base, Services services) {
+    NovaViews(String base, Database database) {
         this.base = base;
-        this.services = services;
+        services = database.services();
+        instances = database.instances();
     }
 
     ObjectNode server(Context context, Instance instance) {
@@ -36,10 +40,17 @@ final class NovaViews {
                         .put("status", instance.status())
                         .put("host_id", host == null ? "" : hostId(host))
                         .put("host_status", host == null ? "" : services.isComputeUp(host) ? "UP" : "UNKNOWN"));
+        view.set("metadata", metadata(instance.id()));
         if (!context.isAdmin()) {
             view.properties().removeIf(field -> field.getKey().matches("host_status|OS-EXT-SRV-ATTR:(?!hostname).*"));
         }
         return view;
+    }
+
+    ObjectNode metadata(String serverId) {
+        ObjectNode items = Templates.object();
+        instances.metadata(serverId).forEach(items::put);
+        return items;
     }
 
     ObjectNode service(Services.Row row) {

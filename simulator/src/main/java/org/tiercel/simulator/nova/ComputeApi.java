@@ -3,7 +3,9 @@ package org.tiercel.simulator.nova;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.simulator.base.Dice;
 import org.tiercel.simulator.base.Templates;
@@ -109,6 +111,26 @@ public final class ComputeApi {
         Instance locked = instances.save(context, id, new Change().lock());
         actions.finishStep(context, id, "api_lock", false);
         world.notifier().locked(context, locked);
+    }
+
+    public void setMetadata(Context context, String id, Map<String, String> items) {
+        var merged = metadataToChange(context, id, "update metadata");
+        merged.putAll(items);
+        instances.replaceMetadata(context, id, merged, true);
+    }
+
+    public void removeMetadata(Context context, String id, String key) {
+        if (!instances.metadata(get(context, id).id()).containsKey(key)) {
+            throw new Refusal(404, "Metadata item was not found");
+        }
+        var rest = metadataToChange(context, id, "delete metadata");
+        rest.remove(key);
+        instances.replaceMetadata(context, id, rest, false);
+    }
+
+    private Map<String, String> metadataToChange(Context context, String id, String verb) {
+        check(unlocked(context, id), verb, List.of("active", "stopped"), List.of());
+        return new HashMap<>(instances.metadata(id));
     }
 
     /** The guest, if there is one, runs on. */

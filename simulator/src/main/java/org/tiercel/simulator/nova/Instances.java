@@ -22,6 +22,8 @@ public final class Instances {
     private final Map<String, Instance> rows = new LinkedHashMap<>();
     private final Set<String> buildRequests = new HashSet<>();
 
+    private final Map<String, Map<String, String>> metadata = new HashMap<>();
+
     /** Of deleted servers too, which Nova still takes as markers. */
     private final List<String> idsOldestFirst = new ArrayList<>();
 
@@ -55,6 +57,21 @@ public final class Instances {
         idsOldestFirst.removeIf(id -> !rows.containsKey(id) && !kept.test(id));
         places.clear();
         idsOldestFirst.forEach(id -> places.put(id, places.size()));
+    }
+
+    public Map<String, String> metadata(String id) {
+        return metadata.getOrDefault(id, Map.of());
+    }
+
+    /** @param saved whether the row is saved with it, which moves its time of change */
+    void replaceMetadata(Context context, String id, Map<String, String> items, boolean saved) {
+        Instance instance = existing(id);
+        metadata.put(id, Map.copyOf(items));
+        if (saved) {
+            save(context, id, new Change());
+        } else {
+            notifier.update(context, Notifier.SAVER, instance, instance);
+        }
     }
 
     boolean isBuildRequest(String id) {
@@ -103,6 +120,7 @@ public final class Instances {
     void destroy(String id) {
         existing(id);
         rows.remove(id);
+        metadata.remove(id);
         buildRequests.remove(id);
     }
 

@@ -10,11 +10,11 @@ import org.tiercel.core.Daemons;
 
 /**
  * The threads that carry out orders and send answers. Each kind of work has its own, so that a slow restart holds up no
- * probe; each refuses work past a bound, and has no threads while idle.
+ * probe; each refuses work past a bound, and has no threads while idle. Caps have one, so that the last order stands.
  */
-record Crew(Executor restarts, Executor probes, Executor answers) implements AutoCloseable {
+record Crew(Executor restarts, Executor caps, Executor probes, Executor answers) implements AutoCloseable {
     static Crew hire() {
-        return new Crew(pool("restart", 4, 8), pool("probe", 8, 64), pool("answer", 1, 128));
+        return new Crew(pool("restart", 4, 8), pool("cap", 1, 16), pool("probe", 8, 64), pool("answer", 1, 128));
     }
 
     private static Executor pool(String name, int threads, int waiting) {
@@ -26,7 +26,7 @@ record Crew(Executor restarts, Executor probes, Executor answers) implements Aut
 
     @Override
     public void close() {
-        for (Executor executor : List.of(restarts, probes, answers)) {
+        for (Executor executor : List.of(restarts, caps, probes, answers)) {
             if (executor instanceof ExecutorService pool) {
                 pool.shutdownNow();
             }

@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.bus.spy.HostKey;
@@ -21,6 +22,7 @@ import org.tiercel.core.spy.Order;
 import org.tiercel.core.spy.Outcome;
 import org.tiercel.core.spy.Outcome.Result;
 import org.tiercel.core.spy.Report;
+import org.tiercel.spy.caps.Caps;
 import org.tiercel.spy.link.Downlink;
 import org.tiercel.spy.link.Run;
 import org.tiercel.spy.link.Sender;
@@ -40,6 +42,7 @@ public final class OrderDesk implements Downlink.Listener, AutoCloseable {
     private final Epochs epochs;
     private final Set<String> restartable;
     private final Watcher watcher;
+    private final @Nullable Caps caps;
     private final Sender sender;
     private final Refusals refusals;
     private final Crew crew;
@@ -49,9 +52,16 @@ public final class OrderDesk implements Downlink.Listener, AutoCloseable {
 
     private final Set<String> underWay = ConcurrentHashMap.newKeySet();
 
+    /** @param caps null where the spy may cap nothing */
     public OrderDesk(
-            Run run, Epochs epochs, Set<String> restartable, Watcher watcher, Sender sender, Consumer<Happening> log) {
-        this(run, epochs, restartable, watcher, sender, log, Crew.hire());
+            Run run,
+            Epochs epochs,
+            Set<String> restartable,
+            Watcher watcher,
+            @Nullable Caps caps,
+            Sender sender,
+            Consumer<Happening> log) {
+        this(run, epochs, restartable, watcher, caps, sender, log, Crew.hire());
     }
 
     OrderDesk(
@@ -59,6 +69,7 @@ public final class OrderDesk implements Downlink.Listener, AutoCloseable {
             Epochs epochs,
             Set<String> restartable,
             Watcher watcher,
+            @Nullable Caps caps,
             Sender sender,
             Consumer<Happening> log,
             Crew crew) {
@@ -66,6 +77,7 @@ public final class OrderDesk implements Downlink.Listener, AutoCloseable {
         this.epochs = epochs;
         this.restartable = Set.copyOf(restartable);
         this.watcher = watcher;
+        this.caps = caps;
         this.sender = sender;
         this.refusals = new Refusals(run, log);
         this.crew = crew;
@@ -106,8 +118,19 @@ public final class OrderDesk implements Downlink.Listener, AutoCloseable {
                     () -> watcher.restart(restart.layer(), restart.process()));
         } else if (order.task() instanceof Order.EndGuest end) {
             act(key, order, watcher.mayEndGuests(), epochIsSafe, () -> watcher.endGuest(end.serverId()));
+        } else if (order.task() instanceof Order.Cap cap) {
+            cap(key, order, cap);
         } else {
             answer(order, new Outcome(Result.DONE, "the spy knows of epoch " + order.epoch()));
+        }
+    }
+
+    /** A full disk, on which the epoch cannot be stored, is no reason to refuse: a deposed leader's cap lapses. */
+    private void cap(HostKey key, Order order, Order.Cap cap) {
+        if (caps == null) {
+            answer(order, new Outcome(Result.REFUSED, "the spy's settings do not allow caps: see cap-guests"));
+        } else {
+            start(crew.caps(), key, order, () -> caps.hold(cap));
         }
     }
 
@@ -135,7 +158,7 @@ public final class OrderDesk implements Downlink.Listener, AutoCloseable {
                                 watched.restartable() && watched.layer().equals(layer));
     }
 
-    /** A stale greeting or probe comes with any outage and could change nothing here, so it is not reported. */
+    /** A stale greeting, probe or cap comes with any outage and could change nothing here, so it is not reported. */
     private boolean isStale(HostKey key, Order order) {
         Optional<Objection> objection = objection(key, order);
         if (objection.isPresent()
@@ -231,6 +254,8 @@ public final class OrderDesk implements Downlink.Listener, AutoCloseable {
             text = "an order to restart " + restart.layer();
         } else if (order.task() instanceof Order.EndGuest end) {
             text = "an order to end the guest of " + end.serverId();
+        } else if (order.task() instanceof Order.Cap) {
+            text = "an order to cap guests";
         } else if (order.task() instanceof Order.Reach reach) {
             text = "an order to probe " + reach.target();
         }

@@ -23,9 +23,9 @@ import org.tiercel.core.Words;
  * Runs other programs, without a shell. Their output goes to a file: a daemon that inherited a pipe would keep its
  * reader waiting, and be killed by SIGPIPE once the reader left.
  */
-final class Commands {
+public final class Commands {
     /** @param problem null if it worked */
-    record Result(@Nullable String problem, String output) {}
+    public record Result(@Nullable String problem, String output) {}
 
     private static final String ENDING = ".out";
     private static final int LARGEST_OUTPUT = 64 * 1024;
@@ -37,6 +37,11 @@ final class Commands {
     Commands(List<Path> path, Path folder) {
         this.path = path;
         this.folder = folder;
+    }
+
+    /** @param folder for their output */
+    public static Commands onPath(Path folder) {
+        return new Commands(Machine.searchPath(), folder);
     }
 
     @Nullable
@@ -54,7 +59,8 @@ final class Commands {
      * @param name of its output, which no other running command has
      * @param served whether the command, given its process's number, has done its job and is to be left running
      */
-    Result run(List<String> command, String name, Duration deadline, LongPredicate served) throws InterruptedException {
+    public Result run(List<String> command, String name, Duration deadline, LongPredicate served)
+            throws InterruptedException {
         Path program = find(command.get(0));
         // Only the program is named, because its arguments may hold a password.
         String title = Words.printable(command.get(0));

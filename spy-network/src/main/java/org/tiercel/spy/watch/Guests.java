@@ -38,6 +38,12 @@ final class Guests {
                 .toList();
     }
 
+    List<Guest> processes() {
+        return servers.entrySet().stream()
+                .map(entry -> new Guest(entry.getValue(), entry.getKey().number()))
+                .toList();
+    }
+
     boolean knows(Pid pid) {
         return servers.containsKey(pid);
     }

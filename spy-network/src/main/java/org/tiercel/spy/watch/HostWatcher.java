@@ -332,6 +332,13 @@ public final class HostWatcher implements Watcher {
     }
 
     @Override
+    public List<Guest> guestProcesses() {
+        synchronized (layers) {
+            return guests.processes();
+        }
+    }
+
+    @Override
     public Outcome restart(String layer, String process) throws InterruptedException {
         return closed ? new Outcome(Outcome.Result.REFUSED, "the spy is stopping") : restarter.restart(layer, process);
     }

@@ -17,15 +17,16 @@ import java.util.regex.Pattern;
  */
 record Machine(Proc proc, Path cgroups, List<Path> path, Set<Exits.Means> means) {
     static Machine real() throws IOException {
-        String path = requireNonNullElse(System.getenv("PATH"), "/usr/sbin:/usr/bin:/sbin:/bin");
         return new Machine(
-                new Proc(Path.of("/proc")),
-                Path.of("/sys/fs/cgroup"),
-                Pattern.compile(":")
-                        .splitAsStream(path)
-                        .filter(folder -> !folder.isEmpty())
-                        .map(Path::of)
-                        .toList(),
-                EnumSet.allOf(Exits.Means.class));
+                new Proc(Path.of("/proc")), Path.of("/sys/fs/cgroup"), searchPath(), EnumSet.allOf(Exits.Means.class));
+    }
+
+    static List<Path> searchPath() {
+        String path = requireNonNullElse(System.getenv("PATH"), "/usr/sbin:/usr/bin:/sbin:/bin");
+        return Pattern.compile(":")
+                .splitAsStream(path)
+                .filter(folder -> !folder.isEmpty())
+                .map(Path::of)
+                .toList();
     }
 }

@@ -15,6 +15,9 @@ public interface Watcher extends AutoCloseable {
     /** The servers whose guests run. */
     List<String> guests();
 
+    /** Their processes. One server can have two for a while. */
+    List<Guest> guestProcesses();
+
     /** Returns when the layer has been told to start again, or has not been. */
     Outcome restart(String layer, String process) throws InterruptedException;
 

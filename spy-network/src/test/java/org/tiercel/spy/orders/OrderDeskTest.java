@@ -25,10 +25,12 @@ import org.tiercel.core.BadInput;
 import org.tiercel.core.spy.Happening.OrderRefused;
 import org.tiercel.core.spy.Happening.OrderRefused.Why;
 import org.tiercel.core.spy.Order;
+import org.tiercel.core.spy.Outcome;
 import org.tiercel.core.spy.Outcome.Result;
 import org.tiercel.core.spy.Report;
 import org.tiercel.core.spy.Watched;
 import org.tiercel.spy.FakeWatcher;
+import org.tiercel.spy.caps.Caps;
 import org.tiercel.spy.link.Run;
 import org.tiercel.spy.log.SpyFolder;
 
@@ -45,6 +47,11 @@ class OrderDeskTest {
     private final List<OrderRefused> refused = new ArrayList<>();
     private final List<Result> answers = new ArrayList<>();
     private final Deque<Runnable> waiting = new ArrayDeque<>();
+    private final List<Order.Cap> held = new ArrayList<>();
+    private Caps caps = order -> {
+        held.add(order);
+        return new Outcome(Result.DONE, "");
+    };
     private SpyFolder folder;
     private OrderDesk desk;
 
@@ -56,9 +63,10 @@ class OrderDeskTest {
                 new Epochs(folder),
                 Set.of("nova-compute"),
                 watcher,
+                caps,
                 report -> answers.add(((Report.Answer) report.get()).outcome().result()),
                 happening -> refused.add((OrderRefused) happening),
-                new Crew(waiting::add, Runnable::run, Runnable::run));
+                new Crew(waiting::add, waiting::add, Runnable::run, Runnable::run));
     }
 
     @AfterEach

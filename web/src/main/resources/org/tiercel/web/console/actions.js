@@ -111,3 +111,14 @@ export const endSilenceButton = silence => button("button", "End…", () => ask(
   verb: "End the silence",
   act: () => call("DELETE", "silences/" + encodeURIComponent(silence.id)),
 }));
+
+export const priceButton = ({ flavor, price, tariff }) => button("button", "Set…", () => ask({
+  title: `Set the price of ${flavor}?`,
+  body: [
+    h("p", "Servers with a lower bid are slowed at once. Those whose stop price it reaches are snapshotted and stopped."),
+    h("label", `Price, from ${tariff.min_price} to ${tariff.max_price}`,
+      h("input", { name: "price", placeholder: price, required: true, inputmode: "decimal", autocomplete: "off" })),
+  ],
+  verb: "Set the price",
+  act: fields => call("POST", "spot/prices", { flavor, ...fields }),
+}));

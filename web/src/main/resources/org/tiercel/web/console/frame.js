@@ -6,7 +6,8 @@ import { href, link, muted } from "./parts.js";
 import { sentence, timeOfDay } from "./words.js";
 
 const TABS = {
-  "": "Now", hosts: "Hosts", requests: "Requests", repairs: "Repairs", stacks: "Stacks", history: "History", trail: "Trail",
+  "": "Now", hosts: "Hosts", requests: "Requests", repairs: "Repairs", stacks: "Stacks", spot: "Spot",
+  history: "History", trail: "Trail",
 };
 
 export function header(view, lost) {

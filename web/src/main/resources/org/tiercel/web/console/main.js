@@ -9,6 +9,7 @@ import { empty, heading, link } from "./parts.js";
 import { repairView, repairsView, trailView } from "./repairs.js";
 import { requestView, requestsView } from "./requests.js";
 import { searchView } from "./search.js";
+import { spotView } from "./spot.js";
 import { stackView, stacksView } from "./stacks.js";
 import { advanceAges, now, sentence } from "./words.js";
 
@@ -25,6 +26,7 @@ const ROUTES = new Map(Object.entries({
   requests: { all: requestsView, one: requestView, marks: ["requests"] },
   repairs: { all: repairsView, one: repairView, marks: ["repairs"] },
   stacks: { all: stacksView, one: stackView, marks: ["now"] },
+  spot: { all: spotView, marks: ["now"] },
   trail: { all: trailView, marks: ["repairs"] },
   search: { all: searchView, marks: ["findings", "repairs"] },
 }));

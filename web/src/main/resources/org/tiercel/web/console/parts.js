@@ -4,9 +4,9 @@ import { h } from "./dom.js";
 import { ago, between, when } from "./words.js";
 
 const TONES = {
-  bad: ["critical", "down", "failed", "stopped", "refused"],
-  warn: ["warning", "suspect", "proposed", "blocked", "drifted"],
-  good: ["up", "verified", "resolved", "done", "ready"],
+  bad: ["critical", "down", "failed", "stopped", "refused", "bad-bid"],
+  warn: ["warning", "suspect", "proposed", "blocked", "drifted", "capped"],
+  good: ["up", "verified", "resolved", "done", "ready", "full-speed"],
   busy: ["running", "approved", "sending", "building", "creating", "starting", "deleting"],
 };
 
@@ -62,9 +62,9 @@ export function choices(view, parameters, name, values, all = "All") {
     choice(null, all), values.map(value => choice(value, value)));
 }
 
-export function pager(view, parameters, page) {
+export function pager(view, parameters, page, [first, further] = ["Newest", "Older"]) {
   const to = (cursor, text) => h("a.button", { href: href(view, null, { ...parameters, cursor }) }, text);
-  return h("div.buttons", parameters.cursor && to(null, "Newest"), page.next && to(page.next, "Older"));
+  return h("div.buttons", parameters.cursor && to(null, first), page.next && to(page.next, further));
 }
 
 export function evidence(lines) {

@@ -1,4 +1,4 @@
-package org.tiercel.stacks;
+package org.tiercel.bus;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,30 +10,35 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.tiercel.bus.Outlet;
 import org.tiercel.core.Finding;
 import org.tiercel.core.FindingChange;
 import org.tiercel.core.Ids;
-import org.tiercel.core.Subject;
 
-/** Publishes the difference between the stacks' troubles and the findings that are open. */
-final class Reporter {
+/** For the findings that a leader makes without the detectors: publishes how they differ from those that are open. */
+public final class Reporter {
     /** An open finding is repeated, so that the topic keeps it. */
     private static final Duration REPEAT = Duration.ofDays(1);
 
     private final Outlet<FindingChange> outlet;
+    private final String resolution;
     private final Map<String, FindingChange> open = new HashMap<>();
 
-    /** @param stored every finding that is open */
-    Reporter(Outlet<FindingChange> outlet, List<Finding> stored) {
+    /**
+     * @param kind the one that it looks after
+     * @param resolution what it says of one that is no longer reported
+     * @param stored every finding that is open
+     */
+    public Reporter(Outlet<FindingChange> outlet, Finding.Kind kind, String resolution, List<Finding> stored) {
+        this.resolution = resolution;
         this.outlet = outlet;
         stored.stream()
-                .filter(finding -> finding.subject().type() == Subject.Type.STACK)
+                .filter(finding -> finding.kind() == kind)
                 .forEach(finding -> open.put(
                         key(finding), new FindingChange(FindingChange.Change.OPENED, finding.openedAt(), finding)));
     }
 
-    void report(List<Finding> troubles, Instant now) throws IOException, InterruptedException {
+    /** @param troubles all that there are now, without ids */
+    public void report(List<Finding> troubles, Instant now) throws IOException, InterruptedException {
         var over = new HashSet<>(open.keySet());
         for (Finding trouble : troubles) {
             over.remove(key(trouble));
@@ -51,7 +56,7 @@ final class Reporter {
         for (String key : over) {
             publish(
                     FindingChange.Change.RESOLVED,
-                    requireNonNull(open.get(key)).finding().resolved(now, "it is over, or the stack has been revised"),
+                    requireNonNull(open.get(key)).finding().resolved(now, resolution),
                     now);
         }
     }
@@ -64,6 +69,6 @@ final class Reporter {
     }
 
     private static String key(Finding finding) {
-        return finding.summary() + " " + new TreeMap<>(finding.details());
+        return finding.subject().id() + " " + finding.summary() + " " + new TreeMap<>(finding.details());
     }
 }

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.app.spot;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.core.spot;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,85 @@
+package org.tiercel.spot;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.cloud.Resident;
+
+/**
+ * A server as Nova shows it.
+ *
+ * @param powered whether its compute last saw its guest run
+ * @param hostLost whether its compute is down, or does not report
+ * @param hints its metadata whose keys begin with {@code tiercel:}, with the keys in lower case
+ */
+record Listed(
+        String id,
+        String name,
+        String projectId,
+        String flavor,
+        int vcpus,
+        @Nullable String host,
+        String vmState,
+        @Nullable String task,
+        boolean powered,
+        boolean hostLost,
+        boolean locked,
+        boolean onVolume,
+        Map<String, String> hints) {
+
+    static final String BID = Resident.HINT + "bid";
+    static final String STOP_PRICE = Resident.HINT + "stop-price";
+
+    static Listed of(JsonNode row) {
+        var hints = row.path("metadata")
+                .propertyStream()
+                .filter(item -> key(item).startsWith(Resident.HINT))
+                // Two spellings of one key make a value that is no number.
+                .collect(Collectors.toUnmodifiableMap(
+                        Listed::key, item -> item.getValue().asText(), (one, other) -> one + " and " + other));
+        return new Listed(
+                row.path("id").asText(),
+                row.path("name").asText(),
+                row.path("tenant_id").asText(),
+                row.at("/flavor/original_name").asText(),
+                row.at("/flavor/vcpus").asInt(1),
+                row.path("OS-EXT-SRV-ATTR:host").textValue(),
+                row.path("OS-EXT-STS:vm_state").asText(),
+                row.path("OS-EXT-STS:task_state").textValue(),
+                row.path("OS-EXT-STS:power_state").asInt() == 1,
+                Set.of("DOWN", "UNKNOWN").contains(row.path("host_status").asText()),
+                row.path("locked").asBoolean(),
+                row.path("image").isTextual(),
+                hints);
+    }
+
+    private static String key(Map.Entry<String, JsonNode> item) {
+        return item.getKey().strip().toLowerCase(Locale.ROOT);
+    }
+
+    static Listed deleted(String id) {
+        return new Listed(id, id, "", "", 0, null, "deleted", null, false, false, false, false, Map.of());
+    }
+
+    boolean hasBid() {
+        return hints.containsKey(BID) && !vmState.equals("deleted");
+    }
+
+    boolean runs() {
+        return powered && host != null && (vmState.equals("active") || vmState.equals("resized"));
+    }
+
+    /** Whether Nova would take a snapshot or a stop. */
+    boolean isIdle() {
+        return task == null && vmState.equals("active");
+    }
+
+    /** Whether Nova would take a change of its metadata. */
+    boolean takesMetadata() {
+        return task == null
+                && Set.of("active", "paused", "suspended", "stopped").contains(vmState);
+    }
+}

@@ -1,0 +1,105 @@
+package org.tiercel.spot;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.tiercel.core.spot.Price;
+import org.tiercel.core.spot.SpotServer;
+import org.tiercel.core.spot.Tariff;
+
+/** Works out each server's cap from its bid and the price, has it applied, and records how the server stands. */
+record Market(Roster roster, Caps caps, Book book, Teller teller) {
+    static final String UNSURE = "Nova has not vouched for it lately, so it is neither capped nor metered";
+
+    void round(List<Sighting> sightings, Map<String, Price> prices, Instant now)
+            throws IOException, InterruptedException {
+        var targets = new HashMap<String, Map<String, Caps.Limit>>();
+        for (Sighting seen : sightings) {
+            Listed server = seen.server();
+            double target = target(seen, prices.get(server.flavor()));
+            if (target < Tariff.FULL && server.host() != null) {
+                targets.computeIfAbsent(server.host(), host -> new HashMap<>())
+                        .put(server.id(), new Caps.Limit(target, server.vcpus()));
+            }
+        }
+        caps.steer(targets, unreadyHosts(), now);
+
+        var servers = new ArrayList<SpotServer>();
+        for (Sighting seen : sightings) {
+            if (seen.server().hasBid()) {
+                servers.add(describe(seen, prices.get(seen.server().flavor())));
+            } else {
+                book.end(seen.server().id(), now);
+            }
+        }
+        book.save(servers, now);
+    }
+
+    /** An order names all of a host's caps, so it would lift those of servers that have not been read yet. */
+    private Set<String> unreadyHosts() {
+        return roster.awaited().stream()
+                .flatMap(id -> book.get(id).map(SpotServer::host).stream())
+                .collect(Collectors.toSet());
+    }
+
+    /** A cap slows all of QEMU's threads, and would slow a live migration with them. */
+    private static double target(Sighting seen, @Nullable Price price) {
+        BigDecimal bid = seen.bid().amount();
+        Listed server = seen.server();
+        return bid == null || price == null || !seen.isSure() || !server.runs() || "migrating".equals(server.task())
+                ? Tariff.FULL
+                : price.tariff().cap(bid, price.price());
+    }
+
+    private SpotServer describe(Sighting seen, @Nullable Price price) {
+        Listed server = seen.server();
+        double target = target(seen, price);
+        double cap = caps.inForce(server.host(), server.id());
+        SpotServer.State state;
+        if (seen.bid().amount() == null) {
+            state = SpotServer.State.BAD_BID;
+        } else if (!server.runs()) {
+            state = SpotServer.State.NOT_RUNNING;
+        } else {
+            state = cap < Tariff.FULL ? SpotServer.State.CAPPED : SpotServer.State.FULL_SPEED;
+        }
+        return new SpotServer(
+                server.id(),
+                server.name(),
+                server.projectId(),
+                server.flavor(),
+                server.vcpus(),
+                server.host(),
+                state,
+                seen.bid().amount(),
+                seen.bid().stopPrice(),
+                price == null ? null : price.price(),
+                cap,
+                target,
+                note(seen, cap == target),
+                null);
+    }
+
+    private String note(Sighting seen, boolean onTarget) {
+        Listed server = seen.server();
+        if (seen.bid().amount() == null) {
+            return seen.bid().flaw();
+        }
+        if (!onTarget) {
+            return caps.obstacle(server.host(), server.id());
+        }
+        if (!seen.isSure()) {
+            return UNSURE;
+        }
+        return seen.bid().flaw().isEmpty()
+                ? teller.trouble(server.id())
+                : seen.bid().flaw();
+    }
+}

@@ -1,0 +1,162 @@
+package org.tiercel.spot;
+
+import static java.time.temporal.ChronoUnit.SECONDS;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.tiercel.bus.Outlet;
+import org.tiercel.core.spot.Amounts;
+import org.tiercel.core.spot.Charge;
+import org.tiercel.core.spot.LedgerEntry;
+import org.tiercel.core.spot.Price;
+
+/**
+ * Writes the ledger. A second is charged on the terms that stand at its end. A charge only grows, and the next begins
+ * where it ends.
+ */
+final class Meter {
+    /** A change reaches the meter a moment after it is made, and must not find its second charged already. */
+    private static final Duration LAG = Duration.ofSeconds(2);
+
+    private static final Duration CHECKPOINT = Duration.ofSeconds(5);
+    private static final int CHECKPOINTS_PER_SECOND = 100;
+
+    private final Outlet<LedgerEntry> ledger;
+    private final Gaps gaps;
+    private final long epoch;
+    private final Map<String, Charge> open = new HashMap<>();
+
+    /** The last entry of each server that has no open charge. */
+    private final Map<String, LedgerEntry> left = new HashMap<>();
+
+    private final Map<String, LedgerEntry> unsent = new LinkedHashMap<>();
+    private Instant checkpointAt = Instant.MIN;
+
+    /** @param stored the last entry of each server that has a recent one */
+    Meter(Outlet<LedgerEntry> ledger, Gaps gaps, long epoch, Collection<LedgerEntry> stored) {
+        this.ledger = ledger;
+        this.gaps = gaps;
+        this.epoch = epoch;
+        stored.forEach(entry -> left.put(entry.charge().serverId(), entry));
+    }
+
+    /** Of two entries of a server, in the order of their writing: the one that tells how it last stood. */
+    static LedgerEntry later(LedgerEntry first, LedgerEntry second) {
+        var order = Comparator.comparing(Charge::to).thenComparing(Charge::from);
+        return order.compare(first.charge(), second.charge()) > 0 ? first : second;
+    }
+
+    void round(List<Sighting> sightings, Map<String, Price> prices, Instant now)
+            throws IOException, InterruptedException {
+        boolean checkpoint = !now.isBefore(checkpointAt);
+        if (checkpoint) {
+            checkpointAt = now.plus(CHECKPOINT).plusSeconds(open.size() / CHECKPOINTS_PER_SECOND);
+            left.values().removeIf(entry -> Gaps.isTooLong(entry.charge().to(), now));
+        }
+        for (Sighting seen : sightings) {
+            follow(seen, prices, now);
+            Charge charge = open.get(seen.server().id());
+            if (checkpoint && charge != null) {
+                Instant upTo = Collections.min(List.of(now.minus(LAG), requireNonNull(seen.sureUpTo())));
+                write(charge.between(charge.from(), boundary(charge, upTo, now)), true);
+            }
+        }
+        if (!unsent.isEmpty()) {
+            ledger.publish(new ArrayList<>(unsent.values()));
+            unsent.clear();
+        }
+    }
+
+    private void follow(Sighting seen, Map<String, Price> prices, Instant now) {
+        String id = seen.server().id();
+        Charge charge = open.get(id);
+        if (!seen.isSure()) {
+            if (charge != null) {
+                open.remove(id);
+                left.put(id, new LedgerEntry(charge, epoch, true));
+            }
+            return;
+        }
+        BigDecimal bid = seen.paying();
+        if (charge != null
+                && !(Amounts.same(charge.bid(), bid)
+                        && charge.flavor().equals(seen.server().flavor()))) {
+            reprice(id, prices, seen.since(), now);
+            close(requireNonNull(open.get(id)), seen.since(), now);
+        }
+        Price price = prices.get(seen.server().flavor());
+        if (bid == null || price == null) {
+            // It has been seen at rest, so no later run continues its last charge.
+            left.computeIfPresent(id, (key, last) -> new LedgerEntry(last.charge(), last.epoch(), false));
+        } else if (!open.containsKey(id)) {
+            begin(seen, bid, price, now);
+        } else {
+            reprice(id, prices, Instant.MAX, now);
+        }
+    }
+
+    private void begin(Sighting seen, BigDecimal bid, Price price, Instant now) {
+        Listed server = seen.server();
+        LedgerEntry last = left.remove(server.id());
+        Instant priced = requireNonNullElse(price.since(), Instant.MIN);
+        // What lies between an unfinished charge and now takes more evidence than the server's state.
+        Instant start = last != null && last.ongoing() ? now : Collections.max(List.of(seen.since(), priced));
+        start = Collections.min(List.of(start, now)).truncatedTo(SECONDS);
+        if (last != null && last.charge().to().isAfter(start)) {
+            start = last.charge().to();
+        }
+        var charge = new Charge(
+                server.id(), server.name(), server.projectId(), server.flavor(), start, start, bid, price.price());
+        if (last != null && last.ongoing()) {
+            gaps.add(last.charge(), charge, priced);
+        }
+        write(charge, true);
+    }
+
+    /** Begins a new charge where the price became another, if it did so before that time. */
+    private void reprice(String serverId, Map<String, Price> prices, Instant before, Instant now) {
+        Charge charge = requireNonNull(open.get(serverId));
+        Price price = requireNonNull(prices.get(charge.flavor()));
+        Instant since = requireNonNullElse(price.since(), now);
+        if (!Amounts.same(price.price(), charge.price()) && !since.isAfter(before)) {
+            Instant at = close(charge, since, now);
+            left.remove(serverId);
+            write(charge.between(at, at).at(charge.bid(), price.price()), true);
+        }
+    }
+
+    private Instant close(Charge charge, Instant at, Instant now) {
+        Instant end = boundary(charge, at, now);
+        write(charge.between(charge.from(), end), false);
+        return end;
+    }
+
+    /** Whole, not in the future, and not before what has been charged. */
+    private static Instant boundary(Charge charge, Instant wished, Instant now) {
+        return Collections.max(
+                List.of(charge.to(), Collections.min(List.of(wished, now)).truncatedTo(SECONDS)));
+    }
+
+    private void write(Charge charge, boolean ongoing) {
+        var entry = new LedgerEntry(charge, epoch, ongoing);
+        if (!ongoing) {
+            open.remove(charge.serverId());
+            left.put(charge.serverId(), entry);
+        } else if (charge.equals(open.put(charge.serverId(), charge))) {
+            return;
+        }
+        unsent.put(entry.key(), entry);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.spot;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.spot.prices;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.spy.caps;
+
+import org.jspecify.annotations.NullMarked;

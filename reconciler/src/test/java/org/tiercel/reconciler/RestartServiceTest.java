@@ -115,11 +115,34 @@ class RestartServiceTest {
         }
         site.wedges(Reason.PROCESS_WEDGED, new Subject(Subject.Type.SERVER, vm.host == null ? vm.id : "gone", ""));
         site.run(70);
-        site.expect(RESTART_SERVICE, PROPOSED, "builds or migrations");
+        site.expect(RESTART_SERVICE, PROPOSED, "work under way");
         assertThat(site.orders).isEmpty();
         site.approve(RESTART_SERVICE);
         site.run(2);
         assertThat(site.orders).hasSize(1);
+    }
+
+    @ParameterizedTest(name = "{0} with {1}, reporting: {2}")
+    @CsvSource({
+        "PROCESS_WEDGED, image_snapshot, true, 0",
+        "PROCESS_WEDGED, image_uploading, false, 0",
+        "PROCESS_WEDGED, suspending, false, 0",
+        "PROCESS_WEDGED, powering-off, true, 0",
+        "PROCESS_WEDGED, powering-off, false, 1",
+        "PROCESS_WEDGED, , true, 1",
+        "SERVICE_DEAF, image_uploading, true, 0",
+        "SERVICE_DEAF, deleting, true, 1"
+    })
+    void killsNoComputeUnaskedThatMayOnlyBeBusyOrWouldLoseItsWork(
+            Reason reason, String task, boolean reports, int orders) throws Exception {
+        site.host.boot("web").task = task;
+        site.host.up = reports;
+        site.wedges(reason);
+        site.run(70);
+        assertThat(site.orders).hasSize(orders);
+        if (orders == 0) {
+            site.expect(RESTART_SERVICE, PROPOSED, WorkUnderWay.SOME);
+        }
     }
 
     @Test

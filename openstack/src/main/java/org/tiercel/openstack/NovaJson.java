@@ -62,6 +62,8 @@ final class NovaJson {
             case 4 -> Server.Power.SHUTDOWN;
             default -> Server.Power.OTHER;
         };
+        // Nova leaves them out where its policy hides them.
+        JsonNode specs = row.path("flavor").path("extra_specs");
         return new Server(
                 id,
                 row.path("name").asText(""),
@@ -72,7 +74,8 @@ final class NovaJson {
                 power,
                 textOrNull(row, HOST),
                 flag(row, "locked"),
-                time(row, "created"));
+                time(row, "created"),
+                !specs.isObject() || specs.has("hw:tpm_version"));
     }
 
     Resident resident(JsonNode row) throws CloudException {

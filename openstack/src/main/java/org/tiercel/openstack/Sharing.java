@@ -26,7 +26,8 @@ final class Sharing {
                 row.power(),
                 ifAny(row.host()),
                 row.locked(),
-                row.createdAt());
+                row.createdAt(),
+                row.mayHaveTpm());
     }
 
     private @Nullable String ifAny(@Nullable String text) {

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.tiercel.core.cloud.ComputeService;
 import org.tiercel.core.cloud.Server;
@@ -29,7 +30,7 @@ class ReadsTest extends CloudFixture {
     private static final String STOPPING = """
             {'id': 's1', 'name': 'web', 'tenant_id': 'p9', 'status': 'ACTIVE', 'created': '2026-01-01T10:00:00Z',
              'OS-EXT-STS:vm_state': 'active', 'OS-EXT-STS:task_state': 'powering-off', 'OS-EXT-STS:power_state': 1,
-             'OS-EXT-SRV-ATTR:host': 'c1', 'locked': true}""";
+             'OS-EXT-SRV-ATTR:host': 'c1', 'flavor': {'extra_specs': {}}, 'locked': true}""";
     private static final String BUILD_REQUEST =
             STOPPING.replace("'active'", "'building'").replace("'c1'", "null");
     private static final String STOP = """
@@ -41,6 +42,21 @@ class ReadsTest extends CloudFixture {
         show(STOPPING);
         mock.on(ACTIONS, json(200, actions("", "stop", "create")));
         mock.on(ACTIONS + "/req-stop", json(200, "{'instanceAction': " + STOP + "}"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "{'extra_specs': {'hw:cpu_policy': 'dedicated'}} | false",
+                "{'extra_specs': {'hw:tpm_version': '2.0'}} | true",
+                "{'original_name': 'hidden by policy'} | true"
+            })
+    void rulesOutATpmOnlyByTheFlavorsSpecs(String flavor, boolean mayHaveTpm) throws Exception {
+        show(STOPPING.replace("{'extra_specs': {}}", flavor));
+
+        assertThat(cloud.inspect("s1").orElseThrow().server().mayHaveTpm()).isEqualTo(mayHaveTpm);
     }
 
     @Test

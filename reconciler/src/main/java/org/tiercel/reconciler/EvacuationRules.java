@@ -70,6 +70,9 @@ record EvacuationRules(Recovery recovery) {
         if (server.locked()) {
             doubts.add("the server is locked");
         }
+        if (server.mayHaveTpm()) {
+            doubts.add(Planner.TPM);
+        }
         if (server.vmState().equals(Repairs.ERROR)) {
             doubts.add("it is in ERROR, and would be started whether or not it was running");
         }

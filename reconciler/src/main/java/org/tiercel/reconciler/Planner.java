@@ -24,6 +24,9 @@ record Planner(Duration maxIntentAge) {
     /** An intent that comes of age this soon after the reset is still carried out, or the server would be left half-way. */
     private static final Duration FOLLOW_THROUGH = Duration.ofSeconds(30);
 
+    static final String TPM =
+            "the server may have a vTPM, whose secret only its owner can use, so a call in Tiercel's name can leave it off and in ERROR";
+
     record Plan(RepairKind kind, Repair.Decision decision) {}
 
     /** A slow request gets a proposal only where no compute is known to have it, so that no log or restart will help. */
@@ -155,6 +158,9 @@ record Planner(Duration maxIntentAge) {
         }
         if (snapshot.server().locked()) {
             doubts.add("the server is locked");
+        }
+        if (snapshot.server().mayHaveTpm()) {
+            doubts.add(TPM);
         }
         return doubts;
     }

@@ -59,7 +59,7 @@ enum Repairs implements Repair {
         }
     },
 
-    /** A soft reboot never becomes a hard one. */
+    /** Asks for no hard reboot in place of a soft one, though libvirt's driver falls back on one by itself. */
     FINISH_REBOOT {
         @Override
         public Decision decide(Finding finding, Snapshot snapshot) {

@@ -86,6 +86,7 @@ class EvacuateTest {
     @ParameterizedTest
     @CsvSource({
         "locked, PROPOSED, locked",
+        "tpm, PROPOSED, vTPM",
         "error, PROPOSED, in ERROR",
         "powering-on, PROPOSED, may still carry it out",
         "deleting, SKIPPED, deleted",
@@ -98,6 +99,7 @@ class EvacuateTest {
     void leavesWhatIsInDoubt(String doubt, RepairRecord.State state, String note) throws Exception {
         switch (doubt) {
             case "locked" -> vm.locked = true;
+            case "tpm" -> vm.tpm = true;
             case "error", "paused" -> vm.state = doubt;
             case "unbuilt" -> vm.launched = false;
             case "migrating" -> host.migrate(vm, "live-migration", "running", FakeHost.ELSEWHERE);

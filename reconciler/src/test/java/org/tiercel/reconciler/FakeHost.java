@@ -55,6 +55,7 @@ final class FakeHost implements Cloud, Hosts, PowerSwitch {
         String action = "create";
         boolean localDisk;
         boolean locked;
+        boolean tpm;
         boolean launched = true;
         int evacuations;
 
@@ -259,7 +260,8 @@ final class FakeHost implements Cloud, Hosts, PowerSwitch {
     private static Resident show(Vm vm) {
         var power = vm.state.equals("stopped") ? Server.Power.SHUTDOWN : Server.Power.RUNNING;
         String status = vm.state.toUpperCase(Locale.ROOT);
-        var server = new Server(vm.id, vm.id, "p", status, vm.state, vm.task, power, vm.host, vm.locked, Instant.EPOCH);
+        var server = new Server(
+                vm.id, vm.id, "p", status, vm.state, vm.task, power, vm.host, vm.locked, Instant.EPOCH, vm.tpm);
         return new Resident(server, vm.launched, vm.localDisk, Map.copyOf(vm.hints));
     }
 

@@ -53,6 +53,7 @@ final class FakeNova implements Cloud {
         boolean guestRuns = true;
         boolean allocated = true;
         boolean locked;
+        boolean tpm;
         boolean gone;
         int boots;
         /** Things that no repair may ever bring about. */
@@ -152,7 +153,8 @@ final class FakeNova implements Cloud {
         read();
         Vm vm = vms.get(id);
         String status = vm.state.toUpperCase(Locale.ROOT);
-        var server = new Server(id, id, OWNER, status, vm.state, vm.task, vm.power, vm.host, vm.locked, vm.createdAt);
+        var server = new Server(
+                id, id, OWNER, status, vm.state, vm.task, vm.power, vm.host, vm.locked, vm.createdAt, vm.tpm);
         return vm.gone ? Optional.empty() : Optional.of(new Snapshot(server, vm.action));
     }
 

@@ -206,6 +206,15 @@ class RepairsTest {
 
     @ParameterizedTest
     @EnumSource
+    void onlyProposesForAServerWithATpm(Mishap mishap) throws Exception {
+        Vm vm = world.suffer(mishap);
+        vm.tpm = true;
+        needsApproval(vm, "vTPM");
+        world.expectMended(vm, mishap);
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void onlyProposesForAnOldIntent(Mishap mishap) throws Exception {
         Vm vm = world.suffer(mishap);
         world.pass(World.MAX_INTENT_AGE.plusSeconds(1));
@@ -251,7 +260,7 @@ class RepairsTest {
     }
 
     @Test
-    void aSoftRebootNeverBecomesAHardOne() throws Exception {
+    void asksForNoHardRebootInPlaceOfASoftOne() throws Exception {
         Vm vm = world.suffer(LOST_SOFT_REBOOT).off("active");
         world.settle();
         world.expect(vm, SKIPPED, "a hard one was not asked for");

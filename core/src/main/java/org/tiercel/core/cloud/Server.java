@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param status the word that users see, such as {@code BUILD} or {@code SHUTOFF}
  * @param createdAt by Tiercel's clock
+ * @param mayHaveTpm whether its flavor gives it a vTPM, or Nova does not say. False in a record that was stored without
+ *     it, on which no repair rests: each reads the server again
  */
 public record Server(
         String id,
@@ -19,7 +21,23 @@ public record Server(
         Power power,
         @Nullable String host,
         boolean locked,
-        Instant createdAt) {
+        Instant createdAt,
+        boolean mayHaveTpm) {
+
+    /** One with no vTPM. */
+    public Server(
+            String id,
+            String name,
+            String projectId,
+            String status,
+            String vmState,
+            @Nullable String taskState,
+            Power power,
+            @Nullable String host,
+            boolean locked,
+            Instant createdAt) {
+        this(id, name, projectId, status, vmState, taskState, power, host, locked, createdAt, false);
+    }
 
     /** The guest's state when its compute last looked. */
     public enum Power {

@@ -19,6 +19,8 @@ import org.tiercel.core.repair.RepairKind;
 final class ServerRules {
     private static final Set<String> WANTS_IT_RUNNING = Set.of("start", "reboot");
     private static final String STALE = "Nova's power state may be ten minutes old, and no spy sees the guest";
+    private static final String TPM =
+            "The server may have a vTPM, whose secret only its owner can use, so another's call can leave it off and in ERROR";
 
     private ServerRules() {}
 
@@ -73,6 +75,7 @@ final class ServerRules {
                         !server.projectId().equals(delete.projectId()),
                         "It was not the server's own project that asked for the delete")
                 .doubtIf(server.locked(), "The server is locked")
+                .doubtIf(server.mayHaveTpm(), TPM)
                 .doubtIf(!failed, "Nova recorded no failure, so someone may have reset the server to keep it")
                 .doubtIf(facts.isDown(server.host()), "Its compute is down, so a delete would leave any guest running")
                 .advise("Mend what made it fail, which is often Neutron or Cinder, and delete it again.");
@@ -97,6 +100,7 @@ final class ServerRules {
                         Fix.of(Act.RESET_TO_ACTIVE, server.id()))
                 .doubtIf(!untouched, "Whatever failed may have left the guest without its network or its volumes")
                 .doubtIf(untouched && server.locked(), "The server is locked")
+                .doubtIf(server.mayHaveTpm(), TPM)
                 .doubtIf(!spied, STALE)
                 .advise("See that the guest runs and has its network and volumes, then reset the server to ACTIVE.");
     }
@@ -160,6 +164,7 @@ final class ServerRules {
                 && action.steps().stream().anyMatch(ServerAction.Step::failed);
         return draft.doubtIf(!asked, "Only its owner knows whether it should run")
                 .doubtIf(asked && server.locked(), "The server is locked")
+                .doubtIf(server.mayHaveTpm(), TPM)
                 .doubtIf(!spied, STALE)
                 .advise(
                         "Stop the server to make its state true, or reboot it hard to have it run. Nova refuses to start one that is ACTIVE.");

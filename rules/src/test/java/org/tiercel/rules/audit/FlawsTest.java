@@ -187,6 +187,8 @@ class FlawsTest {
                 argumentSet(
                         "... of a locked server", failedDelete("p1", 5).locked(), "delete-failed: delete s1 proposed"),
                 argumentSet(
+                        "... of one with a vTPM", failedDelete("p1", 5).withTpm(), "delete-failed: delete s1 proposed"),
+                argumentSet(
                         "... on a compute that is down",
                         failedDelete("p1", 5).down("a"),
                         "delete-failed: delete s1 proposed"),
@@ -205,6 +207,10 @@ class FlawsTest {
                 argumentSet(
                         "... of a locked server",
                         failedMove(ON_SOURCE).locked(),
+                        "error-with-guest: reset-to-active s1 proposed"),
+                argumentSet(
+                        "... of one with a vTPM",
+                        failedMove(ON_SOURCE).withTpm(),
                         "error-with-guest: reset-to-active s1 proposed"),
                 argumentSet(
                         "... with no spy",

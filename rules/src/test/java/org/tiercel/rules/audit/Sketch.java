@@ -58,6 +58,7 @@ final class Sketch {
     private boolean recorded = true;
     private boolean placement = true;
     private boolean locked;
+    private boolean tpm;
     private String vmState = "active";
     private @Nullable String task;
     private @Nullable String host = "a";
@@ -105,6 +106,10 @@ final class Sketch {
 
     Sketch locked() {
         return change(sketch -> locked = true);
+    }
+
+    Sketch withTpm() {
+        return change(sketch -> tpm = true);
     }
 
     Sketch noPlacement() {
@@ -259,7 +264,8 @@ final class Sketch {
                         power,
                         host,
                         locked,
-                        ago(3600))
+                        ago(3600),
+                        tpm)
                 : null;
     }
 

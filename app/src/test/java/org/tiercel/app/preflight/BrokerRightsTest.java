@@ -13,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.tiercel.bus.Json;
+import org.tiercel.core.ServiceId;
 import org.tiercel.ingest.BusOptions;
 import org.tiercel.oslo.TransportUrl;
 
@@ -73,6 +74,26 @@ class BrokerRightsTest {
         assertThat(Stream.of("nova", "openstack", "amq.default")
                         .filter(Pattern.compile(arguments.get(5)).asPredicate()))
                 .hasSize(listenOnly ? 0 : 3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void mayOnlyWriteToTheQueuesThatItLooksAtAndNotToTheirFanouts(boolean listenOnly) throws IOException {
+        var rights = arguments(rights("tiercel", "/", true, listenOnly).permissions()).stream()
+                .skip(4)
+                .map(pattern -> Pattern.compile(pattern).asPredicate())
+                .toList();
+        var lookedAt = List.of(
+                "my-own.topic.info",
+                ServiceId.conductor("bus").queue(),
+                ServiceId.scheduler("bus").queue(),
+                ServiceId.compute("c1.example.org").queue(),
+                ServiceId.volumeScheduler("bus").queue(),
+                ServiceId.volume("store@lvm").queue());
+
+        assertThat(lookedAt).noneMatch(rights.get(0)).allMatch(rights.get(1)).noneMatch(rights.get(2));
+        assertThat(List.of("compute_fanout", "conductor_fanout", "cinder-volume.store@lvm_fanout", "reply_1"))
+                .noneMatch(rights.get(1));
     }
 
     @Test

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,6 +38,14 @@ final class Prober {
 
     private static final Duration AFTER_REFUSAL = Duration.ofMinutes(1);
 
+    /** What a deserted queue shows, and also a quorum queue that is slow or has no leader. So one look proves nothing. */
+    private static final Broker.QueueState BLANK = new Broker.QueueState(0, 0);
+
+    private static final Duration LOOK_AGAIN = Duration.ofSeconds(1);
+    private static final Duration BLANK_FOR = Duration.ofSeconds(2);
+    /** Messages that nobody reads seldom go, so there an election is the likelier cause. */
+    private static final Duration BLANK_AFTER_BACKLOG = Duration.ofSeconds(10);
+
     private final Broker broker;
     private final BusOptions options;
     private final Outlet<Event> events;
@@ -45,6 +54,10 @@ final class Prober {
     private final Meters meters;
     private final Budget budget;
     private final Map<ServiceId, Flight> flights = new HashMap<>();
+    private final Map<ServiceId, Blank> blanks = new HashMap<>();
+    /** Those whose last probe found messages and no consumer. */
+    private final Set<ServiceId> backlogged = new HashSet<>();
+
     private final List<Event> results = new ArrayList<>();
 
     private Turns turns;
@@ -57,6 +70,9 @@ final class Prober {
             return id + "d";
         }
     }
+
+    /** A probe that has found only {@link #BLANK} so far. */
+    private record Blank(Instant beganAt, Instant lookedAt) {}
 
     Prober(Broker broker, BusOptions options, Outlet<Event> events, Lookout tap, Roster roster, Meters meters) {
         this.broker = broker;
@@ -77,6 +93,7 @@ final class Prober {
         }
         turns = new Turns(roster, options.pingEvery());
         flights.clear();
+        blanks.clear();
         results.clear();
         try (var session = broker.open()) {
             if (!options.listenOnly()) {
@@ -136,8 +153,13 @@ final class Prober {
                 roster.mention(rumour);
             }
         }
+        for (var blank : Map.copyOf(blanks).entrySet()) {
+            if (Due.after(blank.getValue().lookedAt(), LOOK_AGAIN, now)) {
+                probe(session, blank.getKey());
+            }
+        }
         while (true) {
-            var due = turns.next(now, service -> !flights.containsKey(service));
+            var due = turns.next(now, service -> !flights.containsKey(service) && !blanks.containsKey(service));
             if (due.isEmpty() || !budget.tryTake()) {
                 return;
             }
@@ -149,8 +171,11 @@ final class Prober {
     private void probe(Broker.Session session, ServiceId service) throws IOException {
         Instant beganAt = Instant.now();
         var found = session.look(service.queue());
-        var queue = found.orElse(new Broker.QueueState(0, 0));
-        if (queue.consumers() == 0) {
+        var queue = found.orElse(BLANK);
+        Blank earlier = blanks.remove(service);
+        if (found.isPresent() && queue.equals(BLANK)) {
+            foundBlank(service, new Blank(earlier == null ? beganAt : earlier.beganAt(), beganAt));
+        } else if (queue.consumers() == 0) {
             // Pings would only pile up, and hide whether a real cast waits.
             finish(service, beganAt, queue, found.isEmpty() ? Outcome.NO_QUEUE : Outcome.NO_CONSUMER);
         } else if (options.listenOnly()) {
@@ -169,6 +194,16 @@ final class Prober {
                 session.publish("", service.queue(), ping(service, flight.directId()), timeout);
             }
             flights.put(service, flight);
+        }
+    }
+
+    /** The probe is dated by its first look, so that all of them come after whatever it is evidence of. */
+    private void foundBlank(ServiceId service, Blank blank) {
+        Duration wait = backlogged.contains(service) ? BLANK_AFTER_BACKLOG : BLANK_FOR;
+        if (Due.after(blank.beganAt(), wait, blank.lookedAt())) {
+            finish(service, blank.beganAt(), BLANK, Outcome.NO_CONSUMER);
+        } else {
+            blanks.put(service, blank);
         }
     }
 
@@ -221,6 +256,11 @@ final class Prober {
 
     private void finish(ServiceId service, Instant beganAt, Broker.QueueState queue, Outcome outcome) {
         flights.remove(service);
+        if (queue.consumers() == 0 && queue.waiting() > 0) {
+            backlogged.add(service);
+        } else {
+            backlogged.remove(service);
+        }
         boolean good = outcome == Outcome.ANSWERED || outcome == Outcome.NOT_PINGED;
         turns.end(service, good);
         var probe = new Event.Probe(

@@ -187,12 +187,12 @@ final class Tap {
             return empty;
         }
 
+        /** A quorum queue that does not answer shows neither messages nor consumers, not even the tap itself. */
         private boolean isEmpty(String queue) throws IOException {
             var state = session.look(queue);
             requireConsumers(state, 1);
             return state.orElseThrow(() -> new IOException("the queue " + queue + " was deleted"))
-                            .waiting()
-                    == 0;
+                    .equals(new Broker.QueueState(1, 0));
         }
 
         /** Two readers of one queue would each get half of the receipts. */

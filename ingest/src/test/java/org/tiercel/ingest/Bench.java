@@ -9,6 +9,7 @@ import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import org.tiercel.oslo.Broker;
@@ -27,6 +28,9 @@ final class Bench implements Broker, AutoCloseable {
     final List<String> calls = new CopyOnWriteArrayList<>();
 
     volatile Predicate<String> refuses = call -> false;
+
+    /** Each look at such a queue shows nothing, as at a quorum queue with no leader. */
+    volatile Predicate<String> leaderless = queue -> false;
 
     private final String name;
     private final Loop loop = new Loop();
@@ -52,6 +56,9 @@ final class Bench implements Broker, AutoCloseable {
                         return InvocationHandler.invokeDefault(proxy, method, args);
                     }
                     note(method.getName() + (args == null ? "" : " " + args[0]));
+                    if (method.getName().equals("look") && leaderless.test((String) args[0])) {
+                        return Optional.of(new QueueState(0, 0));
+                    }
                     try {
                         return method.invoke(session, args);
                     } catch (InvocationTargetException e) {

@@ -74,6 +74,30 @@ class ProberTest {
     }
 
     @Test
+    void callsAQueueDesertedOnlyOnceItHasStayedSo() throws Exception {
+        bus.answering("compute.well");
+        bus.queue("compute.dead");
+        bus.leaderless = queue -> queue.equals("compute.well") && bus.count("look " + queue) <= 2;
+        start(Bench.OPTIONS, "well", "dead");
+
+        assertThat(outcomes("well", 1)).containsExactly(Outcome.ANSWERED);
+        var deserted = sink.first(Event.Probe.class, probe -> probe.outcome() == Outcome.NO_CONSUMER);
+        assertThat(deserted.service().place()).isEqualTo("dead");
+        assertThat(Duration.between(deserted.beganAt(), deserted.at())).isGreaterThan(Duration.ofSeconds(2));
+    }
+
+    @Test
+    void waitsLongerBeforeItCallsAWaitingCastGone() throws Exception {
+        bus.queue("compute.dead");
+        bus.send("compute.dead", Bench.cast("waits"));
+        bus.leaderless = queue -> queue.equals("compute.dead") && bus.count("look " + queue) > 1;
+        start(Bench.OPTIONS, "dead");
+
+        var gone = sink.first(Event.Probe.class, probe -> probe.waiting() == 0);
+        assertThat(Duration.between(gone.beganAt(), gone.at())).isGreaterThan(Duration.ofSeconds(10));
+    }
+
+    @Test
     void findsAndPingsTheBackendsThatCinderLists() throws Exception {
         var backend = ServiceId.volume("store@lvm");
         var elsewhere = ServiceId.volume("other@lvm");

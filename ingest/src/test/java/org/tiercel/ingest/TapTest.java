@@ -145,6 +145,19 @@ class TapTest {
         assertThat(sink.events.indexOf(clearAfter(Instant.MIN))).isEqualTo(1000);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"tiercel.tap", "tiercel.info"})
+    void vouchesForNoQueueThatDoesNotAnswer(String queue) {
+        bus.queue("tiercel.info");
+        bus.leaderless = queue::equals;
+        start(Bench.OPTIONS);
+        soon().until(() -> bus.count("look " + queue) >= 4);
+        assertThat(sink.all(Event.Sight.class)).isEmpty();
+
+        bus.leaderless = any -> false;
+        clearAfter(Instant.MIN);
+    }
+
     @Test
     void sinceMovesOnlyWithAReconnection() {
         start(Bench.OPTIONS);

@@ -64,6 +64,8 @@ public final class StreamsApp implements AutoCloseable {
         // A transaction that a crash left open holds back every reader until it times out. So does a batch
         // that a new partition leader keeps refusing, and then the transaction is begun again.
         config.put(StreamsConfig.producerPrefix(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG), 5000);
+        // Otherwise the batches behind one that the broker asks to have again are refused too, each with an error.
+        config.put(StreamsConfig.producerPrefix(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION), 1);
         return config;
     }
 

@@ -12,7 +12,8 @@ import org.tiercel.core.Event;
 record Sighting(Event.Sight last, Instant troubledAt, Instant wellUntil) {
     private static final Duration FIRST_RETRY = Duration.ofSeconds(5);
 
-    static Sighting after(@Nullable Sighting known, Event.Sight sight) {
+    static Sighting after(@Nullable Sighting known, Event.Sight told) {
+        Event.Sight sight = asFarAsRead(known, told);
         var before = known == null ? new Sighting(sight, Instant.EPOCH, Instant.EPOCH) : known;
         if (sight.at().isBefore(before.last.at())) {
             return before;
@@ -23,6 +24,22 @@ record Sighting(Event.Sight last, Instant troubledAt, Instant wellUntil) {
         // A broker that fails again before the services are back is still in the same outage.
         boolean newTrouble = before.last.problem() == null && before.hasSettled(before.last.at());
         return new Sighting(sight, sight.at(), newTrouble ? before.last.at() : before.wellUntil);
+    }
+
+    /**
+     * Ingest vouches for what it wrote, but Kafka may have deleted some of that unread. A source with no gap is sighted
+     * twice a second, so a long pause between its sights is a gap, and stays one whatever the later ones say.
+     */
+    private static Event.Sight asFarAsRead(@Nullable Sighting known, Event.Sight sight) {
+        String source = sight.source().id();
+        // Before the spies' first sight, no host's silence has been counted.
+        if (!Sources.isBus(source) && (known == null || !source.equals(Sources.SPIES))) {
+            return sight;
+        }
+        Event.Sight last = known == null ? sight : known.last;
+        Instant readUpTo = known == null ? sight.since() : last.at();
+        Instant floor = Patience.passed(readUpTo, Patience.FRESH_SIGHT, sight.at()) ? sight.at() : last.since();
+        return new Event.Sight(sight.at(), sight.source(), Patience.later(sight.since(), floor), sight.problem());
     }
 
     /** After Tiercel's clock has gone back, nothing is known to have been seen without a gap. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.tiercel.core.Event.Probe.Outcome;
 import org.tiercel.core.Layer;
@@ -119,5 +120,21 @@ class OutageTest {
     private static Story anHourLater(Story story) {
         story.now = story.now.plus(Duration.ofHours(1));
         return story.restartTiercel().busReturns();
+    }
+
+    @ParameterizedTest(name = "{0} s of events are gone")
+    @CsvSource({"10, true", "3600, false"})
+    void aReceiptMayBeAmongTheEventsThatKafkaDeletedUnread(int seconds, boolean lost) {
+        var story = new Story().cast("web", Operation.STOP);
+        story.now = story.now.plusSeconds(seconds);
+
+        assertThat(story.restartTiercel()
+                        .pass(10)
+                        .restartTiercel()
+                        .pass(20)
+                        .open()
+                        .contains("never-received web"))
+                .isEqualTo(lost);
+        assertThat(story.pass(30).open()).as("the API's word, as after any gap").contains("never-received web");
     }
 }

@@ -104,8 +104,10 @@ class StoredLedgerTest {
         event(new Event.Receipt(
                 now().plusSeconds(1), server, "req-1", "compute_stop_instance", ServiceId.compute("h1"), "w"));
         event(new Event.Finish(now().plusSeconds(3), server, "req-1", "compute_stop_instance", "w", false));
-        millis += 20_000;
-        SOURCES.forEach(id -> event(new Event.Sight(now(), new Subject(Subject.Type.BUS, id, id), START, null)));
+        for (int i = 0; i < 2; i++) {
+            millis += 10_000;
+            SOURCES.forEach(id -> event(new Event.Sight(now(), new Subject(Subject.Type.BUS, id, id), START, null)));
+        }
         event(new Event.Tick(now(), SOURCES));
 
         assertThat(store).containsKeys("step/stop/powering-off", "deadline/stop/powering-off");

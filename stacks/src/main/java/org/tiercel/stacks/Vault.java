@@ -22,6 +22,7 @@ import javax.crypto.Mac;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 import org.tiercel.bus.Wire;
+import org.tiercel.core.Disk;
 
 /** The one key that seals stored topologies and values, and from which guests' tokens follow. */
 public final class Vault {
@@ -42,6 +43,7 @@ public final class Vault {
                     Files.createTempFile(requireNonNull(file.toAbsolutePath().getParent()), ".key", "");
             Files.write(draft, random(KEY_BYTES), StandardOpenOption.WRITE, StandardOpenOption.SYNC);
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            Disk.syncNameOf(file);
         }
         if (Files.size(file) != KEY_BYTES) {
             throw new IOException(file + " is not the key that Tiercel wrote. Restore it from a backup.");

@@ -202,6 +202,7 @@ public final class DataFolder implements AutoCloseable {
                 StandardOpenOption.TRUNCATE_EXISTING,
                 StandardOpenOption.SYNC);
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        Disk.syncNameOf(file);
     }
 
     private void checkFormat() throws IOException, BadInput {

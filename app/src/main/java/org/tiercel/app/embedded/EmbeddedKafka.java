@@ -35,6 +35,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.bus.spy.TrustFolder;
 import org.tiercel.core.BadInput;
+import org.tiercel.core.Disk;
 import org.tiercel.core.Words;
 
 /**
@@ -151,6 +152,7 @@ public final class EmbeddedKafka implements AutoCloseable {
                     .run();
         }
         Files.move(draft, nodes, StandardCopyOption.ATOMIC_MOVE);
+        Disk.syncNameOf(nodes);
     }
 
     private void launch(Node node) throws IOException {

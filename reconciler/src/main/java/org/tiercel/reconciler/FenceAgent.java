@@ -26,9 +26,6 @@ import org.tiercel.core.repair.FenceDevice;
 /** Runs a standard fence agent. Its options go to its standard input alone, and never to its command line. */
 public final class FenceAgent implements PowerSwitch {
     private static final Pattern NAME = Pattern.compile("[A-Za-z][\\w-]*");
-    /** Each would choose the action, or have a device that cannot be found pass for one that is off. */
-    private static final Set<String> FORBIDDEN = Set.of("action", "option", "missing_as_off");
-
     private static final Pattern STATUS = Pattern.compile("(?im)^\\h*Status: *(ON|OFF)\\h*$");
     private static final int EXIT_OFF = 2;
     private static final int MOST_OUTPUT = 64 << 10;
@@ -102,8 +99,9 @@ public final class FenceAgent implements PowerSwitch {
             if (!NAME.matcher(name).matches()) {
                 throw new IOException("the name of an option has more than letters, digits, - and _");
             }
-            if (FORBIDDEN.contains(name.toLowerCase(Locale.ROOT).replace('-', '_'))) {
-                throw new IOException("the option " + name + " is not allowed");
+            var objection = FenceDevice.objectionTo(name, option.getValue());
+            if (objection.isPresent()) {
+                throw new IOException("the option " + name + " is not allowed: " + objection.get());
             }
             if (Pattern.compile("\\R|\\x00").matcher(option.getValue()).find()) {
                 throw new IOException("the option " + name + " has more than one line");

@@ -68,6 +68,9 @@ class FenceAgentTest {
                 "password:x\raction=on",
                 "action:reboot",
                 "missing-as-off:1",
+                "Operation:on",
+                "method:cycle",
+                "delay:30",
                 "a\nb:c"
             })
     void runsNothingWithAnOptionThatCouldChangeTheAction(String option) throws Exception {

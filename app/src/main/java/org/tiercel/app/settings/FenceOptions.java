@@ -29,7 +29,6 @@ final class FenceOptions {
             "password_script");
     private static final Set<String> CREDENTIALS = Set.of("username", "password", "password_script");
 
-    private static final Set<String> NO = Set.of("0", "no", "off", "false");
     private static final Pattern ONE_HOST_AGENT =
             Pattern.compile("(.*/)?fence_(ipmilan(plus)?|redfish|idrac|imm|ilo[345])");
 
@@ -44,22 +43,9 @@ final class FenceOptions {
             throw new BadInput(
                     "has a line break or a NUL in the value of " + name + ". An agent reads one option a line.");
         }
-        String objection = switch (canonical(name)) {
-            case "action", "option", "operation" -> "Tiercel itself tells the agent what to do";
-            case "help", "version" -> "the agent would only print a text";
-            case "missing_as_off" -> "a device that cannot be found would pass for a host without power";
-            case "delay" ->
-                value.strip().equals("0") ? "" : "the power would be cut long after the last look at the host";
-            case "ssl_insecure" ->
-                NO.contains(value.strip().toLowerCase(Locale.ROOT))
-                        ? "an agent stops checking certificates whatever its value is"
-                        : "";
-            case "method" ->
-                value.toLowerCase(Locale.ROOT).contains("cycle") ? "a power cycle does not leave the host off" : "";
-            default -> "";
-        };
-        if (!objection.isEmpty()) {
-            throw new BadInput("must not set " + name + ": " + objection + ". Remove it.");
+        var objection = FenceDevice.objectionTo(name, value);
+        if (objection.isPresent()) {
+            throw new BadInput("must not set " + name + ": " + objection.get() + ". Remove it.");
         }
     }
 

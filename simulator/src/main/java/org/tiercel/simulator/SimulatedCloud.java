@@ -145,14 +145,6 @@ public final class SimulatedCloud implements AutoCloseable {
         loop.run(() -> nova.api().reboot(asOwner(serverId), serverId, false));
     }
 
-    public void hardReboot(String serverId) {
-        loop.run(() -> nova.api().reboot(asOwner(serverId), serverId, true));
-    }
-
-    public void lock(String serverId) {
-        loop.run(() -> nova.api().lock(asOwner(serverId), serverId));
-    }
-
     public void delete(String serverId) {
         loop.run(() -> nova.api().delete(asOwner(serverId), serverId));
     }

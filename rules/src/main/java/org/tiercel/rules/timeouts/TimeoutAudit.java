@@ -10,7 +10,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Ids;
 import org.tiercel.core.Subject;
@@ -102,30 +101,20 @@ public record TimeoutAudit(List<Finding> findings, List<Change> changes) {
                 .map(change -> "In %s, under [%s]: %s"
                         .formatted(change.file(), change.setting().section(), change.line()))
                 .collect(Collectors.joining("; "));
-        return new Finding(
-                Ids.of("f", risk.id()),
-                Finding.Kind.RISKY_SETTING,
-                Finding.State.OPEN,
-                risk.severity(),
-                new Subject(Subject.Type.SETTING, first.id(), first.setting().label()),
-                risk.summary(),
-                risk.harm(),
-                risk.reason(),
-                advice,
-                List.of(),
-                details,
-                risk.readings().stream()
-                        .map(reading -> new Evidence(now, Evidence.Source.TIERCEL, reading.described()))
-                        .toList(),
-                null,
-                null,
-                null,
-                null,
-                null,
-                List.of(),
-                null,
-                now,
-                null,
-                null);
+        return Finding.unnumbered(
+                        risk.reason(),
+                        risk.severity(),
+                        new Subject(
+                                Subject.Type.SETTING,
+                                first.id(),
+                                first.setting().label()),
+                        risk.summary(),
+                        risk.harm(),
+                        advice,
+                        details,
+                        risk.readings().stream().map(Reading::described).toList(),
+                        null,
+                        now)
+                .as(Ids.of("f", risk.id()), now);
     }
 }

@@ -1,13 +1,11 @@
 package org.tiercel.spy.orders;
 
 import java.io.IOException;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.tiercel.bus.spy.HostKey;
 import org.tiercel.core.BadInput;
+import org.tiercel.core.Sha256;
 import org.tiercel.core.Words;
 import org.tiercel.spy.log.Note;
 import org.tiercel.spy.log.SpyFolder;
@@ -61,10 +59,6 @@ public final class Epochs {
     }
 
     private static String digest(HostKey key) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(key.secret()), 0, 8);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every Java has SHA-256", e);
-        }
+        return Sha256.of(key.secret()).substring(0, 16);
     }
 }

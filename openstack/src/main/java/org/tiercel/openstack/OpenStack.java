@@ -3,12 +3,10 @@ package org.tiercel.openstack;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -33,20 +31,12 @@ import org.tiercel.core.cloud.Tokens;
 /** A real cloud, through the REST APIs of Keystone, Nova and Placement. */
 public final class OpenStack implements Cloud, Hosts {
     private static final Set<String> STARTS_NO_TASK = Set.of("lock", "unlock", "resetState");
-    /** A thousand servers, each with the 64 kB of user data that Nova allows. */
-    private static final int SERVER_PAGE_LIMIT = 96 << 20;
-
-    /** Nova asks each cell in turn for this, and skips none. No project has the id, so the answer is empty. */
-    static final String EVERY_CELL =
-            "/os-simple-tenant-usage/00000000000000000000000000000000?start=2001-01-01T00:00:00&end=2001-01-02T00:00:00";
-
-    /** A change is stamped by a conductor's clock, and before it is committed. */
-    private static final Duration CHANGES_OVERLAP = Duration.ofMinutes(10);
 
     private final CloudConfig config;
     private final Transport transport;
     private final Session session;
     private final Skew skew = new Skew();
+    private final ServerListing listing;
 
     /**
      * Connects to nothing until the first call.
@@ -62,6 +52,7 @@ public final class OpenStack implements Cloud, Hosts {
         this.config = config;
         transport = new Transport(config, timeout, budget, meters, time);
         session = new Session(config, transport, time);
+        listing = new ServerListing(session, skew);
     }
 
     /** Asked as each change leaves, since a login, the budget or a {@code Retry-After} can outlast a lease. */
@@ -128,7 +119,7 @@ public final class OpenStack implements Cloud, Hosts {
     }
 
     public Examiner examiner() {
-        return new RestExaminer(this, new Rest(config, session));
+        return new RestExaminer(this, listing, new Rest(config, session));
     }
 
     /** Empty where Keystone does not know the project, or will not show it. */
@@ -182,19 +173,12 @@ public final class OpenStack implements Cloud, Hosts {
 
     @Override
     public int listServers(Consumer<Server> each) throws CloudException {
-        return listServers("", (server, row) -> each.accept(server));
+        return listing.all("", (server, row) -> each.accept(server));
     }
 
     @Override
     public Coverage listChangedServers(Instant since, Consumer<Server> each) throws CloudException {
-        Coverage before = cells();
-        if (before == Coverage.NONE) {
-            return before;
-        }
-        BiConsumer<Server, JsonNode> passOn = (server, row) -> each.accept(server);
-        // A server that is new to its cell has no time of change yet.
-        int unknown = listServers(changedSince(since), passOn) + listServers("&vm_state=building", passOn);
-        return unknown == 0 && before == Coverage.EVERY_CELL ? cells() : Coverage.SOME_CELLS;
+        return listing.changed(since, each);
     }
 
     /**
@@ -203,41 +187,12 @@ public final class OpenStack implements Cloud, Hosts {
      * @param since null for all
      */
     public void listServerRows(@Nullable Instant since, Consumer<JsonNode> each) throws CloudException {
-        listServers(since == null ? "" : changedSince(since), (server, row) -> each.accept(row));
-    }
-
-    private String changedSince(Instant since) {
-        Instant from = skew.theirs(since).minus(CHANGES_OVERLAP).truncatedTo(ChronoUnit.SECONDS);
-        return "&changes-since=" + Urls.escape(from.toString());
+        listing.rows(since, each);
     }
 
     @Override
     public Coverage cells() {
-        try {
-            read(get(Service.COMPUTE, EVERY_CELL));
-            return Coverage.EVERY_CELL;
-        } catch (CloudException e) {
-            return e.outcome() == Outcome.REFUSED ? Coverage.NONE : Coverage.SOME_CELLS;
-        }
-    }
-
-    /** @param filter with any, even a limit, Nova leaves out the servers of a cell that is down without a word */
-    int listServers(String filter, BiConsumer<Server, JsonNode> each) throws CloudException {
-        var pages = new Pages("/servers/detail?all_tenants=1" + filter, "servers_links");
-        int unknown = 0;
-        while (pages.hasNext()) {
-            Call call = session.endpoint(Service.COMPUTE).call("GET", pages.path(), null);
-            NovaJson page = read(session.exchange(call.upTo(SERVER_PAGE_LIMIT).givingWay()));
-            for (JsonNode row : page.list(page.root(), "servers")) {
-                if (NovaJson.isUnknown(row)) {
-                    unknown++;
-                } else {
-                    each.accept(page.server(row), row);
-                }
-            }
-            pages.advance(page);
-        }
-        return unknown;
+        return listing.cells();
     }
 
     @Override
@@ -285,11 +240,7 @@ public final class OpenStack implements Cloud, Hosts {
 
     @Override
     public List<Resident> residents(String host) throws CloudException {
-        var pages = new Pages("/servers/detail?all_tenants=1&host=" + Urls.escape(host), "servers_links");
-        // Nova drops, without a word, a filter that the caller may not use.
-        return all(pages, "servers", NovaJson::resident).stream()
-                .filter(resident -> host.equals(resident.server().host()))
-                .toList();
+        return listing.residents(host);
     }
 
     @Override
@@ -314,19 +265,6 @@ public final class OpenStack implements Cloud, Hosts {
 
     List<Migration> migrations(String filter) throws CloudException {
         return new Rest(config, session).thinned("/os-migrations?" + filter, "migrations", "uuid", NovaJson::migration);
-    }
-
-    private <T> List<T> all(Pages pages, String key, NovaJson.Row<T> reader) throws CloudException {
-        var rows = new ArrayList<T>();
-        while (pages.hasNext()) {
-            Call call = session.endpoint(Service.COMPUTE).call("GET", pages.path(), null);
-            NovaJson page = read(session.exchange(call.upTo(SERVER_PAGE_LIMIT)));
-            for (JsonNode row : page.list(page.root(), key)) {
-                rows.add(reader.read(page, row));
-            }
-            pages.advance(page);
-        }
-        return List.copyOf(rows);
     }
 
     /** A provider is named after its hypervisor, which may be the host's name with or without a domain. */

@@ -12,18 +12,20 @@ import org.tiercel.core.cloud.CloudException;
 /** Lists a real cloud, and reads its resources by id. */
 final class RestExaminer implements Examiner {
     private final OpenStack nova;
+    private final ServerListing listing;
     private final Rest rest;
     private final Rest surveying;
 
-    RestExaminer(OpenStack nova, Rest rest) {
+    RestExaminer(OpenStack nova, ServerListing listing, Rest rest) {
         this.nova = nova;
+        this.listing = listing;
         this.rest = rest;
         surveying = rest.forSurveys();
     }
 
     @Override
     public Inventory survey(Consumer<String> progress) throws InterruptedException {
-        return new Survey(nova, surveying, progress).take();
+        return new Survey(listing, surveying, progress).take();
     }
 
     @Override

@@ -50,15 +50,15 @@ final class Survey {
         List<T> read() throws CloudException;
     }
 
-    private final OpenStack nova;
+    private final ServerListing listing;
     private final Rest rest;
     private final Consumer<String> progress;
     private final Instant at = Instant.now();
     private final List<Gap> gaps = new ArrayList<>();
     private final Map<String, List<String>> volumesOfServers = new HashMap<>();
 
-    Survey(OpenStack nova, Rest rest, Consumer<String> progress) {
-        this.nova = nova;
+    Survey(ServerListing listing, Rest rest, Consumer<String> progress) {
+        this.listing = listing;
         this.rest = rest;
         this.progress = progress;
     }
@@ -165,7 +165,7 @@ final class Survey {
         var listed = new Packed<>(Server.class);
         var attached = new Packed<>(Attached.class);
         boolean hasCinder = rest.has(Service.BLOCK_STORAGE);
-        int unknown = nova.listServers("", (server, row) -> {
+        int unknown = listing.all("", (server, row) -> {
             listed.add(server);
             // With no Cinder to ask, every volume would seem to be Nova's alone.
             if (hasCinder) {
@@ -178,7 +178,7 @@ final class Survey {
             gaps.add(new Gap(Gap.CELL, "Nova does not know the state of " + unknown + " of them"));
         }
         // They keep their ports, volumes and allocations, for their owners may restore them.
-        nova.listServers("&deleted=true&status=SOFT_DELETED", (server, row) -> {
+        listing.all("&deleted=true&status=SOFT_DELETED", (server, row) -> {
             if (server.vmState().equals("soft-delete")) {
                 listed.add(server);
             }
@@ -215,7 +215,7 @@ final class Survey {
             return;
         }
         try {
-            rest.get(Service.COMPUTE, OpenStack.EVERY_CELL);
+            rest.get(Service.COMPUTE, ServerListing.EVERY_CELL);
         } catch (CloudException e) {
             // A policy that forbids the call says nothing of the cells.
             if (e.outcome() != CloudException.Outcome.REFUSED) {

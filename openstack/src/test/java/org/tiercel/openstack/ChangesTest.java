@@ -15,7 +15,7 @@ import org.tiercel.core.cloud.CloudException;
 class ChangesTest extends ExaminerFixture {
     private static final String SERVERS = NOVA + "/servers/detail?all_tenants=1";
     private static final String CHANGES = SERVERS + "&changes-since=2026-12-25T09%3A50%3A00Z";
-    private static final String CELLS = NOVA + OpenStack.EVERY_CELL;
+    private static final String CELLS = NOVA + ServerListing.EVERY_CELL;
     private static final MockCloud.Answer ALL_ANSWER = json(200, "{'tenant_usage': {}}");
     private static final MockCloud.Answer ONE_IS_DOWN = json(500, "{'computeFault': {'message': 'DBConnectionError'}}");
 

@@ -1,6 +1,7 @@
 package org.tiercel.spot.history;
 
 import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +16,16 @@ import org.tiercel.core.Words;
  */
 public record Quote(String file, int line, @Nullable Instant at, List<String> labels, BigDecimal price) {
 
+    public Quote {
+        labels = labels.stream().map(Quote::composed).toList();
+    }
+
     public boolean has(String label) {
-        return labels.stream().anyMatch(label::equalsIgnoreCase);
+        return labels.stream().anyMatch(composed(label)::equalsIgnoreCase);
+    }
+
+    private static String composed(String label) {
+        return Normalizer.normalize(label, Normalizer.Form.NFC);
     }
 
     public BadInput wrong(String cause) {

@@ -18,10 +18,8 @@ final class TableRows {
     private static final char[] SEPARATORS = {'\t', ';', '|', ','};
     private static final int MOST_ABOVE = 30;
     private static final Pattern SPACE = Pattern.compile("[\\p{Z}\\x{FEFF}\\x{200B}]");
-    private static final CsvFactory CSV = CsvFactory.builder()
-            .enable(CsvParser.Feature.TRIM_SPACES)
-            .enable(CsvParser.Feature.ALLOW_COMMENTS)
-            .build();
+    private static final CsvFactory CSV =
+            CsvFactory.builder().enable(CsvParser.Feature.TRIM_SPACES).build();
 
     private record Line(int number, List<String> cells) {}
 
@@ -112,7 +110,7 @@ final class TableRows {
         return lines;
     }
 
-    /** Leaves out blank lines, and the blank cells at a line's end. */
+    /** Leaves out blank lines and comments, and the blank cells at a line's end. */
     private static void read(String name, String text, char separator, int most, List<Line> lines) throws BadInput {
         int number = 1;
         try (JsonParser parser = CSV.createParser(text)) {
@@ -128,7 +126,10 @@ final class TableRows {
                     while (!cells.isEmpty() && cells.get(cells.size() - 1).isEmpty()) {
                         cells.remove(cells.size() - 1);
                     }
-                    if (!cells.isEmpty()) {
+                    // A spreadsheet's #REF! is no comment.
+                    if (!cells.isEmpty()
+                            && !cells.get(0).equals("#")
+                            && !cells.get(0).startsWith("# ")) {
                         lines.add(new Line(number, List.copyOf(cells)));
                     }
                     cells.clear();

@@ -9,6 +9,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
@@ -101,6 +102,28 @@ class OrderDeskTest {
 
         assertThat(watcher.ended).containsExactly("server-1");
         assertThat(answers).containsExactly(Result.DONE);
+    }
+
+    @Test
+    void takesCapsFromThePresentLeaderAlone() {
+        var current = new Order.Cap(Map.of("server-1", 556), 60_000);
+
+        give(order("run-1", 5, 2000, current));
+        give(order("run-1", 4, 2000, new Order.Cap(Map.of(), 60_000)));
+
+        assertThat(held).containsExactly(current);
+        assertThat(refused).isEmpty();
+    }
+
+    @Test
+    void refusesCapsWhereItsSettingsAllowNone() throws BadInput {
+        folder.close();
+        caps = null;
+        start();
+
+        give(order("run-1", 5, 2000, new Order.Cap(Map.of("server-1", 556), 60_000)));
+
+        assertThat(answers).containsExactly(Result.REFUSED);
     }
 
     @ParameterizedTest(name = "{0}")

@@ -1,0 +1,132 @@
+package org.tiercel.spot;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.tiercel.bus.Json;
+import org.tiercel.core.cloud.CloudException;
+
+/** Servers in Nova's own shape, and a list of the changes that were asked for. */
+final class FakeNova implements Nova {
+    final Map<String, ObjectNode> rows = new LinkedHashMap<>();
+    final Map<String, Instant> actedAt = new HashMap<>();
+    final Map<String, String> imagesByName = new HashMap<>();
+    final List<String> changes = new ArrayList<>();
+    String imageStatus = "active";
+    boolean down;
+
+    /** Fails the next snapshot or stop. One of unknown outcome has its effect if {@link #effective}. */
+    CloudException.Outcome failure;
+
+    boolean effective;
+
+    private final InstantSource clock;
+
+    FakeNova(InstantSource clock) {
+        this.clock = clock;
+    }
+
+    ObjectNode boot(String id, String host) {
+        ObjectNode row = Json.MAPPER
+                .createObjectNode()
+                .put("id", id)
+                .put("name", id)
+                .put("tenant_id", "p-1")
+                .put("OS-EXT-SRV-ATTR:host", host)
+                .put("host_status", "UP");
+        row.putObject("flavor").put("original_name", "small").put("vcpus", 2);
+        row.putObject("metadata");
+        row.putObject("image");
+        rows.put(id, row);
+        power(id, true);
+        return row;
+    }
+
+    void power(String id, boolean on) {
+        rows.get(id).put("OS-EXT-STS:vm_state", on ? "active" : "stopped").put("OS-EXT-STS:power_state", on ? 1 : 4);
+        actedAt.put(id, clock.instant());
+    }
+
+    ObjectNode metadata(String id) {
+        return rows.get(id).withObjectProperty("metadata");
+    }
+
+    private void answer() throws CloudException {
+        if (down) {
+            throw new CloudException(CloudException.Outcome.NOT_SENT, "Nova is away");
+        }
+    }
+
+    @Override
+    public void list(Instant since, Consumer<Listed> each) throws CloudException {
+        answer();
+        rows.values().forEach(row -> each.accept(Listed.of(row)));
+    }
+
+    @Override
+    public Listed read(String id) throws CloudException {
+        answer();
+        return rows.containsKey(id) ? Listed.of(rows.get(id)) : Listed.deleted(id);
+    }
+
+    @Override
+    public boolean isUntouchedSince(String id, Instant time) throws CloudException {
+        answer();
+        return actedAt.get(id).isBefore(time.plusSeconds(1));
+    }
+
+    @Override
+    public void setMetadata(String id, Map<String, String> items) throws CloudException {
+        answer();
+        changes.add("metadata " + id);
+        items.forEach(metadata(id)::put);
+    }
+
+    @Override
+    public void removeMetadata(String id, String key) throws CloudException {
+        answer();
+        changes.add("metadata " + id);
+        metadata(id).remove(key);
+    }
+
+    @Override
+    public String snapshot(Listed server, String imageName) throws CloudException {
+        change("snapshot " + server.id(), () -> imagesByName.put(imageName, "image-" + server.id()));
+        return "image-" + server.id();
+    }
+
+    @Override
+    public void stop(String id) throws CloudException {
+        change("stop " + id, () -> power(id, false));
+    }
+
+    private void change(String call, Runnable effect) throws CloudException {
+        answer();
+        changes.add(call);
+        var outcome = failure;
+        failure = null;
+        if (outcome == null || effective) {
+            effect.run();
+        }
+        if (outcome != null) {
+            throw new CloudException(outcome, "Nova says no");
+        }
+    }
+
+    @Override
+    public Optional<String> findSnapshot(Listed server, String imageName) {
+        return Optional.ofNullable(imagesByName.get(imageName));
+    }
+
+    @Override
+    public Optional<String> imageStatus(String imageId) {
+        return Optional.ofNullable(imageStatus);
+    }
+}

@@ -1,0 +1,186 @@
+package org.tiercel.spot;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.tiercel.spot.Bazaar.START;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.tiercel.core.repair.Steering.Refusal;
+import org.tiercel.core.spot.BillLine;
+
+class MeterTest {
+    private final Bazaar market = new Bazaar();
+
+    @Test
+    void chargesEachSecondAtTheLowerOfBidAndPrice() throws Refusal {
+        running();
+        market.price("0.081");
+        market.pass(50);
+        market.bid("s", "0.09");
+        market.pass(20);
+        stop();
+
+        assertThat(charges()).containsExactly("0-100 at 0.076", "100-150 at 0.077", "150-170 at 0.081");
+        assertThat(market.bill(START, market.now, false)).singleElement().satisfies(line -> {
+            assertThat(line.outbidSeconds()).isEqualTo(50);
+            assertThat(line.amount()).isEqualTo("0.0036305556"); // (7.6 + 3.85 + 1.62) / 3600
+        });
+    }
+
+    @Test
+    void anOutageIsChargedWhereTheServerRanThroughIt() throws Refusal {
+        running();
+        market.kill();
+        market.pass(30);
+        market.price("0.081");
+        market.bid("s", "0.08");
+        market.pass(30);
+        market.lead().pass(10);
+        stop();
+
+        assertThat(seconds()).isEqualTo(170);
+        assertThat(charges()).endsWith("130-160 at 0.077", "160-170 at 0.08");
+    }
+
+    @Test
+    void anOutageIsNotChargedWhereTheServerWasStoppedInIt() throws Refusal {
+        running();
+        market.kill();
+        market.nova.power("s", false);
+        market.pass(60);
+        market.nova.power("s", true);
+        market.lead().pass(10);
+        stop();
+
+        assertThat(charges()).containsExactly("0-90 at 0.076", "160-170 at 0.076");
+    }
+
+    @Test
+    void norIsOneSoLongThatTheFeatureMayHaveBeenOff() throws Refusal {
+        running();
+        market.kill();
+        market.pass(Gaps.LONGEST);
+        market.lead().pass(10);
+        stop();
+
+        assertThat(seconds()).isEqualTo(100);
+    }
+
+    @Test
+    void nothingIsChargedPastWhatNovaHasVouchedFor() throws Refusal {
+        running();
+        market.nova.down = true;
+        market.nova.power("s", false);
+        market.pass(600);
+        market.nova.down = false;
+        market.pass(60);
+
+        assertThat(seconds()).isEqualTo(90);
+    }
+
+    @Test
+    void aServerOnAHostThatIsDownIsNotCharged() throws Refusal {
+        running();
+        market.nova.rows.get("s").put("host_status", "DOWN");
+        market.pass(600);
+
+        assertThat(seconds()).isEqualTo(100);
+    }
+
+    static LongStream seeds() {
+        return LongStream.range(0, 60);
+    }
+
+    /** The price, the bid and the power change at any moment, and leaders die, lose Kafka or lose Nova in between. */
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void agreesWithASumOverEverySecondWhateverHappensToTheLeader(long seed) throws Refusal {
+        var random = new Random(seed);
+        var rates = new TreeMap<Long, BigDecimal>();
+        var price = new BigDecimal("0.076");
+        var bid = new BigDecimal("0.077");
+        boolean on = true;
+        market.bid("s", "0.077");
+        market.lead();
+        for (int turn = 0; turn < 40; turn++) {
+            rates.put(market.now.getEpochSecond(), on ? bid.min(price) : BigDecimal.ZERO);
+            market.pass(Bazaar.STEP.multipliedBy(5 + random.nextInt(100)));
+            var amount = BigDecimal.valueOf(76 + random.nextInt(9), 3);
+            switch (random.nextInt(6)) {
+                case 0 -> {
+                    price = amount;
+                    market.price(amount.toPlainString());
+                }
+                case 1 -> {
+                    bid = amount;
+                    market.bid("s", amount.toPlainString());
+                }
+                case 2 -> {
+                    on = !on;
+                    market.nova.power("s", on);
+                    market.notifyOf("s");
+                }
+                case 3 -> {
+                    market.kill();
+                    market.pass(Bazaar.STEP.multipliedBy(random.nextInt(300)));
+                    market.lead().pass(2);
+                }
+                case 4 -> {
+                    market.kafkaDown = true;
+                    market.pass(random.nextInt(30));
+                    market.kafkaDown = false;
+                }
+                default -> {
+                    market.nova.down = true;
+                    market.pass(random.nextInt(200));
+                    market.nova.down = false;
+                    market.pass(12);
+                }
+            }
+        }
+        rates.put(market.now.getEpochSecond(), on ? bid.min(price) : BigDecimal.ZERO);
+        Instant end = market.now;
+        market.pass(30);
+
+        BigDecimal sum = LongStream.range(START.getEpochSecond(), end.getEpochSecond())
+                .mapToObj(second -> rates.floorEntry(second).getValue())
+                .reduce(BigDecimal.ZERO, BigDecimal::add);
+        assertThat(market.bill(START, end, false))
+                .map(BillLine::amount)
+                .containsExactly(sum.divide(BigDecimal.valueOf(3600), 10, RoundingMode.HALF_EVEN));
+    }
+
+    private void running() {
+        market.bid("s", "0.077");
+        market.lead().pass(100);
+    }
+
+    private void stop() {
+        market.nova.power("s", false);
+        market.notifyOf("s");
+        market.pass(60);
+    }
+
+    private long seconds() throws Refusal {
+        return market.bill(START, market.now, false).get(0).seconds();
+    }
+
+    private List<String> charges() throws Refusal {
+        return market.bill(START, market.now, true).stream()
+                .map(line -> "%d-%d at %s"
+                        .formatted(
+                                Duration.between(START, line.from()).toSeconds(),
+                                Duration.between(START, line.to()).toSeconds(),
+                                line.bid().min(line.price())))
+                .toList();
+    }
+}

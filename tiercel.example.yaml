@@ -64,6 +64,12 @@ shared-storage: false           # or true, or the hosts whose disks outlive them
 # stacks:
 #   gateway: {listen: "0.0.0.0:9477", url: "http://192.0.2.10:9477"}
 
+# Servers of these flavors may bid, and are slowed while the price is higher: see docs/spot.md.
+# spot:
+#   flavors:
+#     small: {min-price: 0.076, max-price: 0.084, min-cap: 10}
+#   source: api                 # or file, or capacity
+
 # webhooks:
 #   - url: https://alerts.example.org/tiercel
 #     format: standard          # or alertmanager, or slack

@@ -38,7 +38,7 @@ def settings(host: str) -> dict[str, object]:
         "pass": str(SPY_HOME / f"{host}.pass"),
         "data-dir": str(SPY_HOME / host),
         "listen": f"{address}:{PORTS['spy'] + HOSTS.index(host)}",
-        **({"restart": restart, "end-guests": True} if host in COMPUTES else {}),
+        **({"restart": restart, "end-guests": True, "cap-guests": "cgroups"} if host in COMPUTES else {}),
     }
 
 

@@ -12,3 +12,8 @@ shared-storage: ["compute-*"]
 fencing: {agent: fence_ipmilan, hosts: {compute-1: {options: {ip: 192.0.2.9}}}}
 webhooks: [{url: "https://example.org/hook", format: slack}]
 stacks: {gateway: {listen: "0.0.0.0:9477", url: "http://192.0.2.10:9477"}}
+spot:
+  flavors: {small: {min-price: 0.076, max-price: 0.084, min-cap: 12.5%}}
+  capacity: {plenty: 60%, scarce: 5, every: 1m}
+  lapse-after: 30s
+  webhooks: [{url: "http://127.0.0.1:9/spot"}]

@@ -1,5 +1,9 @@
 package org.tiercel.app;
 
+import org.tiercel.core.spot.SpotServer;
+import org.tiercel.core.spot.SpotChange;
+import org.tiercel.alerts.OwnerTarget;
+import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -68,6 +72,36 @@ class WebhooksOnKafkaTest {
         }
 
         assertThat(delivered).containsExactly("repair.proposed r-open", "repair.proposed r-new", "repair.failed r-new");
+    }
+
+    @Test
+    void anOwnerHearsOnlyOfItsOwnSpotServers(@TempDir Path folder) throws Exception {
+        HttpServer receiver = receiver();
+        accepting = true;
+        var url = URI.create("http://127.0.0.1:" + receiver.getAddress().getPort());
+        var owner = new OwnerTarget(new Target(url, SigningSecret.loadOrCreate(folder.resolve("secret"))), Set.of("p-1"));
+        try (var broker = EmbeddedKafka.start(folder.resolve("kafka"))) {
+            var kafka = new Kafka(broker.bootstrapServers(), "test");
+            kafka.createTopics();
+            try (var publisher = new Publisher(kafka)) {
+                var changes = publisher.to(Topic.SPOT_CHANGES);
+                changes.publish(List.of(change("old", "p-1")));
+                try (var unused = Webhooks.startForOwners(kafka, List.of(owner), new Sender("lab", url), Meters.NONE, () -> true)) {
+                    publisher.to(Topic.REPAIRS).publish(List.of(repair("r-new", State.PROPOSED)));
+                    changes.publish(List.of(change("others", "p-2"), change("own", "p-1")));
+                    await().atMost(PATIENCE).until(() -> !delivered.isEmpty());
+                }
+            }
+        } finally {
+            receiver.stop(0);
+        }
+
+        assertThat(delivered).containsExactly("spot.changed own");
+    }
+
+    private static SpotChange change(String id, String project) {
+        var server = new SpotServer(id, id, project, "small", 1, null, SpotServer.State.BAD_BID, null, null, null, 100, 100, "", null);
+        return new SpotChange(SpotChange.Type.CHANGED, Instant.EPOCH, server);
     }
 
     private HttpServer receiver() throws IOException {

@@ -44,6 +44,7 @@ class ConsoleTest {
             lookAround(tab);
             approveByKeyboard(tab);
             steer(tab);
+            setAPrice(tab);
 
             demo.signal("STOP");
             try {
@@ -148,5 +149,18 @@ class ConsoleTest {
                 .map(text -> text.split("\\s", -1)[0])
                 .containsExactly("end-silence", "silence", "resume", "pause", "reject", "approve");
         tab.inspect("trail");
+    }
+
+    private static void setAPrice(Tab tab) {
+        tab.see(".tabs a", "Spot").click();
+        tab.see("tr", "render-1");
+        tab.see("button", "Set…").click();
+        tab.page.getByLabel("Price, from").fill("0.8");
+        tab.page.keyboard().press("Enter");
+        tab.see("dialog [role=alert]", "must be from 0.076 to 0.084");
+        tab.page.getByLabel("Price, from").fill("0.08");
+        tab.page.keyboard().press("Enter");
+        tab.see("tr", "66.7%").getByText("capped").waitFor();
+        tab.inspect("spot");
     }
 }

@@ -27,7 +27,7 @@ class DashboardSchemaTest {
         }
         Tools.succeed(new ProcessBuilder(Tools.find("npm"), "install", "--ignore-scripts", "--no-audit", "--no-fund")
                 .directory(folder.toFile()));
-        assertThat(dashboards()).hasSize(5);
+        assertThat(dashboards()).hasSize(6);
         for (Path file : dashboards()) {
             declare(file.getFileName().toString(), Files.readString(file));
         }

@@ -51,7 +51,8 @@ class FixtureMaker {
         try (var tiercel = new Running(folder)) {
             keepForEver(new Kafka(tiercel.service.spyDoor().bootstrapServers(), "tiercel"));
             play(tiercel);
-            for (String route : List.of("findings", "repairs", "silences", "trail", "stacks")) {
+            for (String route :
+                    List.of("findings", "repairs", "silences", "trail", "stacks", "spot/prices", "spot/charges")) {
                 held.set(route, tiercel.items(route));
             }
         }
@@ -84,6 +85,17 @@ class FixtureMaker {
         tiercel.post("silences", Map.of("host", "compute-2", "for", "30d", "reason", "new kernel"));
         tiercel.post("stacks/shop", Map.of("template", TEMPLATE, "parameters", Map.of("greeting", "hello")));
         soon().until(() -> tiercel.items("stacks").toString().contains("hello"));
+        runASpotServer(tiercel);
+    }
+
+    private static void runASpotServer(Running tiercel) throws Exception {
+        tiercel.post("spot/prices", Map.of("flavor", "small", "price", "0.081"));
+        String server = tiercel.cloud.boot("render-1", "compute-1");
+        soon().until(() -> tiercel.cloud.describe(server).equals("ACTIVE"));
+        tiercel.cloud.setMetadata(server, Map.of("tiercel:bid", "0.09"));
+        soon().until(() -> !tiercel.items("spot/charges").isEmpty());
+        tiercel.cloud.stop(server);
+        soon().until(() -> !tiercel.items("spot/servers?state=not-running").isEmpty());
     }
 
     /** Loses the cast of a request for a new server, and returns the id of the repair that is proposed. */

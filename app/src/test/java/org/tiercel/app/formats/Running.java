@@ -47,8 +47,11 @@ final class Running implements AutoCloseable {
     }
 
     private static Path settings(Path folder) throws IOException {
-        return Files.writeString(
-                folder.resolve("tiercel.yaml"), "bus: {urls: 'rabbit://127.0.0.1/'}\nhttp: {listen: '127.0.0.1:0'}\n");
+        return Files.writeString(folder.resolve("tiercel.yaml"), """
+                bus: {urls: 'rabbit://127.0.0.1/'}
+                http: {listen: '127.0.0.1:0'}
+                spot: {flavors: {small: {min-price: 0.076, max-price: 0.084}}, look-every: 1s}
+                """);
     }
 
     /** {@code backup} or {@code restore}. */

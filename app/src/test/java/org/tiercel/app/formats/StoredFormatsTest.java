@@ -53,8 +53,8 @@ class StoredFormatsTest {
         checkJournal(held);
         try (var tiercel = new Running(folder)) {
             assertThat(folder.resolve("data/format")).hasContent(String.valueOf(Wire.FORMAT));
-            for (String route : List.of("trail", "stacks")) {
-                soon().untilAsserted(() -> assertHolds(tiercel.items(route), held.get(route)));
+            for (String route : List.of("trail", "stacks", "spot/prices", "spot/charges")) {
+                soon().ignoreExceptions().untilAsserted(() -> assertHolds(tiercel.items(route), held.get(route)));
             }
             checkTopics(new Kafka(tiercel.service.spyDoor().bootstrapServers(), "tiercel"), held);
             // This cloud has none of the servers. Only detectors that have their old state end the old findings.

@@ -22,6 +22,7 @@ import org.tiercel.bus.spy.HostKey;
 import org.tiercel.bus.spy.Pass;
 import org.tiercel.core.BadInput;
 import org.tiercel.spy.SpyOptions;
+import org.tiercel.spy.caps.CapOptions;
 import org.tiercel.spy.log.LogOptions;
 import org.tiercel.spy.watch.WatchOptions;
 
@@ -159,6 +160,22 @@ class SpySettingsReaderTest {
         assertThatThrownBy(() -> read(null, null, watches.split(",")))
                 .isInstanceOf(BadInput.class)
                 .hasMessageStartingWith("--watch ");
+    }
+
+    @Test
+    void capsGuestsOnlyWhereItsSettingsSayHow() throws Exception {
+        SpyOptions usual = read(write("cap-guests: no"), null).options();
+        SpyOptions kolla = read(write("cap-guests: Libvirt\nvirsh: [docker, exec, nova_libvirt, virsh]"), null)
+                .options();
+
+        assertThat(usual.caps()).isEqualTo(CapOptions.OFF);
+        assertThat(kolla.caps())
+                .isEqualTo(
+                        new CapOptions(CapOptions.Means.LIBVIRT, List.of("docker", "exec", "nova_libvirt", "virsh")));
+        assertThatThrownBy(() -> read(write("cap-guests: true"), null)).hasMessageContaining("off, cgroups, libvirt");
+        assertThat(List.of(usual, kolla, read(write("end-guests: true"), null).options()))
+                .map(SpyOptions::mayAct)
+                .containsExactly(false, true, true);
     }
 
     private Path write(String yaml) throws IOException {

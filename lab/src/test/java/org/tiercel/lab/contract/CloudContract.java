@@ -98,6 +98,29 @@ abstract class CloudContract {
     }
 
     @Test
+    void metadataIsMergedAndIsRefusedDuringATask() throws Throwable {
+        String id = bootAndWait();
+        String metadata = "/servers/" + id + "/metadata";
+        nova.setMetadata(id, "tiercel:bid", "0.077");
+        nova.setMetadata(id, "tiercel:cap", "100");
+
+        assertThat(nova.call("DELETE", metadata + "/tiercel%3Acap", null).status())
+                .isEqualTo(204);
+        assertThat(nova.call("DELETE", metadata + "/tiercel%3Acap", null).status())
+                .isEqualTo(404);
+        assertThat(nova.call("GET", "/servers/" + id, null).body().at("/server/metadata"))
+                .hasToString("{\"tiercel:bid\":\"0.077\"}");
+
+        during("freeze", "thaw", HOST, () -> {
+            nova.stop(id);
+            assertThat(nova.call("POST", metadata, "{\"metadata\": {\"a\": \"b\"}}")
+                            .status())
+                    .isEqualTo(409);
+        });
+        assertSettled(id, "SHUTOFF", false);
+    }
+
+    @Test
     void theFiveOperationsSendTheRecordedMessagesInOrder() throws Exception {
         String id = boot();
         var requests = new ArrayList<BusMessage>();

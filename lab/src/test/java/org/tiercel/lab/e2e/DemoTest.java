@@ -28,6 +28,7 @@ class DemoTest {
                     .contains("lost-cast: web-1 is stuck", "SHUTOFF, with no guest", "stuck-request: batch-1")
                     .doesNotContain("Z WARN", "Z ERROR", "Exception");
             assertThat(tiercel.command("explain", "web-3").output()).contains("nova-conductor never got the request");
+            assertThat(tiercel.command("spot", "show").output()).contains("render-1", "0.077");
             tiercel.stop();
         }
     }

@@ -35,6 +35,8 @@ import org.tiercel.oslo.TransportUrl;
 import org.tiercel.rules.Detectors;
 import org.tiercel.rules.Ledger;
 import org.tiercel.rules.Limits;
+import org.tiercel.spot.history.PriceFile;
+import org.tiercel.spot.history.Series;
 import org.tiercel.spy.log.LogInputs;
 import org.tiercel.spy.probe.PeerAddress;
 import org.tiercel.spy.watch.ProcInputs;
@@ -67,7 +69,8 @@ enum Parser {
     CLOUD_ANSWER,
     DRILL_SETTINGS,
     DRILL_PLAN,
-    AMQP_FRAMES;
+    AMQP_FRAMES,
+    PRICES;
 
     private static final String STAGING =
             "clouds: {staging: {auth: {auth_url: 'http://127.0.0.1:1/v3', username: u, password: p, project_name: p}}}";
@@ -140,6 +143,12 @@ enum Parser {
                                 PeerAddress.parse(PeerAddress.text(address.getAddress(), address.getPort()))))
                         .isEqualTo(read);
                 yield read.isPresent();
+            }
+            case PRICES -> {
+                var prices = Series.only(PriceFile.parse("t", input, null), List.of())
+                        .prices();
+                assertThat(prices.values()).isNotEmpty().allMatch(price -> price.signum() >= 0);
+                yield true;
             }
             case SKIMMED_MESSAGE -> BusInputs.skims(input);
             case SPY_LOG -> LogInputs.segment(input, folder);

@@ -92,6 +92,12 @@ final class Samples {
                 List.of("limit=2&cursor=aXRlbXMgYQ", "limit=1&since=2026-12-25T10%3A15%3A02.114Z&kind=stuck-request");
             case CLOUD_ANSWER -> own("answers.jsonl").lines().toList();
             case DRILL_SETTINGS -> List.of(file("docs/examples/drill.yaml"));
+            case PRICES ->
+                List.of(
+                        file("docs/examples/prices.csv"),
+                        "Prices\nDate;Time;Price\n13/3/26;2:30 PM;\"0,081\"\nMar 14, 2026;04:05:06.5+01:00;8.1E-2\n",
+                        "small\t0.08\t1772323200\nsmall\t$0.081\t20260302T040506Z\n",
+                        "{\"SpotPriceHistory\": [{\"InstanceType\": \"m1\", \"SpotPrice\": 0.08, \"Timestamp\": \"2026-03-01\"}]}");
             case DRILL_PLAN -> List.of(own("plan.json"));
             case AMQP_FRAMES ->
                 List.of(

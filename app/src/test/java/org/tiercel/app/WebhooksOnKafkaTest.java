@@ -1,9 +1,5 @@
 package org.tiercel.app;
 
-import org.tiercel.core.spot.SpotServer;
-import org.tiercel.core.spot.SpotChange;
-import org.tiercel.alerts.OwnerTarget;
-import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -17,10 +13,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.tiercel.alerts.OwnerTarget;
 import org.tiercel.alerts.Sender;
 import org.tiercel.alerts.SigningSecret;
 import org.tiercel.alerts.Target;
@@ -35,6 +33,8 @@ import org.tiercel.core.Subject;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.repair.RepairRecord.State;
+import org.tiercel.core.spot.SpotChange;
+import org.tiercel.core.spot.SpotServer;
 
 /** What a mock cannot show: that a real broker keeps a target's offset, and the end of its history. */
 class WebhooksOnKafkaTest {
@@ -79,14 +79,16 @@ class WebhooksOnKafkaTest {
         HttpServer receiver = receiver();
         accepting = true;
         var url = URI.create("http://127.0.0.1:" + receiver.getAddress().getPort());
-        var owner = new OwnerTarget(new Target(url, SigningSecret.loadOrCreate(folder.resolve("secret"))), Set.of("p-1"));
+        var owner =
+                new OwnerTarget(new Target(url, SigningSecret.loadOrCreate(folder.resolve("secret"))), Set.of("p-1"));
         try (var broker = EmbeddedKafka.start(folder.resolve("kafka"))) {
             var kafka = new Kafka(broker.bootstrapServers(), "test");
             kafka.createTopics();
             try (var publisher = new Publisher(kafka)) {
                 var changes = publisher.to(Topic.SPOT_CHANGES);
                 changes.publish(List.of(change("old", "p-1")));
-                try (var unused = Webhooks.startForOwners(kafka, List.of(owner), new Sender("lab", url), Meters.NONE, () -> true)) {
+                try (var unused = Webhooks.startForOwners(
+                        kafka, List.of(owner), new Sender("lab", url), Meters.NONE, () -> true)) {
                     publisher.to(Topic.REPAIRS).publish(List.of(repair("r-new", State.PROPOSED)));
                     changes.publish(List.of(change("others", "p-2"), change("own", "p-1")));
                     await().atMost(PATIENCE).until(() -> !delivered.isEmpty());
@@ -100,7 +102,8 @@ class WebhooksOnKafkaTest {
     }
 
     private static SpotChange change(String id, String project) {
-        var server = new SpotServer(id, id, project, "small", 1, null, SpotServer.State.BAD_BID, null, null, null, 100, 100, "", null);
+        var server = new SpotServer(
+                id, id, project, "small", 1, null, SpotServer.State.BAD_BID, null, null, null, 100, 100, "", null);
         return new SpotChange(SpotChange.Type.CHANGED, Instant.EPOCH, server);
     }
 

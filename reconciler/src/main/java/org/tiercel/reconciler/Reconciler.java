@@ -20,6 +20,7 @@ import org.tiercel.core.Worker;
 import org.tiercel.core.audit.Examiner;
 import org.tiercel.core.cloud.Cloud;
 import org.tiercel.core.cloud.Hosts;
+import org.tiercel.core.repair.Control;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.repair.Silencing;
 import org.tiercel.core.repair.Steering;
@@ -143,10 +144,11 @@ public final class Reconciler implements AutoCloseable {
         return new Desk(journal, CLOCK);
     }
 
-    /** By an operator. True too where ZooKeeper cannot say. */
-    public boolean isPaused() {
+    /** By a pause or the brake. True too where ZooKeeper cannot say. */
+    public boolean isHeldBack() {
         try {
-            return steering().control().paused();
+            Control control = steering().control();
+            return control.paused() || control.brakedBy() != null;
         } catch (Steering.Refusal e) {
             return true;
         }

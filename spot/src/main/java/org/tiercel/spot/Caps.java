@@ -24,6 +24,10 @@ final class Caps {
 
     /** @param percent of each vCPU */
     record Limit(double percent, int vcpus) {
+        boolean slows() {
+            return percent < Tariff.FULL;
+        }
+
         int millicores() {
             return (int) Math.round(percent * 10 * vcpus);
         }
@@ -50,11 +54,15 @@ final class Caps {
     }
 
     /**
-     * @param targets by host and server; those that run at full speed are left out
+     * @param targets by host, for each server that runs
      * @param unready hosts whose targets are not all known yet
      */
     void steer(Map<String, Map<String, Limit>> targets, Set<String> unready, Instant now) {
-        targets.keySet().forEach(host -> lines.computeIfAbsent(host, name -> new Line(name, now)));
+        targets.forEach((host, limits) -> {
+            if (limits.values().stream().anyMatch(Limit::slows)) {
+                lines.computeIfAbsent(host, name -> new Line(name, now));
+            }
+        });
         lines.values()
                 .removeIf(line ->
                         !unready.contains(line.host) && line.steer(targets.getOrDefault(line.host, Map.of()), now));
@@ -63,6 +71,12 @@ final class Caps {
     double inForce(@Nullable String host, String serverId) {
         Line line = lines.get(host);
         return line == null ? Tariff.FULL : line.inForce.getOrDefault(serverId, Tariff.FULL);
+    }
+
+    /** Whether the server has the cap, by a word of its spy's that still counts. */
+    boolean has(@Nullable String host, String serverId, double cap) {
+        Line line = lines.get(host);
+        return inForce(host, serverId) == cap && (cap == Tariff.FULL || line == null || !line.inDoubt);
     }
 
     /** Why the server's cap is not its target; empty while that may only be a matter of time. */
@@ -85,6 +99,9 @@ final class Caps {
         @Nullable
         CompletableFuture<Outcome> answer;
 
+        /** The caps have lapsed if the spy runs, and stand if it was killed. */
+        boolean inDoubt;
+
         String run = "";
         Instant askedAt;
         Instant confirmedAt;
@@ -101,12 +118,15 @@ final class Caps {
         }
 
         /** @return whether nothing is capped there, nor is to be */
-        boolean steer(Map<String, Limit> targets, Instant now) {
+        boolean steer(Map<String, Limit> running, Instant now) {
+            var targets = new HashMap<>(running);
+            targets.values().removeIf(limit -> !limit.slows());
             if (answer != null && answer.isDone()) {
                 hear(answer.join());
             }
-            if (confirmedAt.plus(lapseAfter).isBefore(now)) {
-                inForce.clear();
+            inDoubt = confirmedAt.plus(lapseAfter).isBefore(now);
+            if (inDoubt) {
+                inForce.keySet().retainAll(running.keySet());
             }
             if (targets.isEmpty() && (isLifted() || (inForce.isEmpty() && hasLapsed(now)))) {
                 return true;

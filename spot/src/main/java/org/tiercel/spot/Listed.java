@@ -12,7 +12,6 @@ import org.tiercel.core.cloud.Resident;
  * A server as Nova shows it.
  *
  * @param powered whether its compute last saw its guest run
- * @param hostLost whether its compute is down, or does not report
  * @param hints its metadata whose keys begin with {@code tiercel:}, with the keys in lower case
  */
 record Listed(
@@ -25,7 +24,6 @@ record Listed(
         String vmState,
         @Nullable String task,
         boolean powered,
-        boolean hostLost,
         boolean locked,
         boolean onVolume,
         Map<String, String> hints) {
@@ -50,7 +48,6 @@ record Listed(
                 row.path("OS-EXT-STS:vm_state").asText(),
                 row.path("OS-EXT-STS:task_state").textValue(),
                 row.path("OS-EXT-STS:power_state").asInt() == 1,
-                Set.of("DOWN", "UNKNOWN").contains(row.path("host_status").asText()),
                 row.path("locked").asBoolean(),
                 row.path("image").isTextual(),
                 hints);
@@ -61,7 +58,7 @@ record Listed(
     }
 
     static Listed deleted(String id) {
-        return new Listed(id, id, "", "", 0, null, "deleted", null, false, false, false, false, Map.of());
+        return new Listed(id, id, "", "", 0, null, "deleted", null, false, false, false, Map.of());
     }
 
     boolean hasBid() {
@@ -69,7 +66,7 @@ record Listed(
     }
 
     boolean runs() {
-        return powered && host != null && (vmState.equals("active") || vmState.equals("resized"));
+        return powered && host != null && Set.of("active", "resized", "rescued").contains(vmState);
     }
 
     /** Whether Nova would take a snapshot or a stop. */

@@ -24,7 +24,7 @@ record Market(Roster roster, Caps caps, Book book, Teller teller) {
         for (Sighting seen : sightings) {
             Listed server = seen.server();
             double target = target(seen, prices.get(server.flavor()));
-            if (target < Tariff.FULL && server.host() != null) {
+            if (server.runs() && server.host() != null) {
                 targets.computeIfAbsent(server.host(), host -> new HashMap<>())
                         .put(server.id(), new Caps.Limit(target, server.vcpus()));
             }
@@ -83,7 +83,7 @@ record Market(Roster roster, Caps caps, Book book, Teller teller) {
                 price == null ? null : price.price(),
                 cap,
                 target,
-                note(seen, cap == target),
+                note(seen, caps.has(server.host(), server.id(), target)),
                 null);
     }
 

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.tiercel.bus.Outlet;
 import org.tiercel.core.spot.Amounts;
 import org.tiercel.core.spot.Charge;
@@ -41,6 +42,7 @@ final class Meter {
     /** The last entry of each server that has no open charge. */
     private final Map<String, LedgerEntry> left = new HashMap<>();
 
+    private final Map<String, Integer> turns = new HashMap<>();
     private final Map<String, LedgerEntry> unsent = new LinkedHashMap<>();
     private Instant checkpointAt = Instant.MIN;
 
@@ -63,7 +65,11 @@ final class Meter {
         boolean checkpoint = !now.isBefore(checkpointAt);
         if (checkpoint) {
             checkpointAt = now.plus(CHECKPOINT).plusSeconds(open.size() / CHECKPOINTS_PER_SECOND);
-            left.values().removeIf(entry -> Gaps.isTooLong(entry.charge().to(), now));
+            var present = sightings.stream().map(seen -> seen.server().id()).collect(Collectors.toSet());
+            turns.keySet().retainAll(present);
+            left.values()
+                    .removeIf(entry -> !present.contains(entry.charge().serverId())
+                            && Gaps.isTooLong(entry.charge().to(), now));
         }
         for (Sighting seen : sightings) {
             follow(seen, prices, now);
@@ -90,11 +96,13 @@ final class Meter {
             return;
         }
         BigDecimal bid = seen.paying();
-        if (charge != null
-                && !(Amounts.same(charge.bid(), bid)
-                        && charge.flavor().equals(seen.server().flavor()))) {
+        Integer turn = turns.put(id, seen.turn());
+        if (charge != null && turn != null && turn == seen.turn() - 1) {
             reprice(id, prices, seen.since(), now);
             close(requireNonNull(open.get(id)), seen.since(), now);
+        } else if (charge != null && (turn == null || turn != seen.turn())) {
+            // Changes have passed while the meter waited for Kafka, and nothing tells when the first came.
+            close(charge, charge.to(), now);
         }
         Price price = prices.get(seen.server().flavor());
         if (bid == null || price == null) {

@@ -3,6 +3,7 @@ package org.tiercel.spot;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.cloud.CloudException;
@@ -11,6 +12,9 @@ import org.tiercel.core.cloud.CloudException;
 interface Nova {
     /** @param since null for all servers, and not only those that have changed */
     void list(@Nullable Instant since, Consumer<Listed> each) throws CloudException;
+
+    /** Those whose compute is down. A server's own {@code host_status} hides that while the compute is disabled. */
+    Set<String> lostHosts() throws CloudException;
 
     /** {@link Listed#deleted} where Nova says that there is no such server. */
     Listed read(String serverId) throws CloudException;

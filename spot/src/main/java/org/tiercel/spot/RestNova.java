@@ -8,10 +8,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.bus.Json;
 import org.tiercel.core.cloud.CloudException;
+import org.tiercel.core.cloud.ComputeService;
 import org.tiercel.core.cloud.Snapshot;
 import org.tiercel.openstack.OpenStack;
 import org.tiercel.openstack.PlainCalls;
@@ -21,6 +24,14 @@ record RestNova(OpenStack cloud, PlainCalls calls) implements Nova {
     @Override
     public void list(@Nullable Instant since, Consumer<Listed> each) throws CloudException {
         cloud.listServerRows(since, row -> each.accept(Listed.of(row)));
+    }
+
+    @Override
+    public Set<String> lostHosts() throws CloudException {
+        return cloud.computes().stream()
+                .filter(compute -> !compute.up())
+                .map(ComputeService::host)
+                .collect(Collectors.toSet());
     }
 
     @Override

@@ -12,19 +12,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.cloud.CloudException;
 
 /**
- * The servers that have a bid. Listings and notifications only say which to read: all that it holds comes from reads
- * by id, one at a time for each server, so an old answer never replaces a later one. Safe for many threads.
+ * The servers that have a bid. A listing or a notification only says which to read by id, since either may be older
+ * than what is known. Safe for many threads.
  */
 final class Roster {
-    /** Nova's time of change moves neither when a key is taken out of the metadata, nor when the host dies. */
+    /** Nova's time of change does not move when a key is taken out of the metadata. */
     private static final Duration READ_AGAIN = Duration.ofSeconds(30);
-
-    private static final Duration BETWEEN_REREADS = Duration.ofMillis(500);
-    private static final Duration RETRY = Duration.ofSeconds(5);
 
     private record Entry(Sighting sighting, Instant readAt) {}
 
@@ -32,15 +30,19 @@ final class Roster {
     private final SpotOptions options;
     private final InstantSource clock;
     private final Instant began;
+    private final ReadQueue queue = new ReadQueue();
 
     /** The one that was read longest ago comes first. */
     private final Map<String, Entry> entries = new LinkedHashMap<>();
 
-    private final Map<String, Instant> due = new LinkedHashMap<>();
-    private final Set<String> reading = new HashSet<>();
+    /** Those of the last leader's that have not been seen yet. */
     private final Set<String> unread;
-    private @Nullable Instant lookedAt;
-    private Instant nextReread = Instant.MIN;
+
+    /** Those of them for which a listing will do: nothing has been heard of them that could be later. */
+    private final Set<String> unstirred;
+
+    private @Nullable Set<String> lostHosts;
+    private Instant lookedAt;
 
     /** @param stored the ids of those that the last leader knew, the most urgent first */
     Roster(Nova nova, SpotOptions options, InstantSource clock, Collection<String> stored) {
@@ -48,45 +50,56 @@ final class Roster {
         this.options = options;
         this.clock = clock;
         began = clock.instant();
+        lookedAt = began;
         unread = new HashSet<>(stored);
-        stored.forEach(id -> due.put(id, Instant.MIN));
+        unstirred = new HashSet<>(stored);
+        stored.forEach(queue::add);
     }
 
     /** Lists every server, which takes long in a large cloud. */
     void survey() throws CloudException {
-        nova.list(null, this::compare);
+        Instant now = clock.instant();
+        nova.list(null, listed -> compare(listed, now));
     }
 
-    /** Lists those that have changed. */
+    /** Lists the computes, and the servers that have changed. */
     void look() throws CloudException {
         Instant now = clock.instant();
+        Set<String> lost = nova.lostHosts();
         Instant since;
         synchronized (this) {
-            since = lookedAt == null ? began : lookedAt;
+            lostHosts = lost;
+            since = lookedAt;
         }
-        nova.list(since, this::compare);
+        nova.list(since, listed -> compare(listed, now));
         synchronized (this) {
             lookedAt = now;
-            // One that is due has changed, or could not be read.
-            entries.replaceAll((id, entry) -> due.containsKey(id)
-                            || reading.contains(id)
-                            || entry.readAt().isAfter(now)
-                    ? entry
-                    : new Entry(entry.sighting().vouched(now), entry.readAt()));
+            entries.replaceAll((id, entry) -> {
+                Sighting seen = entry.sighting();
+                return queue.holds(id) || entry.readAt().isAfter(now)
+                        ? entry
+                        : new Entry(seen.then(seen.server(), seen.bid(), isLost(seen.server()), now), entry.readAt());
+            });
         }
     }
 
-    private synchronized void compare(Listed listed) {
+    private synchronized void compare(Listed listed, Instant listedAt) {
         Entry known = entries.get(listed.id());
-        if (known == null ? listed.hasBid() : !listed.equals(known.sighting().server())) {
-            due.put(listed.id(), Instant.MIN);
+        if (lostHosts != null && unstirred.remove(listed.id())) {
+            queue.remove(listed.id());
+            note(listed, listedAt);
+        } else if (known == null
+                ? listed.hasBid()
+                : !listed.equals(known.sighting().server())) {
+            queue.add(listed.id());
         }
     }
 
     /** Something has happened to a server, which may be any. Does not block. */
     synchronized void stir(String serverId) {
-        if (entries.containsKey(serverId) || reading.contains(serverId)) {
-            due.put(serverId, Instant.MIN);
+        unstirred.remove(serverId);
+        if (entries.containsKey(serverId) || queue.holds(serverId)) {
+            queue.add(serverId);
         }
     }
 
@@ -97,71 +110,61 @@ final class Roster {
         if (next.isEmpty()) {
             return false;
         }
+        String id = next.get();
         Listed server = null;
         try {
-            server = nova.read(next.get());
+            server = nova.read(id);
         } finally {
-            note(next.get(), server, now);
+            synchronized (this) {
+                // A later listing names any other again.
+                queue.done(id, server == null && (entries.containsKey(id) || unread.contains(id)), clock.instant());
+                if (server != null) {
+                    note(server, now);
+                }
+            }
         }
         return true;
     }
 
     private synchronized Optional<String> take(Instant now) {
-        Optional<String> next = due.entrySet().stream()
-                .filter(item -> !item.getValue().isAfter(now) && !reading.contains(item.getKey()))
-                .map(Map.Entry::getKey)
-                .findFirst()
-                .or(() -> oldest(now));
-        next.ifPresent(id -> {
-            due.remove(id);
-            reading.add(id);
-        });
+        if (lostHosts == null) {
+            return Optional.empty();
+        }
+        var stale = entries.values().stream()
+                .takeWhile(entry -> !entry.readAt().plus(READ_AGAIN).isAfter(now))
+                .map(entry -> entry.sighting().server().id());
+        Optional<String> next = queue.take(stale, now);
+        next.ifPresent(unstirred::remove);
         return next;
     }
 
-    private Optional<String> oldest(Instant now) {
-        if (now.isBefore(nextReread)) {
-            return Optional.empty();
+    private void note(Listed server, Instant readAt) {
+        Entry last = entries.remove(server.id());
+        if (unread.remove(server.id()) || last != null || server.hasBid()) {
+            Bid bid = Bid.of(server, options.flavors().keySet());
+            Sighting seen = last == null
+                    ? new Sighting(server, bid, isLost(server), readAt, 0, readAt)
+                    : last.sighting().then(server, bid, isLost(server), readAt);
+            entries.put(server.id(), new Entry(seen, readAt));
         }
-        nextReread = now.plus(BETWEEN_REREADS);
-        return entries.values().stream()
-                .takeWhile(entry -> !entry.readAt().plus(READ_AGAIN).isAfter(now))
-                .map(entry -> entry.sighting().server().id())
-                .filter(id -> !reading.contains(id) && !due.containsKey(id))
-                .findFirst();
     }
 
-    /** @param server null where the read failed */
-    private synchronized void note(String id, @Nullable Listed server, Instant readAt) {
-        reading.remove(id);
-        Entry last = entries.get(id);
-        if (server == null) {
-            // A later listing names any other again.
-            if (last != null || unread.contains(id)) {
-                due.put(id, clock.instant().plus(RETRY));
-            }
-        } else if (unread.remove(id) || last != null || server.hasBid()) {
-            Bid bid = Bid.of(server, options.flavors().keySet());
-            var seen = new Sighting(server, bid, readAt, readAt);
-            if (last != null && seen.owesAsMuchAs(last.sighting())) {
-                seen = new Sighting(server, bid, last.sighting().since(), readAt);
-            }
-            entries.remove(id);
-            entries.put(id, new Entry(seen, readAt));
-        }
+    private boolean isLost(Listed server) {
+        return server.host() != null && requireNonNull(lostHosts).contains(server.host());
     }
 
     synchronized List<Sighting> all() {
         Instant tooOld = clock.instant().minus(patience());
         return entries.values().stream()
                 .map(Entry::sighting)
-                .map(seen -> requireNonNull(seen.sureUpTo()).isBefore(tooOld) ? seen.vouched(null) : seen)
+                .map(seen -> requireNonNull(seen.sureUpTo()).isBefore(tooOld) ? seen.doubted() : seen)
                 .toList();
     }
 
     /** Those of the last leader's that are still worth waiting for. */
     synchronized Set<String> awaited() {
-        return began.plus(patience()).isBefore(clock.instant()) ? Set.of() : Set.copyOf(unread);
+        boolean patient = began.plus(patience()).isAfter(clock.instant());
+        return unread.stream().filter(id -> patient || !queue.hasFailed(id)).collect(Collectors.toSet());
     }
 
     /** Unless it has been read again since. */

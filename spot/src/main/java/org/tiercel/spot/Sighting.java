@@ -8,27 +8,37 @@ import org.tiercel.core.spot.Amounts;
 /**
  * What is known of a server that has a bid, or has just had one.
  *
+ * @param hostLost whether Nova calls its compute down
  * @param since when it was first seen to owe what it does
+ * @param turn how often what it owes has changed
  * @param sureUpTo it had not changed before then; null where Nova has not vouched for it for too long
  */
 record Sighting(
-        Listed server, Bid bid, Instant since, @Nullable Instant sureUpTo) {
-
+        Listed server,
+        Bid bid,
+        boolean hostLost,
+        Instant since,
+        int turn,
+        @Nullable Instant sureUpTo) {
     /** The bid by which it is metered, if it is. */
     @Nullable
     BigDecimal paying() {
-        return server.runs() && !server.hostLost() ? bid.amount() : null;
+        return server.runs() && !hostLost ? bid.amount() : null;
     }
 
-    boolean owesAsMuchAs(Sighting other) {
-        return Amounts.same(paying(), other.paying()) && server.flavor().equals(other.server.flavor());
+    /** The same server, as it was seen at a later time. */
+    Sighting then(Listed row, Bid asked, boolean lost, Instant at) {
+        var next = new Sighting(row, asked, lost, at, turn + 1, at);
+        return Amounts.same(paying(), next.paying()) && server.flavor().equals(row.flavor())
+                ? new Sighting(row, asked, lost, since, turn, at)
+                : next;
     }
 
     boolean isSure() {
         return sureUpTo != null;
     }
 
-    Sighting vouched(@Nullable Instant upTo) {
-        return new Sighting(server, bid, since, upTo);
+    Sighting doubted() {
+        return new Sighting(server, bid, hostLost, since, turn, null);
     }
 }

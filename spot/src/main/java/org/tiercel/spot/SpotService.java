@@ -51,7 +51,7 @@ public final class SpotService implements Spot, AutoCloseable {
      * @param cloud makes changes only while the lease is held
      * @param epoch of the lease; 0 while it is not held
      * @param openFindings empty until all the stored ones have been read
-     * @param mayStop false while an operator has paused repairs; may block
+     * @param mayStop false while repairs are paused or braked; may block
      */
     public record Means(
             SpotOptions options,

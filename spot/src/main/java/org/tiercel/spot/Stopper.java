@@ -7,12 +7,15 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,7 +30,7 @@ import org.tiercel.core.spot.Stop.Stage;
  * new read of the server and an entry in the book, and none is repeated where its outcome is unknown.
  *
  * @param price of a flavor; empty unless its source vouches for it
- * @param mayAct false while an operator has paused repairs
+ * @param mayAct false while repairs are paused or braked
  */
 record Stopper(
         Nova nova,
@@ -40,6 +43,9 @@ record Stopper(
     /** A snapshot loads its host's disks and Glance. */
     static final int AT_ONCE = 5;
 
+    /** So that no project can keep the others waiting. */
+    static final int AT_ONCE_IN_A_PROJECT = 2;
+
     private static final Logger LOG = LoggerFactory.getLogger(Stopper.class);
     private static final Duration FOR_A_CALL = Duration.ofMinutes(5);
     private static final Duration FOR_A_SNAPSHOT = Duration.ofHours(6);
@@ -50,19 +56,22 @@ record Stopper(
     /** A failure with one server holds up no other. */
     void round() throws IOException, InterruptedException, CloudException {
         List<Sighting> sightings = roster.all();
-        long room = AT_ONCE
-                - sightings.stream()
-                        .flatMap(seen -> book.stop(seen.server().id()).stream())
-                        .filter(stop -> !stop.isOver())
-                        .count();
+        var filling = sightings.stream()
+                .filter(seen -> isFilling(seen.server()))
+                .map(seen -> seen.server().projectId())
+                .collect(Collectors.toCollection(ArrayList::new));
         CloudException failure = null;
         for (Sighting seen : sightings) {
             Stop stop = book.stop(seen.server().id()).orElse(null);
+            String project = seen.server().projectId();
             try {
                 if (stop != null) {
                     goOn(seen, stop);
-                } else if (room > 0 && seen.isSure() && begin(seen)) {
-                    room--;
+                } else if (filling.size() < AT_ONCE && Collections.frequency(filling, project) < AT_ONCE_IN_A_PROJECT) {
+                    begin(seen);
+                    if (isFilling(seen.server())) {
+                        filling.add(project);
+                    }
                 }
             } catch (CloudException e) {
                 failure = e;
@@ -73,14 +82,18 @@ record Stopper(
         }
     }
 
-    private boolean begin(Sighting seen) throws IOException, InterruptedException, CloudException {
+    private boolean isFilling(Listed server) {
+        return book.stop(server.id()).filter(Stop::isFilling).isPresent();
+    }
+
+    private void begin(Sighting seen) throws IOException, InterruptedException, CloudException {
         BigDecimal stopPrice = seen.bid().stopPrice();
-        if (stopPrice == null || !isRipe(seen.server(), stopPrice) || !mayAct.getAsBoolean()) {
-            return false;
+        if (stopPrice == null || !isRipe(seen.server(), stopPrice) || !mayActOn(seen)) {
+            return;
         }
         Listed server = nova.read(seen.server().id());
         if (!isRipe(server, stopPrice)) {
-            return false;
+            return;
         }
         Instant now = clock.instant();
         String name = Words.shorten(server.name().replaceAll("[^\\w.-]", "_"), 200) + "-spot-" + STAMP.format(now);
@@ -95,7 +108,6 @@ record Stopper(
                 failed(server, null, stop, e);
             }
         }
-        return true;
     }
 
     private void goOn(Sighting seen, Stop stop) throws IOException, InterruptedException, CloudException {
@@ -110,6 +122,7 @@ record Stopper(
                 }
             }
             case SNAPSHOTTING -> awaitSnapshot(server, stop);
+            case SNAPSHOTTED -> stopIfStillAsked(seen, stop);
             case STOP_ASKED -> {
                 if (nova.read(server.id()).vmState().equals("stopped")) {
                     save(server, stop.at(Stage.STOPPED, clock.instant(), ""));
@@ -125,22 +138,30 @@ record Stopper(
         }
     }
 
-    private void awaitSnapshot(Listed listed, Stop stop) throws IOException, InterruptedException, CloudException {
+    private void awaitSnapshot(Listed server, Stop stop) throws IOException, InterruptedException, CloudException {
         String status = nova.imageStatus(String.valueOf(stop.imageId())).orElse("deleted");
         if (status.equals("active")) {
-            Listed server = nova.read(listed.id());
-            if (isCalledOff(server, stop)) {
-                save(server, null);
-            } else if (server.vmState().equals("stopped")) {
-                save(server, stop.at(Stage.STOPPED, clock.instant(), ""));
-            } else if (isOlder(stop, FOR_A_SNAPSHOT)) {
-                fail(server, stop, "it could not be stopped within " + Words.of(FOR_A_SNAPSHOT) + " of its snapshot");
-            } else if (isRipe(server, stop.stopPrice()) && mayAct.getAsBoolean()) {
-                stop(server, stop, stop);
-            }
+            save(server, stop.at(Stage.SNAPSHOTTED, clock.instant(), ""));
         } else if (!FILLING.contains(status) || isOlder(stop, FOR_A_SNAPSHOT)) {
-            fail(listed, stop, "its snapshot is " + status + ", so it was not stopped");
+            fail(server, stop, "its snapshot is " + status + ", so it was not stopped");
         }
+    }
+
+    private void stopIfStillAsked(Sighting seen, Stop stop) throws IOException, InterruptedException, CloudException {
+        Listed server = nova.read(seen.server().id());
+        if (isCalledOff(server, stop)) {
+            save(server, null);
+        } else if (server.vmState().equals("stopped")) {
+            save(server, stop.at(Stage.STOPPED, clock.instant(), ""));
+        } else if (isOlder(stop, FOR_A_CALL)) {
+            fail(server, stop, "it could not be stopped within " + Words.of(FOR_A_CALL) + " of its snapshot");
+        } else if (isRipe(server, stop.stopPrice()) && mayActOn(seen)) {
+            stop(server, stop, stop);
+        }
+    }
+
+    private boolean mayActOn(Sighting seen) {
+        return seen.isSure() && !seen.hostLost() && mayAct.getAsBoolean();
     }
 
     /** @param before what the book goes back to if the call is never sent */
@@ -168,7 +189,6 @@ record Stopper(
     private boolean isRipe(Listed server, BigDecimal stopPrice) {
         return server.isIdle()
                 && !server.locked()
-                && !server.hostLost()
                 && asks(server, stopPrice)
                 && price.apply(server.flavor())
                         .filter(now -> now.compareTo(stopPrice) >= 0)

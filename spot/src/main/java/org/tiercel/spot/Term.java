@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import org.tiercel.bus.Outlet;
 import org.tiercel.bus.Reporter;
 import org.tiercel.core.Finding;
@@ -17,6 +18,7 @@ import org.tiercel.core.Worker;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.spot.LedgerEntry;
 import org.tiercel.core.spot.SpotServer;
+import org.tiercel.core.spot.Tariff;
 import org.tiercel.core.spy.Capping;
 import org.tiercel.spot.prices.PriceBoard;
 import org.tiercel.spot.prices.Pricer;
@@ -32,7 +34,7 @@ final class Term {
 
     record Job(String name, Duration pause, Worker.Job work) {}
 
-    /** @param mayStop false while an operator has paused repairs */
+    /** @param mayStop false while repairs are paused or braked */
     record Means(
             SpotOptions options,
             Nova nova,
@@ -66,8 +68,14 @@ final class Term {
         this.pricer = pricer;
         InstantSource clock = means.clock();
         began = clock.instant();
+        var cappedHosts = legacy.servers().stream()
+                .filter(server -> server.cap() < Tariff.FULL)
+                .map(server -> String.valueOf(server.host()))
+                .collect(Collectors.toSet());
         var cappedFirst = legacy.servers().stream()
-                .sorted(Comparator.comparingDouble(SpotServer::cap))
+                .sorted(Comparator.comparing(
+                                (SpotServer server) -> !cappedHosts.contains(String.valueOf(server.host())))
+                        .thenComparing(server -> String.valueOf(server.host())))
                 .map(SpotServer::id)
                 .toList();
         roster = new Roster(means.nova(), means.options(), clock, cappedFirst);
@@ -78,7 +86,7 @@ final class Term {
         gaps = new Gaps(means.nova(), means.ledger(), epoch, clock);
         meter = new Meter(means.ledger(), gaps, epoch, legacy.charges());
         stopper = new Stopper(means.nova(), roster, book, pricer::vouchedFor, means.mayStop(), clock);
-        troubles = new Troubles(book, legacy.findings());
+        troubles = new Troubles(book, caps, legacy.findings());
         reporter = reporter(means.findings(), legacy.findings());
     }
 
@@ -106,7 +114,7 @@ final class Term {
                 new Job("capping spot servers", QUICK, this::round),
                 new Job("telling spot servers", QUICK, teller::round),
                 new Job("stopping spot servers", Duration.ofSeconds(2), stopper::round),
-                new Job("metering gaps", Duration.ofSeconds(1), gaps::fill)));
+                new Job("metering gaps", Duration.ofSeconds(1), this::fillGaps)));
         return jobs;
     }
 
@@ -117,12 +125,22 @@ final class Term {
         }
     }
 
+    /** It takes three calls for each server, which can wait until the caps are seen to. */
+    private void fillGaps() throws CloudException, IOException, InterruptedException {
+        if (roster.awaited().isEmpty()) {
+            gaps.fill();
+        }
+    }
+
     private void round() throws IOException, InterruptedException {
         List<Sighting> sightings = roster.all();
         var prices = means.prices().byFlavor();
         Instant now = means.clock().instant();
-        market.round(sightings, prices, now);
-        meter.round(sightings, prices, now);
+        try {
+            market.round(sightings, prices, now);
+        } finally {
+            meter.round(sightings, prices, now);
+        }
         for (Sighting seen : sightings) {
             if (!seen.server().hasBid() && seen.isSure() && !Teller.hasLeftovers(seen.server())) {
                 roster.forget(seen.server());

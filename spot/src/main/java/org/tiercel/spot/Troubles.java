@@ -26,11 +26,13 @@ final class Troubles {
     private static final int MOST_NAMED = 20;
 
     private final Book book;
+    private final Caps caps;
     private final Map<String, Instant> offTargetSince = new HashMap<>();
 
     /** @param open those of the last leader, which need not wait again */
-    Troubles(Book book, List<Finding> open) {
+    Troubles(Book book, Caps caps, List<Finding> open) {
         this.book = book;
+        this.caps = caps;
         open.stream()
                 .filter(finding -> finding.reason() == Reason.CAP_UNAPPLIED)
                 .forEach(finding -> offTargetSince.put(finding.subject().id(), Instant.MIN));
@@ -51,10 +53,10 @@ final class Troubles {
             book.get(seen.server().id()).ifPresent(server -> {
                 findings.addAll(ofServer(seen, server.stop(), now));
                 // What a task or a dead host does to a guest is found elsewhere.
-                if (server.cap() != server.targetCap()
+                if (!caps.has(server.host(), server.id(), server.targetCap())
                         && !server.note().isEmpty()
                         && seen.server().task() == null
-                        && !seen.server().hostLost()) {
+                        && !seen.hostLost()) {
                     offTarget.add(server);
                 }
             });
@@ -104,7 +106,7 @@ final class Troubles {
         var lines = new ArrayList<>(List.of(servers.get(0).note()));
         servers.stream()
                 .limit(MOST_NAMED)
-                .map(server -> "%s (%s) is at %s%%, and should be at %s%%"
+                .map(server -> "%s (%s) was last at %s%%, and should be at %s%%"
                         .formatted(
                                 server.name(),
                                 server.id(),

@@ -47,6 +47,9 @@ final class Bazaar {
     boolean paused;
     boolean kafkaDown;
 
+    /** The round that caps and meters waits for Kafka, and the other jobs go on. */
+    boolean blocked;
+
     private final SpotOptions options = new SpotOptions(
             Map.of("small", TARIFF),
             Price.Source.API,
@@ -96,7 +99,8 @@ final class Bazaar {
 
     void pass(Duration time) {
         for (Instant end = now.plus(time); now.isBefore(end); now = now.plus(STEP)) {
-            jobs.replaceAll((job, due) -> due.isAfter(now) ? due : now.plus(run(job)));
+            jobs.replaceAll((job, due) ->
+                    due.isAfter(now) || (blocked && job.name().startsWith("capping")) ? due : now.plus(run(job)));
         }
     }
 

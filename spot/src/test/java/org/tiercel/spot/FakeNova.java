@@ -5,10 +5,12 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.tiercel.bus.Json;
 import org.tiercel.core.cloud.CloudException;
@@ -19,6 +21,9 @@ final class FakeNova implements Nova {
     final Map<String, Instant> actedAt = new HashMap<>();
     final Map<String, String> imagesByName = new HashMap<>();
     final List<String> changes = new ArrayList<>();
+    final Set<String> lostHosts = new HashSet<>();
+    final Set<String> unreadable = new HashSet<>();
+    int reads;
     String imageStatus = "active";
     boolean down;
 
@@ -39,8 +44,7 @@ final class FakeNova implements Nova {
                 .put("id", id)
                 .put("name", id)
                 .put("tenant_id", "p-1")
-                .put("OS-EXT-SRV-ATTR:host", host)
-                .put("host_status", "UP");
+                .put("OS-EXT-SRV-ATTR:host", host);
         row.putObject("flavor").put("original_name", "small").put("vcpus", 2);
         row.putObject("metadata");
         row.putObject("image");
@@ -67,12 +71,26 @@ final class FakeNova implements Nova {
     @Override
     public void list(Instant since, Consumer<Listed> each) throws CloudException {
         answer();
-        rows.values().forEach(row -> each.accept(Listed.of(row)));
+        // As Nova's does, a listing of changes misses a key that was taken away.
+        rows.values().stream()
+                .map(Listed::of)
+                .filter(server -> !unreadable.contains(server.id()) && (since == null || server.hasBid()))
+                .forEach(each);
+    }
+
+    @Override
+    public Set<String> lostHosts() throws CloudException {
+        answer();
+        return Set.copyOf(lostHosts);
     }
 
     @Override
     public Listed read(String id) throws CloudException {
         answer();
+        reads++;
+        if (unreadable.contains(id)) {
+            throw new CloudException(CloudException.Outcome.UNKNOWN, "its cell is down");
+        }
         return rows.containsKey(id) ? Listed.of(rows.get(id)) : Listed.deleted(id);
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -218,15 +219,54 @@ class MarketTest {
     }
 
     @Test
-    void theCapOfASilentSpyCountsAsLapsedInTime() {
+    void theCapOfASilentSpyMayStandAndIsAFindingUntilThatSpyHasLiftedIt() {
         outbid();
         spies.runs.remove("c1");
         market.pass(100);
+        assertThat(market.findings).isEmpty();
+        market.pass(60);
+        assertThat(market.open()).map(Finding::cause).containsExactly("no spy is heard on c1");
+
+        market.price("0.076");
+        market.pass(600);
+        assertThat(market.open()).hasSize(1);
         assertThat(market.servers.get("s").cap()).isEqualTo(55.6);
 
-        market.pass(60);
-        assertThat(market.servers.get("s").cap()).isEqualTo(100);
-        assertThat(market.open()).map(Finding::cause).containsExactly("no spy is heard on c1");
+        spies.runs.put("c1", "run-2");
+        market.pass(1);
+        assertThat(spies.held.get("c1")).isEmpty();
+        assertThat(market.open()).isEmpty();
+    }
+
+    @Test
+    void serversThatCannotBeReadKeepNoOtherFromBeingRead() {
+        var others = IntStream.range(0, 40).mapToObj(number -> "s" + number).toList();
+        others.forEach(id -> market.bid(id, "0.09"));
+        outbid();
+        nova.unreadable.addAll(others);
+        market.pass(300);
+        assertThat(spies.held.get("c1")).isEqualTo(CAPPED);
+
+        nova.metadata("s").remove("tiercel:bid");
+        market.pass(35);
+
+        assertThat(spies.held.get("c1")).isEmpty();
+    }
+
+    @Test
+    void aNewLeaderTakesUnchangedServersFromItsListing() {
+        IntStream.range(0, 200).forEach(number -> market.bid("s" + number, "0.077"));
+        outbid();
+        market.pass(5);
+        nova.reads = 0;
+        spies.orders.clear();
+
+        market.lead().pass(5);
+
+        assertThat(nova.reads).isZero();
+        assertThat(spies.orders)
+                .singleElement()
+                .satisfies(order -> assertThat(order).hasSize(201));
     }
 
     @Test

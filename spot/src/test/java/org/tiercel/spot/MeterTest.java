@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.tiercel.core.repair.Steering.Refusal;
 import org.tiercel.core.spot.BillLine;
@@ -90,10 +91,41 @@ class MeterTest {
     @Test
     void aServerOnAHostThatIsDownIsNotCharged() throws Refusal {
         running();
-        market.nova.rows.get("s").put("host_status", "DOWN");
+        market.nova.lostHosts.add("c1");
         market.pass(600);
 
         assertThat(seconds()).isEqualTo(100);
+    }
+
+    @Test
+    void aRescuedServerRunsAndIsCharged() throws Refusal {
+        running();
+        market.nova.rows.get("s").put("OS-EXT-STS:vm_state", "rescued");
+        market.pass(50);
+        stop();
+
+        assertThat(seconds()).isEqualTo(150);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Kafka, 600, 110", "Nova, 1800, 100", "Nova, 7200, 100", "the meter, 20, 100"})
+    void aStopThatIsOverBeforeAnOutageEndsIsNotCharged(String away, int length, long charged) throws Refusal {
+        running();
+        market.kafkaDown = away.equals("Kafka");
+        market.nova.down = away.equals("Nova");
+        market.blocked = away.equals("the meter");
+        market.nova.power("s", false);
+        market.notifyOf("s");
+        market.pass(length);
+        market.nova.power("s", true);
+        market.notifyOf("s");
+        market.kafkaDown = false;
+        market.nova.down = false;
+        market.blocked = false;
+        market.pass(10);
+        stop();
+
+        assertThat(seconds()).isBetween(charged - 5, charged);
     }
 
     static LongStream seeds() {

@@ -79,7 +79,10 @@ class StopperTest {
             case "locked" -> nova.rows.get("s").put("locked", true);
             case "busy" -> nova.rows.get("s").put("OS-EXT-STS:task_state", "rebooting");
             case "paused" -> market.paused = true;
-            case "host down" -> nova.rows.get("s").put("host_status", "UNKNOWN");
+            case "host down" -> {
+                nova.lostHosts.add("c1");
+                market.pass(10);
+            }
             case "malformed" -> nova.metadata("s").put("tiercel:stop-price", "0,083");
             default -> market.kafkaDown = obstacle.equals("no Kafka");
         }
@@ -140,16 +143,36 @@ class StopperTest {
     }
 
     @Test
-    void onlyAFewAreSnapshottedAtOnce() {
+    void onlyAFewAreSnapshottedAtOnceAndNoProjectTakesEveryTurn() {
         nova.imageStatus = "saving";
-        IntStream.range(0, 12).forEach(number -> ask("s" + number));
+        IntStream.range(0, 12).forEach(number -> {
+            ask("s" + number);
+            nova.rows.get("s" + number).put("tenant_id", number < 9 ? "p-1" : "p-" + number);
+        });
         market.price("0.083");
         market.lead().pass(60);
-        assertThat(calls()).hasSize(Stopper.AT_ONCE);
+        assertThat(calls())
+                .containsExactly("snapshot s0", "snapshot s1", "snapshot s9", "snapshot s10", "snapshot s11");
 
         nova.imageStatus = "active";
         market.pass(60);
         assertThat(calls()).hasSize(24).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aServerThatIsLockedAfterItsSnapshotIsSoonGivenUpAndHoldsUpNoOther() {
+        nova.imageStatus = "saving";
+        List.of("a", "b", "c").forEach(this::ask);
+        market.price("0.083");
+        market.lead().pass(5);
+        List.of("a", "b").forEach(id -> nova.rows.get(id).put("locked", true));
+        nova.imageStatus = "active";
+        market.pass(600);
+        List.of("a", "b").forEach(id -> nova.rows.get(id).put("locked", false));
+        market.pass(60);
+
+        assertThat(calls()).containsExactly("snapshot a", "snapshot b", "snapshot c", "stop c");
+        assertThat(market.open()).hasSize(2);
     }
 
     private void ask(String id) {

@@ -83,7 +83,19 @@ class ConsoleExtremesTest {
     void everyViewSaysWhyItIsEmptyAndBlindnessIsNotCalledHealth() throws Exception {
         try (var server = serve();
                 var tab = new Tab("http://127.0.0.1:" + server.port())) {
-Map.ofEntries(Map.entry("hosts", "No host is known"), Map.entry("spot", "Spot servers are off"), Map.entry("hosts/x", "knows no layer"), Map.entry("requests", "No requests yet"), Map.entry("repairs", "Nothing has needed"), Map.entry("history", "Nothing has been found"), Map.entry("trail", "Nobody has steered"), Map.entry("search?q=x", "Nothing matches"), Map.entry("findings/f-0", "There is no finding"), Map.entry("requests/%", "There is no request"), Map.entry("constructor", "no such page")).forEach((view, words) -> {
+            Map.ofEntries(
+                            Map.entry("hosts", "No host is known"),
+                            Map.entry("spot", "Spot servers are off"),
+                            Map.entry("hosts/x", "knows no layer"),
+                            Map.entry("requests", "No requests yet"),
+                            Map.entry("repairs", "Nothing has needed"),
+                            Map.entry("history", "Nothing has been found"),
+                            Map.entry("trail", "Nobody has steered"),
+                            Map.entry("search?q=x", "Nothing matches"),
+                            Map.entry("findings/f-0", "There is no finding"),
+                            Map.entry("requests/%", "There is no request"),
+                            Map.entry("constructor", "no such page"))
+                    .forEach((view, words) -> {
                         tab.open(view);
                         tab.see(".empty", words);
                     });

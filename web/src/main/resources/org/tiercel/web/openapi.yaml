@@ -1025,7 +1025,7 @@ components:
           description: From when the price reaches its stop price until it is below that again.
           required: [stage, since, stop_price, image_name, image_id, note]
           properties:
-            stage: {type: string, enum: [snapshot-asked, snapshotting, stop-asked, stopped, failed]}
+            stage: {type: string, enum: [snapshot-asked, snapshotting, snapshotted, stop-asked, stopped, failed]}
             since: {$ref: "#/components/schemas/Time"}
             stop_price: {$ref: "#/components/schemas/Amount"}
             image_name: {type: string}

@@ -206,7 +206,7 @@ public final class Service implements Overview, Situation {
                 duty,
                 reconciler::epoch,
                 this::openFindings,
-                () -> isWatching() && !reconciler.isPaused(),
+                () -> isWatching() && !reconciler.isHeldBack(),
                 Clock.tickMillis(ZoneOffset.UTC)));
     }
 

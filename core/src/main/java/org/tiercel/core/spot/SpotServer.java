@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param host null while it has none, and in what its owner is sent
  * @param bid null where it cannot be used
  * @param price null where its flavor has none
- * @param cap in percent: the one in force, by the word of the host's spy
+ * @param cap in percent: the one in force, by the last word of the host's spy
  * @param targetCap the one that its bid and the price call for
  * @param note why the two differ, or what else is amiss; otherwise empty
  * @param stop from when the price reaches its stop price until it is below that again

@@ -21,9 +21,15 @@ public record Stop(
     public enum Stage {
         SNAPSHOT_ASKED,
         SNAPSHOTTING,
+        SNAPSHOTTED,
         STOP_ASKED,
         STOPPED,
         FAILED
+    }
+
+    /** Whether a snapshot may be loading its host and Glance. */
+    public boolean isFilling() {
+        return stage == Stage.SNAPSHOT_ASKED || stage == Stage.SNAPSHOTTING;
     }
 
     public boolean isOver() {

@@ -62,7 +62,9 @@ class SpotTest extends WithSpot {
 
         assertThat(awaitFinding("bid-malformed", typo).path("cause").asText()).contains("'0,077'");
         assertThat(spot(typo).path("cap").asDouble()).isEqualTo(100);
-        assertThat(door.changes()).isNotEmpty().allMatch(change -> change.path().endsWith(id + "/metadata"));
+        assertThat(door.changes(""))
+                .isNotEmpty()
+                .allMatch(change -> change.path().endsWith(id + "/metadata"));
         assertThat(repairs()).isEmpty();
         assertThat(tiercel.command("spot", "show").output()).contains("busy-1", "full-speed", "bad-bid");
 

@@ -2,8 +2,10 @@ package org.tiercel.spot.history;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -16,8 +18,9 @@ import org.tiercel.core.Words;
  * Where in a row its parts are.
  *
  * @param time none, one, or a date's and then a time of day's
+ * @param others the names of those that it does not know
  */
-record Columns(int width, List<Integer> time, List<Integer> labels, int price) {
+record Columns(int width, List<Integer> time, List<Integer> labels, Map<Integer, String> others, int price) {
     private static final Set<String> PRICE = Set.of("price", "spotprice");
     private static final Set<String> TIME = Set.of("time", "timestamp", "datetime", "at", "from", "since");
     private static final Set<String> DATE = Set.of("date", "day");
@@ -27,12 +30,14 @@ record Columns(int width, List<Integer> time, List<Integer> labels, int price) {
             "instancetype",
             "type",
             "availabilityzone",
+            "availabilityzoneid",
             "zone",
             "az",
             "region",
             "productdescription",
             "product",
             "os");
+    private static final Set<String> NOTE = Set.of("note", "notes", "comment", "comments", "remark", "remarks");
     private static final Pattern UNIT = Pattern.compile("[(\\[].*|utc\\W*$|usd\\W*$|[^a-z]");
     private static final Pattern OTHER_ZONE = Pattern.compile("(?i).*[(\\[](?!\\s*(utc|gmt|z)\\s*[)\\]]).*");
 
@@ -60,8 +65,12 @@ record Columns(int width, List<Integer> time, List<Integer> labels, int price) {
                                 .formatted(Words.shorten(cells.get(column), 40)));
             }
         }
-        return Optional.of(new Columns(
-                cells.size(), moment, where(cells, column -> LABEL.contains(names.get(column))), price.get(0)));
+        List<Integer> labels = where(cells, column -> LABEL.contains(names.get(column)));
+        var others = new TreeMap<Integer, String>();
+        where(cells, column -> !NOTE.contains(names.get(column)))
+                .forEach(column -> others.put(column, cells.get(column)));
+        Stream.of(price, moment, labels).forEach(others.keySet()::removeAll);
+        return Optional.of(new Columns(cells.size(), moment, labels, others, price.get(0)));
     }
 
     /** For a table without names, such as AWS's text: one number, at most one time, and the rest labels. */
@@ -70,7 +79,7 @@ record Columns(int width, List<Integer> time, List<Integer> labels, int price) {
         List<Integer> price = where(cells, column -> !time.contains(column) && PriceFile.isNumber(cells.get(column)));
         List<Integer> labels = where(cells, column -> !time.contains(column) && !price.contains(column));
         return price.size() == 1 && time.size() <= 1
-                ? Optional.of(new Columns(cells.size(), time, labels, price.get(0)))
+                ? Optional.of(new Columns(cells.size(), time, labels, Map.of(), price.get(0)))
                 : Optional.empty();
     }
 
@@ -84,6 +93,9 @@ record Columns(int width, List<Integer> time, List<Integer> labels, int price) {
 
     Row row(int line, List<String> cells) {
         String moment = time.stream().map(column -> cell(cells, column)).collect(Collectors.joining(" "));
+        var unknown = new TreeMap<String, String>();
+        others.forEach((column, name) -> unknown.put(name, cell(cells, column)));
+        unknown.values().removeIf(String::isEmpty);
         return new Row(
                 line,
                 hasTime() ? moment.strip() : null,
@@ -91,7 +103,13 @@ record Columns(int width, List<Integer> time, List<Integer> labels, int price) {
                         .map(column -> cell(cells, column))
                         .filter(label -> !label.isEmpty())
                         .toList(),
+                unknown.isEmpty() ? Map.of() : unknown,
                 cell(cells, price));
+    }
+
+    /** Whether the price and the cell after it may be one number, which a separating comma has cut in two. */
+    boolean maySplit(List<String> cells) {
+        return !time.contains(price + 1) && (cell(cells, price) + "," + cell(cells, price + 1)).matches("\\d+,\\d+");
     }
 
     private static String cell(List<String> cells, int column) {

@@ -41,22 +41,31 @@ public record Moments(@Nullable Order order) {
         return EPOCH.matcher(text).matches() || WHOLE.matcher(text).matches();
     }
 
-    /** What the dates show, by a day that no month could be; null where none does. */
+    /** What the dates show, by a day that no month or year could be; null where none does. */
     static @Nullable Order orderOf(List<String> times) {
         for (String time : times) {
             Matcher parts = WHOLE.matcher(time);
-            if (parts.matches() && needsOrder(parts) && Math.max(number(parts, "a"), number(parts, "b")) > 12) {
-                return number(parts, "a") > 12 ? Order.DAY_FIRST : Order.MONTH_FIRST;
+            if (parts.matches() && needsOrder(parts)) {
+                if (number(parts, "b") > 12) {
+                    return Order.MONTH_FIRST;
+                }
+                if (number(parts, "a") > 12 && hasWholeYear(parts)) {
+                    return Order.DAY_FIRST;
+                }
             }
         }
         return null;
     }
 
-    /** With points, the day is always first. */
+    /** With points and a whole year, the day is always first. */
     private static boolean needsOrder(Matcher parts) {
         return parts.group("packed") == null
                 && (parts.group("a") + " " + parts.group("b")).matches("\\d\\d? \\d\\d?")
-                && !parts.group("mark").startsWith(".");
+                && !(parts.group("mark").startsWith(".") && hasWholeYear(parts));
+    }
+
+    private static boolean hasWholeYear(Matcher parts) {
+        return parts.group("c").length() == 4;
     }
 
     /** @throws BadInput with a sentence that has no place and no full stop */
@@ -93,17 +102,16 @@ public record Moments(@Nullable Order order) {
         if (first.matches("\\d{4}")) {
             return LocalDate.of(number(parts, "a"), month(second), number(parts, "c"));
         }
-        if (year.length() != 4
-                && (year.length() != 2
-                        || (needsOrder(parts) && !parts.group("mark").equals("/")))) {
+        if (year.length() % 2 != 0) {
             throw new BadInput(shown + "needs a year of four digits");
         }
         boolean monthFirst = !first.matches("\\d+");
         if (needsOrder(parts)) {
             Order known = order != null ? order : orderOf(List.of(parts.group()));
-            if (known == null && number(parts, "a") != number(parts, "b")) {
-                throw new BadInput(shown + "may have the day or the month first. Write it as 2026-03-01, or give"
-                        + " 'spot simulate' the option --dates");
+            if (known == null && (number(parts, "a") != number(parts, "b") || !hasWholeYear(parts))) {
+                throw new BadInput(
+                        "%smay have the day or the %s first. Write it as 2026-03-01, or give 'spot simulate' the option --dates"
+                                .formatted(shown, number(parts, "a") > 12 ? "year" : "month"));
             }
             monthFirst = known == Order.MONTH_FIRST;
         }

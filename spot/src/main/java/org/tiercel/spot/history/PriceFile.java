@@ -50,7 +50,7 @@ public final class PriceFile {
         for (Row row : rows) {
             try {
                 var at = row.time() == null ? null : moments.parse(row.time());
-                quotes.add(new Quote(name, row.line(), at, row.labels(), price(row.price(), commas)));
+                quotes.add(new Quote(name, row.line(), at, row.labels(), row.others(), price(row.price(), commas)));
             } catch (BadInput e) {
                 throw Quote.wrong(name, row.line(), e.getMessage());
             }

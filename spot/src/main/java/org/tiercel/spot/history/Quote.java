@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.text.Normalizer;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Words;
@@ -13,8 +14,15 @@ import org.tiercel.core.Words;
  *
  * @param at null in a file that has no times
  * @param labels its flavor, zone and product, as far as the file has them
+ * @param others its cells in columns of unknown meaning, by their names
  */
-public record Quote(String file, int line, @Nullable Instant at, List<String> labels, BigDecimal price) {
+public record Quote(
+        String file,
+        int line,
+        @Nullable Instant at,
+        List<String> labels,
+        Map<String, String> others,
+        BigDecimal price) {
 
     public Quote {
         labels = labels.stream().map(Quote::composed).toList();
@@ -26,6 +34,12 @@ public record Quote(String file, int line, @Nullable Instant at, List<String> la
 
     private static String composed(String label) {
         return Normalizer.normalize(label, Normalizer.Form.NFC);
+    }
+
+    /** For a reader that cannot tell what the column does to the price. */
+    public BadInput unknown(String column) {
+        return wrong("the column '%s' is not known. Name it time, flavor or price, or note to have it ignored"
+                .formatted(Words.shorten(column, 40)));
     }
 
     public BadInput wrong(String cause) {

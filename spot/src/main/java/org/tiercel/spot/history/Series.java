@@ -55,6 +55,15 @@ public record Series(NavigableMap<Instant, BigDecimal> prices) {
             throw new BadInput("%s holds %d histories. Choose one with --only, once for each word: %s"
                     .formatted(file, names.size(), list(names)));
         }
+        // One that never changes cannot tell two histories, or two times, apart.
+        Quote first = chosen.get(0);
+        for (Quote quote : chosen) {
+            for (var cell : quote.others().entrySet()) {
+                if (!cell.getValue().equals(first.others().get(cell.getKey()))) {
+                    throw quote.unknown(cell.getKey());
+                }
+            }
+        }
         return of(chosen);
     }
 

@@ -43,6 +43,11 @@ final class TableRows {
         Columns columns = layout.get().columns();
         var lines = new ArrayList<Line>();
         read(name, text, layout.get().separator(), Integer.MAX_VALUE, lines);
+        for (Line line : lines.subList(0, layout.get().first())) {
+            if (line.cells().size() > 1 && Columns.guessed(line.cells()).isPresent()) {
+                throw Quote.wrong(name, line.number(), "it holds a price, and stands above the names of the columns");
+            }
+        }
         var rows = new ArrayList<Row>();
         for (Line line : lines.subList(layout.get().first(), lines.size())) {
             if (line.cells().size() > columns.width()) {
@@ -51,6 +56,9 @@ final class TableRows {
                         line.number(),
                         "it has %d cells, and the table %d. Put quotes around a cell that holds the separator"
                                 .formatted(line.cells().size(), columns.width()));
+            }
+            if (layout.get().separator() == ',' && columns.maySplit(line.cells())) {
+                throw Quote.wrong(name, line.number(), "its price may have a decimal comma. Write it with a point");
             }
             // Files that were joined repeat their names.
             if (!line.cells().equals(layout.get().header())) {

@@ -77,6 +77,9 @@ public final class FileFeed implements Feed {
     private Map<String, Series> schedules(byte[] bytes) throws BadInput {
         List<Quote> quotes = PriceFile.parse(file.toString(), bytes, null);
         for (Quote quote : quotes) {
+            if (!quote.others().isEmpty()) {
+                throw quote.unknown(quote.others().keySet().iterator().next());
+            }
             if (tariffs.keySet().stream().noneMatch(flavor -> isFor(quote, flavor))) {
                 throw quote.wrong("it names none of the flavors that have a spot price: "
                         + String.join(", ", new TreeSet<>(tariffs.keySet())));

@@ -32,6 +32,7 @@ class PriceFileTest {
                 "sep=,\nDate,Time,SPOT_PRICE\n3/1/2026,12:00 AM,$0.076\n3/13/26,2:30:00 PM,8.1E-02\n",
                 "# from the archive\ntime\tprice\n01/03/2026\t0.07600000000000001\n# later\ntime\tprice\n13/03/2026 14:30\t.081\n",
                 "SPOTPRICEHISTORY\ta\tm1\tLinux/UNIX\t0.076\t2026-03-01T00:00:00Z\nSPOTPRICEHISTORY\ta\tm1\tLinux/UNIX\t0.081\t2026-03-13T14:30:00Z",
+                "time,currency,price\n2026-03-01,USD,0.076\n2026-03-13 14:30,USD,0.081",
                 "Zeit;Preis\n1772323200;0,076\n1773412200000;0,081",
                 "time,flavor,price\n2026-03-01,caf\u00e9,0.076\n2026-03-01,CAFE\u0301,0.0760\n2026-03-13 14:30,caf\u00e9,0.081",
                 "[{\"time\": \"2026-03-01\", \"price\": 0.076}, {\"time\": \"2026-03-13T15:30+01:00\", \"price\": 0.081}]"
@@ -52,7 +53,12 @@ class PriceFileTest {
             time,price/2026-03-01 14:30 CET,0.076           | line 2: the time
             time,price/01-03-2026,0.076                     | may have the day or the month first
             time,price/13-03-2026,1/03-14-2026,1            | line 3: the time '03-14-2026' does not exist
-            time,price/26-03-01,0.076                       | needs a year of four digits
+            time,price/26-03-01,0.076                       | may have the day or the year first
+            time,price/26.03.01,0.076                       | may have the day or the year first
+            time,price,note/2026-03-01,0,076                | line 2: its price may have a decimal comma
+            date,hour,price/2026-03-01,1,2/2026-03-02,2,2   | line 3: the column 'hour' is not known
+            time,name,price/2026-03-01,a,1/2026-03-02,b,2   | line 3: the column 'name' is not known
+            2026-03-01,1/time,price/2026-03-02,2            | line 1: it holds a price
             time,price/46082,0.076                          | line 2: the time '46082'
             time;price/2026-03-01;1,234                     | line 2: the price '1,234' may have
             time;price/2026-03-01;0,5/2026-03-02;1.234      | line 3: the price '1.234' may have

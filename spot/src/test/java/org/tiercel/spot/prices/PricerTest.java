@@ -62,6 +62,7 @@ class PricerTest {
     @CsvSource(delimiter = '|', textBlock = """
             small,0.81            | line 1: the price of small must be from 0.076 to 0.084
             small,0.08/smal,0.08  | line 2: it names none of the flavors
+            name,price/small,0.08 | line 2: the column 'name' is not known
             ''                    | holds no prices
             """)
     void aFaultyFileLeavesTheLastPricesForAWhileAndStopsNobody(String text, String problem) throws Exception {

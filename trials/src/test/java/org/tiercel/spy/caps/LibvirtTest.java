@@ -55,11 +55,11 @@ class LibvirtTest {
                 namespaces = []
                 remember_owner = 0
                 """);
-        byte[] sector = new byte[512];
-        sector[0] = (byte) 0xeb; // A jump to itself.
-        sector[1] = (byte) 0xfe;
-        sector[510] = 0x55;
-        sector[511] = (byte) 0xaa;
+        byte[] disk = new byte[1 << 20];
+        disk[0] = (byte) 0xeb; // A jump to itself.
+        disk[1] = (byte) 0xfe;
+        disk[510] = 0x55;
+        disk[511] = (byte) 0xaa;
         Path domain = Files.writeString(
                 folder.resolve("domain.xml"), """
                 <domain type='qemu'>
@@ -69,7 +69,7 @@ class LibvirtTest {
                     <disk type='file'><driver type='raw'/><source file='%s'/><target dev='vda' bus='virtio'/></disk>
                   </devices>
                 </domain>
-                """.formatted(ID, Files.write(folder.resolve("disk"), sector)));
+                """.formatted(ID, Files.write(folder.resolve("disk"), disk)));
         daemon = new ProcessBuilder("unshare", "--mount", "--net", "sh", "-ec", APART, libvirtd, folder.toString())
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("libvirtd.log").toFile())

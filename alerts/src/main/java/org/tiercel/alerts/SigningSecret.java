@@ -13,6 +13,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.util.Base64;
+import org.tiercel.core.Disk;
 import org.tiercel.core.Words;
 
 /** A Standard Webhooks secret: {@code whsec_}, then a key in base64. */
@@ -63,6 +64,7 @@ public final class SigningSecret {
                     StandardOpenOption.WRITE,
                     StandardOpenOption.SYNC);
             Files.move(draft, file);
+            Disk.syncNameOf(file);
         } catch (FileAlreadyExistsException e) {
             // Another process was quicker, and its secret stands.
         } finally {

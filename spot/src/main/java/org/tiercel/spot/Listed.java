@@ -74,7 +74,7 @@ record Listed(
         return task == null && vmState.equals("active");
     }
 
-    /** Whether Nova would take a change of its metadata. */
+    /** Whether Nova would take a change of its metadata, and no task, such as a rebuild, may be changing it too. */
     boolean takesMetadata() {
         return task == null
                 && Set.of("active", "paused", "suspended", "stopped").contains(vmState);

@@ -98,7 +98,7 @@ abstract class CloudContract {
     }
 
     @Test
-    void metadataIsMergedAndIsRefusedDuringATask() throws Throwable {
+    void metadataIsMergedEvenDuringATask() throws Throwable {
         String id = bootAndWait();
         String metadata = "/servers/" + id + "/metadata";
         nova.setMetadata(id, "tiercel:bid", "0.077");
@@ -115,7 +115,7 @@ abstract class CloudContract {
             nova.stop(id);
             assertThat(nova.call("POST", metadata, "{\"metadata\": {\"a\": \"b\"}}")
                             .status())
-                    .isEqualTo(409);
+                    .isEqualTo(200);
         });
         assertSettled(id, "SHUTOFF", false);
     }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.simulator.base.Dice;
 import org.tiercel.simulator.base.Templates;
@@ -129,7 +130,13 @@ public final class ComputeApi {
     }
 
     private Map<String, String> metadataToChange(Context context, String id, String verb) {
-        check(unlocked(context, id), verb, List.of("active", "stopped"), List.of());
+        Instance instance = unlocked(context, id);
+        // Any task will do.
+        check(
+                instance,
+                verb,
+                List.of("active", "stopped"),
+                Stream.ofNullable(instance.taskState()).toList());
         return new HashMap<>(instances.metadata(id));
     }
 

@@ -31,7 +31,7 @@ class SpotCommandTest {
     @CsvSource(delimiter = '|', textBlock = """
             cap --bid 1 --price 2                                         | Give the flavor's range
             cap --min-price 2 --max-price 1 --bid 1 --price 2             | must not be below --min-price
-            cap --min-price 1 --max-price 2 --bid 1,5 --price 2           | '--bid': it is 1,5, but must be a decimal
+            cap --min-price 1 --max-price 2 --bid 1,5 --price 2           | --bid': it is 1,5, but must be a decimal
             cap --min-price 1 --max-price 2 --min-cap 0.5 --bid 1 --price 2 | must be a percentage from 1 to 100
             simulate nowhere.csv --bid 1                                  | nowhere.csv does not exist
             simulate PRICES --bid 1 --start 2020-01-01                    | --start is before the first price

@@ -10,7 +10,7 @@ public enum Counter {
     BUS_CONNECTIONS("Attempts to connect to a broker: ok or failed.", "outcome"),
     PROBES("Probes of services, by outcome.", "outcome"),
     SPY_REPORTS("Reports of spies: live, late or forged.", "outcome"),
-    SPY_ORDERS("Commands to spies that have ended, by result.", "result"),
+    SPY_ORDERS("Orders to spies that have ended, by result.", "result"),
     API_CALLS("Calls to OpenStack's APIs: ok or failed.", "service", "outcome"),
     REQUESTS_ENDED("Requests that were followed to their end.", "operation"),
     FINDINGS_OPENED("Findings opened.", "kind"),

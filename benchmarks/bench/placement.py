@@ -12,7 +12,7 @@ SOURCE = ROOT / "stacks/src/test/java/org/tiercel/stacks/placement/PlacementBenc
 
 
 def run(short: bool) -> Result:
-    """Placing 200 servers with 32 constraints on 1,000 hosts, beside the same with none"""
+    """placing 200 servers with 32 constraints on 1,000 hosts, beside the same with none"""
     subprocess.run([LAUNCHER, "--version"], check=True, stdout=subprocess.DEVNULL)
     java = os.path.join(os.environ["JAVA_HOME"], "bin/java") if "JAVA_HOME" in os.environ else "java"
     samples = []

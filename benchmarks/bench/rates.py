@@ -9,7 +9,7 @@ VHOST = "benchmark"
 
 
 def ingest(short: bool) -> Result:
-    """Real notifications from RabbitMQ to Kafka, beside oslo.messaging's listener and a consumer that discards them"""
+    """real notifications from RabbitMQ to Kafka, beside oslo.messaging's listener and a consumer that discards them"""
     variables = [f"{name}={value}" for name, value in environment().items()]
     listener = ["env", "-i", *variables, PYTHON, "-m", "lab_listener", BUS_URL + VHOST]
     size = (5_000, 1) if short else (50_000, 9)
@@ -25,7 +25,7 @@ def ingest(short: bool) -> Result:
 
 
 def topology(short: bool) -> Result:
-    """The whole topology on the events of 1,000 hosts, beside Kafka Streams copying them"""
+    """the whole topology on the events of 1,000 hosts, beside Kafka Streams copying them"""
     size = (1000, 60, 1) if short else (1000, 300, 3)
     line = jvm.run("trials", "org.tiercel.streams.TopologyBenchmark", *size, options=OPTIONS)
     return Result(line.pop("figure"), line.pop("baseline"), "1/s", line)

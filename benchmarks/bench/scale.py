@@ -37,7 +37,7 @@ def judged(main: str, hosts: int, minutes: int, *more: int) -> Any:
 
 
 def run(short: bool, hosts: int | None = None, minutes: int | None = None) -> Result:
-    """A crash to its finding among 10,000 hosts and 500,000 servers, for 30 minutes, beside a tenth of that"""
+    """a crash to its finding among 10,000 hosts and 500,000 servers, for 30 minutes, beside a tenth of that"""
     hosts = hosts or (1000 if short else LARGE)
     minutes = minutes or (1 if short else 30)
     tenth = judged("ScaleBenchmark", hosts // 10, min(minutes, TENTH_MINUTES), CRASH_MILLIS, hosts // 10)
@@ -47,7 +47,7 @@ def run(short: bool, hosts: int | None = None, minutes: int | None = None) -> Re
 
 
 def wear(short: bool, hosts: int = WEAR_HOSTS) -> Result:
-    """What the heap gains in an hour of many crashes once its stores are full, beside while they fill"""
+    """what the heap gains in an hour of many crashes once its stores are full, beside while they fill"""
     pace = WEAR_CRASH_MILLIS if hosts <= LARGE // 10 else LARGE_WEAR_CRASH_MILLIS
     minutes = 1 if short else WEAR_MINUTES
     line = judged("ScaleBenchmark", hosts, minutes, pace, LARGE)
@@ -59,6 +59,6 @@ def wear(short: bool, hosts: int = WEAR_HOSTS) -> Result:
 
 
 def outage(short: bool, hosts: int | None = None, minutes: int | None = None) -> Result:
-    """From a start after an hour's outage to the finding of a crash in it, beside a first start"""
+    """from a start after an hour's outage to the finding of a crash in it, beside a first start"""
     line = judged("OutageBenchmark", hosts or 1000, minutes or (1 if short else 60))
     return Result(line.pop("figure"), line.pop("baseline"), "s", line)

@@ -24,7 +24,7 @@ WATCH = 3.0
 
 
 def run(short: bool) -> Result:
-    """From a new price until a busy guest's share of a core is within five points of its cap, beside the kernel's"""
+    """from a new price until a busy guest's share of a core is within five points of its cap, beside the kernel's"""
     if os.geteuid() != 0:
         raise LabError("this benchmark needs root, for the guest's control group.")
     changes = CAPS * (1 if short else 6)

@@ -18,7 +18,7 @@ APPS = ["app1", "app2", "app3"]
 
 
 def run(short: bool) -> Result:
-    """The example stack, with a 20 s boot, until its balancer is set up, beside Heat with wait conditions"""
+    """the example stack, with a 20 s boot, until its balancer is set up, beside Heat with wait conditions"""
     ours, theirs = [], []
     settings: dict[str, object] = {"stacks": {"gateway": {"listen": "127.0.0.1:19477"}}}
     with the_lab(), tempfile.TemporaryDirectory(prefix="tiercel-benchmark") as folder:

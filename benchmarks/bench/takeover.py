@@ -7,7 +7,7 @@ from .stage import the_lab
 
 
 def run(short: bool) -> Result:
-    """From killing the leader until a standby holds the lease, with a spy, beside the same with none"""
+    """from killing the leader until a standby holds the lease, with a spy, beside the same with none"""
     kills = (1, 2) if short else (5, 9)
     with the_lab():
         samples = jvm.run("lab", "org.tiercel.lab.cluster.TakeoverBenchmark", BUS_URL, ETC / "clouds.yaml", *kills)

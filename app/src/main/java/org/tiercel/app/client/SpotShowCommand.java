@@ -34,6 +34,9 @@ public final class SpotShowCommand extends ClientCommand {
         if (!servers.isEmpty()) {
             out().println();
             table(servers).print(out());
+        } else if (!prices.isEmpty() && project != null) {
+            out().println();
+            say("No server of that project has a bid. --project takes an id, and not a name.");
         } else if (!prices.isEmpty()) {
             out().println();
             say(

@@ -15,12 +15,12 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "trail",
         mixinStandardHelpOptions = true,
-        description = "List who approved, rejected, paused and silenced what, newest first.")
+        description = "List what operators did, and who did it, newest first.")
 public final class TrailCommand extends ClientCommand {
     @Parameters(
             arity = "0..1",
             paramLabel = "TARGET",
-            description = "Only what was done to this repair, or to this host.")
+            description = "Only what was done to this repair, host, silence, stack or flavor.")
     private @Nullable String target;
 
     @Option(

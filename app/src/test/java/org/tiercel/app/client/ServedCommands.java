@@ -15,6 +15,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.tiercel.bus.Json;
 import org.tiercel.core.Trail;
+import org.tiercel.core.spot.Spot;
 import org.tiercel.web.Access;
 import org.tiercel.web.ApiServer;
 import org.tiercel.web.Backend;
@@ -55,12 +56,16 @@ abstract class ServedCommands {
         server = ApiServer.start(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
                 access(),
-                new Backend(service, service, service, trail, Optional::empty, null),
+                new Backend(service, service, service, trail, Optional::empty, null, Optional::empty, this::spot),
                 new Metrics());
     }
 
     Access access() {
         return Access.OPEN;
+    }
+
+    Optional<Spot> spot() {
+        return Optional.empty();
     }
 
     @AfterEach

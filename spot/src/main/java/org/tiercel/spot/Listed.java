@@ -31,6 +31,9 @@ record Listed(
     static final String BID = Resident.HINT + "bid";
     static final String STOP_PRICE = Resident.HINT + "stop-price";
 
+    private static final Set<String> WITH_A_GUEST = Set.of("active", "resized", "rescued");
+    private static final Set<String> TAKING_METADATA = Set.of("active", "paused", "suspended", "stopped");
+
     static Listed of(JsonNode row) {
         var hints = row.path("metadata")
                 .propertyStream()
@@ -66,7 +69,7 @@ record Listed(
     }
 
     boolean runs() {
-        return powered && host != null && Set.of("active", "resized", "rescued").contains(vmState);
+        return powered && host != null && WITH_A_GUEST.contains(vmState);
     }
 
     /** Whether Nova would take a snapshot or a stop. */
@@ -77,6 +80,6 @@ record Listed(
     /** Whether Nova would take a change of its metadata, and no task, such as a rebuild, may be changing it too. */
     boolean takesMetadata() {
         return task == null
-                && Set.of("active", "paused", "suspended", "stopped").contains(vmState);
+                && TAKING_METADATA.contains(vmState);
     }
 }

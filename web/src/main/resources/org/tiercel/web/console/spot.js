@@ -26,7 +26,7 @@ export async function spotView(parameters) {
       heading("Spot servers"),
       findings.length > 0 && findingTable(findings),
       section("Prices", table(["Flavor", "Price", "Range", "Floor", "Set by", "Change"], prices, priceRow, price => price.flavor)),
-      section("Servers", choices("spot", parameters, "state", STATES),
+      section("Servers", h("div.filters", choices("spot", parameters, "state", STATES)),
         page.items.length > 0
           ? table(["State", "Server", "Bid", "CPU", "Host"], page.items, serverRow)
           : empty("No such server", "An owner bids with ", h("code", "openstack server set --property tiercel:bid=PRICE"), "."),

@@ -1,34 +1,43 @@
 package org.tiercel.spot;
 
 import static java.time.temporal.ChronoUnit.SECONDS;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Collections;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Queue;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.stream.Stream;
 import org.tiercel.bus.Outlet;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.spot.Charge;
 import org.tiercel.core.spot.LedgerEntry;
+import org.tiercel.core.spot.Price;
 
 /** Charges the time in which nobody metered, where Nova's record shows that the server ran throughout. */
 final class Gaps {
     /** After a longer one, the feature may have been off. */
     static final Duration LONGEST = Duration.ofHours(1);
 
-    private record Gap(Charge before, Charge after, Instant priced) {}
+    private record Gap(String serverId, Instant from, Instant to, List<LedgerEntry> entries) {}
 
     private final Nova nova;
     private final Outlet<LedgerEntry> ledger;
     private final long epoch;
     private final InstantSource clock;
     private final Queue<Gap> waiting = new ConcurrentLinkedQueue<>();
+
+    /** By flavor, and by the second from which each stood. Only the meter's thread uses it. */
+    private final Map<String, NavigableMap<Instant, BigDecimal>> prices = new HashMap<>();
 
     Gaps(Nova nova, Outlet<LedgerEntry> ledger, long epoch, InstantSource clock) {
         this.nova = nova;
@@ -41,42 +50,45 @@ final class Gaps {
         return from.plus(LONGEST).isBefore(to);
     }
 
-    /** @param priced since when the later price has stood */
-    void add(Charge before, Charge after, Instant priced) {
-        if (before.to().isBefore(after.from())
-                && !isTooLong(before.to(), after.from())
-                && before.flavor().equals(after.flavor())) {
-            waiting.add(new Gap(before, after, priced));
+    void note(Price price, Instant now) {
+        var known = prices.computeIfAbsent(price.flavor(), flavor -> new TreeMap<>());
+        known.put(requireNonNullElse(price.since(), Instant.EPOCH).truncatedTo(SECONDS), price.price());
+        known.headMap(requireNonNullElse(known.floorKey(now.minus(LONGEST)), Instant.MIN))
+                .clear();
+    }
+
+    /** Nothing tells when a bid changed, so the lower one counts. */
+    void add(Charge before, Charge after) {
+        Instant from = before.to();
+        Instant to = after.from();
+        if (!from.isBefore(to) || isTooLong(from, to) || !before.flavor().equals(after.flavor())) {
+            return;
         }
+        var known = requireNonNull(prices.get(after.flavor()));
+        var steps = new TreeMap<>(known.subMap(from, to));
+        var first = known.floorEntry(from);
+        steps.put(from, first == null ? before.price() : first.getValue());
+        var entries = new ArrayList<LedgerEntry>();
+        steps.forEach((start, price) -> entries.add(new LedgerEntry(
+                after.between(start, requireNonNullElse(steps.higherKey(start), to))
+                        .at(before.bid().min(after.bid()), price),
+                epoch,
+                false)));
+        waiting.add(new Gap(after.serverId(), from, to, entries));
     }
 
     void fill() throws CloudException, IOException, InterruptedException {
         for (Gap gap = waiting.poll(); gap != null; gap = waiting.poll()) {
             try {
-                if (nova.isUntouchedSince(gap.after().serverId(), gap.before().to())) {
-                    ledger.publish(entries(gap));
+                if (nova.isUntouchedSince(gap.serverId(), gap.from())) {
+                    ledger.publish(gap.entries());
                 }
             } catch (CloudException | IOException e) {
-                if (!isTooLong(gap.after().from(), clock.instant())) {
+                if (!isTooLong(gap.to(), clock.instant())) {
                     waiting.add(gap);
                 }
                 throw e;
             }
         }
-    }
-
-    /** Nothing tells when a bid changed, so the lower one counts. */
-    private List<LedgerEntry> entries(Gap gap) {
-        Instant from = gap.before().to();
-        Instant to = gap.after().from();
-        Instant change = Collections.min(List.of(to, Collections.max(List.of(from, gap.priced()))))
-                .truncatedTo(SECONDS);
-        BigDecimal bid = gap.before().bid().min(gap.after().bid());
-        return Stream.of(
-                        gap.after().between(from, change).at(bid, gap.before().price()),
-                        gap.after().between(change, to).at(bid, gap.after().price()))
-                .filter(charge -> charge.seconds() > 0)
-                .map(charge -> new LedgerEntry(charge, epoch, false))
-                .toList();
     }
 }

@@ -79,7 +79,6 @@ record Listed(
 
     /** Whether Nova would take a change of its metadata, and no task, such as a rebuild, may be changing it too. */
     boolean takesMetadata() {
-        return task == null
-                && TAKING_METADATA.contains(vmState);
+        return task == null && TAKING_METADATA.contains(vmState);
     }
 }

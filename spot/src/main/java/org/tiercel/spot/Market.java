@@ -15,11 +15,12 @@ import org.tiercel.core.spot.SpotServer;
 import org.tiercel.core.spot.Tariff;
 
 /** Works out each server's cap from its bid and the price, has it applied, and records how the server stands. */
-record Market(Roster roster, Caps caps, Book book, Teller teller) {
+record Market(Caps caps, Book book, Teller teller) {
     static final String UNSURE = "Nova has not vouched for it lately, so it is neither capped nor metered";
 
-    void round(List<Sighting> sightings, Map<String, Price> prices, Instant now)
-            throws IOException, InterruptedException {
+    void round(Roster.View view, Map<String, Price> prices, Instant now) throws IOException, InterruptedException {
+        List<Sighting> sightings = view.sightings();
+        Set<String> awaited = view.awaited();
         var targets = new HashMap<String, Map<String, Caps.Limit>>();
         for (Sighting seen : sightings) {
             Listed server = seen.server();
@@ -29,7 +30,7 @@ record Market(Roster roster, Caps caps, Book book, Teller teller) {
                         .put(server.id(), new Caps.Limit(target, server.vcpus()));
             }
         }
-        caps.steer(targets, unreadyHosts(), now);
+        caps.steer(targets, hostsOf(awaited), now);
 
         var servers = new ArrayList<SpotServer>();
         for (Sighting seen : sightings) {
@@ -39,12 +40,15 @@ record Market(Roster roster, Caps caps, Book book, Teller teller) {
                 book.end(seen.server().id(), now);
             }
         }
+        view.abandoned().stream()
+                .flatMap(id -> book.get(id).stream())
+                .forEach(last -> servers.add(last.doubted(caps.inForce(last.host(), last.id()), UNSURE)));
         book.save(servers, now);
     }
 
     /** An order names all of a host's caps, so it would lift those of servers that have not been read yet. */
-    private Set<String> unreadyHosts() {
-        return roster.awaited().stream()
+    private Set<String> hostsOf(Set<String> awaited) {
+        return awaited.stream()
                 .flatMap(id -> book.get(id).map(SpotServer::host).stream())
                 .collect(Collectors.toSet());
     }

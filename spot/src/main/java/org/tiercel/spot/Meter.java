@@ -62,6 +62,7 @@ final class Meter {
 
     void round(List<Sighting> sightings, Map<String, Price> prices, Instant now)
             throws IOException, InterruptedException {
+        prices.values().forEach(price -> gaps.note(price, now));
         boolean checkpoint = !now.isBefore(checkpointAt);
         if (checkpoint) {
             checkpointAt = now.plus(CHECKPOINT).plusSeconds(open.size() / CHECKPOINTS_PER_SECOND);
@@ -88,26 +89,25 @@ final class Meter {
     private void follow(Sighting seen, Map<String, Price> prices, Instant now) {
         String id = seen.server().id();
         Charge charge = open.get(id);
+        int changes = seen.turn() - requireNonNullElse(turns.put(id, seen.turn()), seen.turn());
+        if (charge != null && (!seen.isSure() || changes > 1)) {
+            // Nothing tells what happened after its end, so that is a gap.
+            open.remove(id);
+            left.put(id, new LedgerEntry(charge, epoch, true));
+        } else if (charge != null && changes == 1) {
+            reprice(id, prices, seen.since(), now);
+            close(requireNonNull(open.get(id)), seen.since(), now);
+        }
         if (!seen.isSure()) {
-            if (charge != null) {
-                open.remove(id);
-                left.put(id, new LedgerEntry(charge, epoch, true));
-            }
             return;
         }
         BigDecimal bid = seen.paying();
-        Integer turn = turns.put(id, seen.turn());
-        if (charge != null && turn != null && turn == seen.turn() - 1) {
-            reprice(id, prices, seen.since(), now);
-            close(requireNonNull(open.get(id)), seen.since(), now);
-        } else if (charge != null && (turn == null || turn != seen.turn())) {
-            // Changes have passed while the meter waited for Kafka, and nothing tells when the first came.
-            close(charge, charge.to(), now);
-        }
         Price price = prices.get(seen.server().flavor());
         if (bid == null || price == null) {
-            // It has been seen at rest, so no later run continues its last charge.
-            left.computeIfPresent(id, (key, last) -> new LedgerEntry(last.charge(), last.epoch(), false));
+            LedgerEntry last = left.get(id);
+            if (last != null && last.ongoing()) {
+                write(last.charge(), false); // It has been seen at rest, which the next leader must know too.
+            }
         } else if (!open.containsKey(id)) {
             begin(seen, bid, price, now);
         } else {
@@ -128,7 +128,7 @@ final class Meter {
         var charge = new Charge(
                 server.id(), server.name(), server.projectId(), server.flavor(), start, start, bid, price.price());
         if (last != null && last.ongoing()) {
-            gaps.add(last.charge(), charge, priced);
+            gaps.add(last.charge(), charge);
         }
         write(charge, true);
     }

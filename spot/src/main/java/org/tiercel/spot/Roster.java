@@ -24,6 +24,14 @@ final class Roster {
     /** Nova's time of change does not move when a key is taken out of the metadata. */
     private static final Duration READ_AGAIN = Duration.ofSeconds(30);
 
+    /**
+     * All of it at one moment.
+     *
+     * @param awaited the ids of the last leader's servers that have not been seen yet, and soon may be
+     * @param abandoned those of them that cannot be read
+     */
+    record View(List<Sighting> sightings, Set<String> awaited, Set<String> abandoned) {}
+
     private record Entry(Sighting sighting, Instant readAt) {}
 
     private final Nova nova;
@@ -116,6 +124,10 @@ final class Roster {
             server = nova.read(id);
         } finally {
             synchronized (this) {
+                if (server != null && queue.hasFailed(id)) {
+                    entries.computeIfPresent(
+                            id, (key, last) -> new Entry(last.sighting().afterABlank(now), now));
+                }
                 // A later listing names any other again.
                 queue.done(id, server == null && (entries.containsKey(id) || unread.contains(id)), clock.instant());
                 if (server != null) {
@@ -161,10 +173,12 @@ final class Roster {
                 .toList();
     }
 
-    /** Those of the last leader's that are still worth waiting for. */
-    synchronized Set<String> awaited() {
+    synchronized View view() {
         boolean patient = began.plus(patience()).isAfter(clock.instant());
-        return unread.stream().filter(id -> patient || !queue.hasFailed(id)).collect(Collectors.toSet());
+        var worthWaiting = unread.stream()
+                .collect(Collectors.partitioningBy(
+                        id -> patient || (lostHosts != null && !queue.hasFailed(id)), Collectors.toSet()));
+        return new View(all(), requireNonNull(worthWaiting.get(true)), requireNonNull(worthWaiting.get(false)));
     }
 
     /** Unless it has been read again since. */

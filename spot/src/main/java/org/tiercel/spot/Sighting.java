@@ -10,7 +10,7 @@ import org.tiercel.core.spot.Amounts;
  *
  * @param hostLost whether Nova calls its compute down
  * @param since when it was first seen to owe what it does
- * @param turn how often what it owes has changed
+ * @param turn grows by one with each change of what it owes, and by more where one may have gone unseen
  * @param sureUpTo it had not changed before then; null where Nova has not vouched for it for too long
  */
 record Sighting(
@@ -32,6 +32,11 @@ record Sighting(
         return Amounts.same(paying(), next.paying()) && server.flavor().equals(row.flavor())
                 ? new Sighting(row, asked, lost, since, turn, at)
                 : next;
+    }
+
+    /** After a time in which it could not be read. */
+    Sighting afterABlank(Instant at) {
+        return new Sighting(server, bid, hostLost, at, turn + 2, sureUpTo);
     }
 
     boolean isSure() {

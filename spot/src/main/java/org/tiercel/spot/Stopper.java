@@ -140,9 +140,11 @@ record Stopper(
 
     private void awaitSnapshot(Listed server, Stop stop) throws IOException, InterruptedException, CloudException {
         String status = nova.imageStatus(String.valueOf(stop.imageId())).orElse("deleted");
-        if (status.equals("active")) {
+        if (isOlder(stop, FOR_A_SNAPSHOT)) {
+            fail(server, stop, "its snapshot was not seen to end within " + Words.of(FOR_A_SNAPSHOT));
+        } else if (status.equals("active")) {
             save(server, stop.at(Stage.SNAPSHOTTED, clock.instant(), ""));
-        } else if (!FILLING.contains(status) || isOlder(stop, FOR_A_SNAPSHOT)) {
+        } else if (!FILLING.contains(status)) {
             fail(server, stop, "its snapshot is " + status + ", so it was not stopped");
         }
     }
@@ -195,8 +197,11 @@ record Stopper(
                         .isPresent();
     }
 
+    /** A slip in the bid does not count, or its correction would have the server stopped again. */
     private boolean isCalledOff(Listed server, Stop stop) {
-        return !asks(server, stop.stopPrice())
+        var named = Amounts.parse(server.hints().getOrDefault(Listed.STOP_PRICE, ""));
+        return !server.hasBid()
+                || !Amounts.same(named.orElse(null), stop.stopPrice())
                 || price.apply(server.flavor())
                         .filter(now -> now.compareTo(stop.stopPrice()) < 0)
                         .isPresent();

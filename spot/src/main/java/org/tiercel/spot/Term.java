@@ -82,7 +82,7 @@ final class Term {
         var book = new Book(means.outlets(), legacy.servers());
         var caps = new Caps(means.spies(), epoch, means.options().lapseAfter(), legacy.servers(), began);
         teller = new Teller(means.nova(), roster, book, clock);
-        market = new Market(roster, caps, book, teller);
+        market = new Market(caps, book, teller);
         gaps = new Gaps(means.nova(), means.ledger(), epoch, clock);
         meter = new Meter(means.ledger(), gaps, epoch, legacy.charges());
         stopper = new Stopper(means.nova(), roster, book, pricer::vouchedFor, means.mayStop(), clock);
@@ -127,17 +127,18 @@ final class Term {
 
     /** It takes three calls for each server, which can wait until the caps are seen to. */
     private void fillGaps() throws CloudException, IOException, InterruptedException {
-        if (roster.awaited().isEmpty()) {
+        if (roster.view().awaited().isEmpty()) {
             gaps.fill();
         }
     }
 
     private void round() throws IOException, InterruptedException {
-        List<Sighting> sightings = roster.all();
+        Roster.View view = roster.view();
+        List<Sighting> sightings = view.sightings();
         var prices = means.prices().byFlavor();
         Instant now = means.clock().instant();
         try {
-            market.round(sightings, prices, now);
+            market.round(view, prices, now);
         } finally {
             meter.round(sightings, prices, now);
         }
@@ -146,7 +147,7 @@ final class Term {
                 roster.forget(seen.server());
             }
         }
-        if (began.plus(SETTLING).isBefore(now) && roster.awaited().isEmpty()) {
+        if (began.plus(SETTLING).isBefore(now) && view.awaited().isEmpty()) {
             reporter.report(troubles.of(sightings, pricer.problem(), now), now);
         }
     }

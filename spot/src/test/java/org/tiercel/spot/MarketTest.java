@@ -179,6 +179,20 @@ class MarketTest {
         assertThat(nova.metadata("s")).isEmpty();
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aNewLeaderThatCannotReadAServerLiftsItsCapInTimeAndSaysSo(boolean allOfNova) {
+        outbid();
+        nova.down = allOfNova;
+        nova.unreadable.add("s");
+
+        market.lead().pass(95);
+
+        assertThat(spies.held.get("c1")).isEmpty();
+        assertThat(market.servers.get("s").state()).isEqualTo(SpotServer.State.FULL_SPEED);
+        assertThat(market.servers.get("s").note()).isEqualTo(Market.UNSURE);
+    }
+
     @Test
     void aShortOutageOfNovaLeavesTheCapAndALongOneLiftsIt() {
         outbid();

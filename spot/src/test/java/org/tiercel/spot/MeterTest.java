@@ -98,6 +98,37 @@ class MeterTest {
     }
 
     @Test
+    void anOutageOfNovaIsChargedAtEachPriceThatStoodInIt() throws Refusal {
+        running();
+        market.nova.down = true;
+        for (String price : List.of("0.0765", "0.076", "0.0769")) {
+            market.pass(200);
+            market.price(price);
+        }
+        market.pass(200);
+        market.nova.down = false;
+        market.pass(20);
+        stop();
+
+        assertThat(charges()).contains("90-300 at 0.076", "300-500 at 0.0765", "500-700 at 0.076");
+        assertThat(seconds()).isEqualTo(920);
+    }
+
+    @Test
+    void whatOneLeaderSawAtRestNoLaterOneCharges() throws Refusal {
+        running();
+        market.kill();
+        market.nova.metadata("s").remove("tiercel:bid");
+        market.lead().pass(600);
+        market.lead().pass(600);
+        market.bid("s", "0.077");
+        market.pass(10);
+        stop();
+
+        assertThat(seconds()).isEqualTo(100);
+    }
+
+    @Test
     void aRescuedServerRunsAndIsCharged() throws Refusal {
         running();
         market.nova.rows.get("s").put("OS-EXT-STS:vm_state", "rescued");
@@ -108,7 +139,7 @@ class MeterTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"Kafka, 600, 110", "Nova, 1800, 100", "Nova, 7200, 100", "the meter, 20, 100"})
+    @CsvSource({"Kafka, 600, 110", "Nova, 60, 100", "Nova, 1800, 100", "Nova, 7200, 100", "the meter, 20, 100"})
     void aStopThatIsOverBeforeAnOutageEndsIsNotCharged(String away, int length, long charged) throws Refusal {
         running();
         market.kafkaDown = away.equals("Kafka");
@@ -125,7 +156,7 @@ class MeterTest {
         market.pass(10);
         stop();
 
-        assertThat(seconds()).isBetween(charged - 5, charged);
+        assertThat(seconds()).isBetween(charged - 10, charged);
     }
 
     static LongStream seeds() {

@@ -2,6 +2,7 @@ package org.tiercel.spot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -40,6 +41,10 @@ class StopperTest {
         reach();
         nova.power("s", true);
         market.lead().pass(60);
+        for (String bid : List.of("0,078", "0.078")) {
+            market.bid("s", bid);
+            market.pass(20);
+        }
         assertThat(calls()).hasSize(2);
 
         market.price("0.08");
@@ -118,6 +123,20 @@ class StopperTest {
 
         assertThat(calls()).isEqualTo(made ? List.of("snapshot s", "stop s") : List.of("snapshot s"));
         assertThat(market.open()).hasSize(made ? 0 : 1);
+    }
+
+    @Test
+    void noStopFollowsASnapshotOfLongAgo() {
+        nova.imageStatus = "saving";
+        reach();
+        market.kill();
+        nova.imageStatus = "active";
+        market.now = market.now.plus(Duration.ofDays(2));
+
+        market.lead().pass(60);
+
+        assertThat(calls()).containsExactly("snapshot s");
+        assertThat(market.open()).hasSize(1);
     }
 
     @Test

@@ -44,6 +44,26 @@ public record SpotServer(
                 id, name, projectId, flavor, vcpus, host, state, bid, stopPrice, price, cap, targetCap, note, next);
     }
 
+    /** For one that cannot be read, and so is to have no cap. */
+    public SpotServer doubted(double inForce, String why) {
+        State shown = state == State.CAPPED && inForce == Tariff.FULL ? State.FULL_SPEED : state;
+        return new SpotServer(
+                id,
+                name,
+                projectId,
+                flavor,
+                vcpus,
+                host,
+                shown,
+                bid,
+                stopPrice,
+                price,
+                inForce,
+                Tariff.FULL,
+                why,
+                stop);
+    }
+
     /** For the owner of one that has been deleted, or has no bid any more. */
     public SpotServer released() {
         return new SpotServer(

@@ -62,12 +62,15 @@ public record Wiring(Settings settings) {
                 bus.cinderExchange());
     }
 
+    /** It changes nothing until it has been given the lease to go by. */
     public OpenStack cloud(CloudConfig config, Meters meters) {
-        return new OpenStack(
+        var cloud = new OpenStack(
                 config,
                 settings.api().timeout(),
                 new Budget(settings.api().callsPerSecond(), Duration.ofSeconds(1)),
                 meters);
+        cloud.changeOnlyWhile(() -> false);
+        return cloud;
     }
 
     public Limits limits() {

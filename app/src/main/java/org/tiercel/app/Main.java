@@ -36,6 +36,8 @@ import org.tiercel.core.BadInput;
 import org.tiercel.core.Words;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code tiercel} command. */
 @Command(
@@ -104,6 +106,7 @@ public final class Main {
     private static CommandLine commandLine(Object root) {
         return new CommandLine(root)
                 .setExpandAtFiles(false)
+                .setParameterExceptionHandler(Main::explainWrongUse)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     if (failure instanceof BadInput) {
                         command.getErr().println(failure.getMessage());
@@ -116,6 +119,21 @@ public final class Main {
                     failure.printStackTrace(command.getErr());
                     return Exit.BUG;
                 });
+    }
+
+    /** The whole help would push the cause off the screen, so it comes only where the choice of a command is missing. */
+    private static int explainWrongUse(ParameterException failure, String[] arguments) {
+        CommandLine command = failure.getCommandLine();
+        var err = command.getErr();
+        String.valueOf(failure.getMessage()).lines().map(Words::printable).forEach(err::println);
+        if (!UnmatchedArgumentException.printSuggestions(failure, err)
+                && !command.getSubcommands().isEmpty()) {
+            command.usage(err);
+        } else {
+            err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        }
+        err.flush();
+        return Exit.BAD_INPUT;
     }
 
     public static void main(String[] arguments) {

@@ -63,6 +63,9 @@ public final class SpotBillCommand extends ClientCommand {
             filters.put("project", project);
         }
         List<BillLine> lines = api.bill(filters, detail);
+        if (lines.isEmpty() && project != null) {
+            warn("that project has no charges in the period. --project takes an id, and not a name.");
+        }
         if (json) {
             printJsonList(lines);
         } else if (file == null) {

@@ -27,7 +27,9 @@ public final class SpotPriceCommand extends ClientCommand {
             description = "For an hour.")
     private @Nullable BigDecimal price;
 
-    @Option(names = "--yes", description = "Do not ask, even if servers will be stopped.")
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Do not ask, even if servers will be stopped.")
     private boolean yes;
 
     @Override

@@ -40,7 +40,7 @@ public final class SpotShowCommand extends ClientCommand {
         } else if (!prices.isEmpty()) {
             out().println();
             say(
-                    "No server has a bid. An owner makes one with: openstack server set --property tiercel:bid=PRICE SERVER");
+                    "No server has a bid that Tiercel has seen yet. An owner bids with: openstack server set --property tiercel:bid=PRICE SERVER");
         }
         return Exit.SUCCESS;
     }

@@ -50,13 +50,15 @@ public final class TestWebhooksCommand implements Callable<Integer> {
                     ? wiring.webhookSecret()
                     : parts.temporaryFolder().resolve("secret");
             var targets = new ArrayList<>(wiring.webhooks(secret));
+            int alerts = targets.size();
             wiring.ownerWebhooks(secret).forEach(owner -> targets.add(owner.target()));
-            for (Target target : targets) {
+            for (int index = 0; index < targets.size(); index++) {
+                Target target = targets.get(index);
                 Optional<String> problem = Webhooks.test(target, sender);
                 out.printf(
                         "%-5s %s at %s%s%n",
                         problem.isEmpty() ? "ok" : "FAIL",
-                        Words.of(target.format()),
+                        index < alerts ? Words.of(target.format()) : "spot",
                         target,
                         problem.map(": "::concat).orElse(""));
                 out.flush();

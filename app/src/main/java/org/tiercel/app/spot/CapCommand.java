@@ -16,7 +16,10 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-@Command(name = "cap", description = "Print the cap for a bid and a price. Needs no running Tiercel.")
+@Command(
+        name = "cap",
+        description = "Print the cap for a bid and a price. Needs no running Tiercel.",
+        footer = "%n--min-price and --max-price are required. The price may lie outside them.")
 final class CapCommand implements Callable<Integer> {
     @Mixin
     private TariffOptions options = new TariffOptions();

@@ -45,6 +45,12 @@ class SpotShowCommandTest extends ServedCommands {
     }
 
     @Test
+    void anEmptyBillForAProjectComesWithAWarning() {
+        assertThat(run(new SpotBillCommand(), "--project", "demo").err()).contains("takes an id");
+        assertThat(run(new SpotBillCommand()).err()).isEmpty();
+    }
+
+    @Test
     void speaksOnlyOfTheProjectThatWasAskedFor() {
         assertThat(run(new SpotShowCommand(), "--project", "demo").out())
                 .contains("No server of that project has a bid")

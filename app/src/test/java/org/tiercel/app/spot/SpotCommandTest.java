@@ -46,7 +46,7 @@ class SpotCommandTest {
         CommandRun run = spot(line);
 
         assertThat(run.status()).isEqualTo(2);
-        assertThat(run.err()).contains(message);
+        assertThat(run.err()).contains(message).doesNotContain("Usage");
     }
 
     @Test

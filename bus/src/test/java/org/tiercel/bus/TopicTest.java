@@ -6,11 +6,11 @@ import org.junit.jupiter.api.Test;
 
 class TopicTest {
     @Test
-    void everyTopicButTheTrailIsBoundedByItsKeysOrInBytes() {
+    void everyTopicButTheTrailAndTheLedgerIsBoundedByItsKeysOrInBytes() {
         assertThat(Topic.ALL)
                 .filteredOn(topic -> !topic.config(1).get("cleanup.policy").equals("compact"))
                 .filteredOn(topic -> !topic.config(1).containsKey("retention.bytes"))
-                .containsExactly(Topic.TRAIL);
+                .containsExactly(Topic.TRAIL, Topic.SPOT_LEDGER);
     }
 
     @Test

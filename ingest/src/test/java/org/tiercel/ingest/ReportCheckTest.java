@@ -52,7 +52,8 @@ class ReportCheckTest {
                     new Report.Entry(7, 0, new Happening.Dropped(1)),
                     new Report.Entry(8, 0, new Happening.Leaving())),
             false);
-    private static final Report ANSWER = new Report.Answer("a", "run", 1, "id", new Outcome(Outcome.Result.DONE, ""));
+    private static final Report ANSWER =
+            new Report.Answer("a", "run", 1, "id", new Outcome(Outcome.Result.DONE, "", Map.of("server", "busy")));
 
     @Test
     void soundReportsPass() {
@@ -66,8 +67,8 @@ class ReportCheckTest {
         for (Report report : List.of(BEAT, BATCH, ANSWER)) {
             JsonNode json = Json.MAPPER.valueToTree(report);
             for (String place : places(json, "").toList()) {
-                // The seal covers the host, and a beat need not list its guests.
-                if (place.equals("/host") || place.equals("/guest_ids") || place.endsWith("/is")) {
+                // The seal covers the host, a beat need not list its guests, and only caps are unmet.
+                if (List.of("/host", "/guest_ids", "/outcome/unmet").contains(place) || place.endsWith("/is")) {
                     continue;
                 }
                 assertThat(flaw(report, place, NullNode.getInstance()))

@@ -74,7 +74,7 @@ public final class PriceFile {
             throw new BadInput(shown + "may have a decimal mark or one of thousands. Write every price with a point");
         }
         return Optional.of(number)
-                .filter(PriceFile::isNumber)
+                .filter(NUMBER.asMatchPredicate())
                 .map(plain -> new BigDecimal(plain.replace(',', '.')).setScale(9, RoundingMode.HALF_EVEN))
                 .flatMap(rounded -> Amounts.parse(rounded.toPlainString()))
                 .orElseThrow(() -> new BadInput(text.isEmpty() ? "it has no price" : shown + Amounts.RULE));

@@ -63,6 +63,7 @@ class PriceFileTest {
             time;price/2026-03-01;1,234                     | line 2: the price '1,234' may have
             time;price/2026-03-01;0,5/2026-03-02;1.234      | line 3: the price '1.234' may have
             time,price/2026-03-01,-0.076                    | line 2: the price '-0.076' must be
+            time,price/2026-03-01,$$1                       | line 2: the price '$$1' must be
             time,price/2026-03-01,1e99                      | line 2: the price '1e99' must be
             time,price/2026-03-01                           | line 2: it has no price
             time,price/2026-03-01,1/2026-03-01,2            | line 3: line 2 gives another price

@@ -144,7 +144,11 @@ final class Caps {
         }
 
         private boolean isLifted() {
-            return answer == null && Map.of().equals(asked) && problem.isEmpty() && unmet.isEmpty();
+            return answer == null && Map.of().equals(asked) && !hasTrouble();
+        }
+
+        private boolean hasTrouble() {
+            return !problem.isEmpty() || !unmet.isEmpty();
         }
 
         private boolean hasLapsed(Instant now) {
@@ -153,7 +157,7 @@ final class Caps {
 
         private boolean isDue(Instant now) {
             Duration renewal = lapseAfter.dividedBy(4);
-            boolean failed = answer == null && !(problem.isEmpty() && unmet.isEmpty());
+            boolean failed = answer == null && hasTrouble();
             return !askedAt.plus(renewal).isAfter(now)
                     || (failed && !askedAt.plus(RETRY).isAfter(now));
         }

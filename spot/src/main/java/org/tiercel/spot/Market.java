@@ -18,26 +18,30 @@ import org.tiercel.core.spot.Tariff;
 record Market(Caps caps, Book book, Teller teller) {
     static final String UNSURE = "Nova has not vouched for it lately, so it is neither capped nor metered";
 
+    /** A server with its flavor's price, and the cap that they call for. */
+    private record Aim(Sighting seen, @Nullable Price price, double target) {}
+
     void round(Roster.View view, Map<String, Price> prices, Instant now) throws IOException, InterruptedException {
-        List<Sighting> sightings = view.sightings();
-        Set<String> awaited = view.awaited();
+        List<Aim> aims = view.sightings().stream()
+                .map(seen -> aim(seen, prices.get(seen.server().flavor())))
+                .toList();
         var targets = new HashMap<String, Map<String, Caps.Limit>>();
-        for (Sighting seen : sightings) {
-            Listed server = seen.server();
-            double target = target(seen, prices.get(server.flavor()));
+        for (Aim aim : aims) {
+            Listed server = aim.seen().server();
             if (server.runs() && server.host() != null) {
                 targets.computeIfAbsent(server.host(), host -> new HashMap<>())
-                        .put(server.id(), new Caps.Limit(target, server.vcpus()));
+                        .put(server.id(), new Caps.Limit(aim.target(), server.vcpus()));
             }
         }
-        caps.steer(targets, hostsOf(awaited), now);
+        caps.steer(targets, hostsOf(view.awaited()), now);
 
         var servers = new ArrayList<SpotServer>();
-        for (Sighting seen : sightings) {
-            if (seen.server().hasBid()) {
-                servers.add(describe(seen, prices.get(seen.server().flavor())));
+        for (Aim aim : aims) {
+            Listed server = aim.seen().server();
+            if (server.hasBid()) {
+                servers.add(describe(aim.seen(), aim.price(), aim.target()));
             } else {
-                book.end(seen.server().id(), now);
+                book.end(server.id(), now);
             }
         }
         view.abandoned().stream()
@@ -54,17 +58,18 @@ record Market(Caps caps, Book book, Teller teller) {
     }
 
     /** A cap slows all of QEMU's threads, and would slow a live migration with them. */
-    private static double target(Sighting seen, @Nullable Price price) {
+    private static Aim aim(Sighting seen, @Nullable Price price) {
         BigDecimal bid = seen.bid().amount();
         Listed server = seen.server();
-        return bid == null || price == null || !seen.isSure() || !server.runs() || "migrating".equals(server.task())
-                ? Tariff.FULL
-                : price.tariff().cap(bid, price.price());
+        double target =
+                bid == null || price == null || !seen.isSure() || !server.runs() || "migrating".equals(server.task())
+                        ? Tariff.FULL
+                        : price.tariff().cap(bid, price.price());
+        return new Aim(seen, price, target);
     }
 
-    private SpotServer describe(Sighting seen, @Nullable Price price) {
+    private SpotServer describe(Sighting seen, @Nullable Price price, double target) {
         Listed server = seen.server();
-        double target = target(seen, price);
         double cap = caps.inForce(server.host(), server.id());
         SpotServer.State state;
         if (seen.bid().amount() == null) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.core.cloud.CloudException;
@@ -174,11 +175,17 @@ final class Roster {
     }
 
     synchronized View view() {
+        var byWorth = unread.stream().collect(Collectors.partitioningBy(worthWaitingFor(), Collectors.toSet()));
+        return new View(all(), requireNonNull(byWorth.get(true)), requireNonNull(byWorth.get(false)));
+    }
+
+    synchronized boolean awaitsAny() {
+        return unread.stream().anyMatch(worthWaitingFor());
+    }
+
+    private Predicate<String> worthWaitingFor() {
         boolean patient = began.plus(patience()).isAfter(clock.instant());
-        var worthWaiting = unread.stream()
-                .collect(Collectors.partitioningBy(
-                        id -> patient || (lostHosts != null && !queue.hasFailed(id)), Collectors.toSet()));
-        return new View(all(), requireNonNull(worthWaiting.get(true)), requireNonNull(worthWaiting.get(false)));
+        return id -> patient || (lostHosts != null && !queue.hasFailed(id));
     }
 
     /** Unless it has been read again since. */

@@ -127,7 +127,7 @@ final class Term {
 
     /** It takes three calls for each server, which can wait until the caps are seen to. */
     private void fillGaps() throws CloudException, IOException, InterruptedException {
-        if (roster.view().awaited().isEmpty()) {
+        if (!roster.awaitsAny()) {
             gaps.fill();
         }
     }

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,10 @@ public final class PriceBoard {
         var prices = new TreeMap<String, Price>();
         tariffs.keySet().forEach(flavor -> prices.put(flavor, of(flavor)));
         return prices;
+    }
+
+    Optional<Price> find(String flavor) {
+        return tariffs.containsKey(flavor) ? Optional.of(of(flavor)) : Optional.empty();
     }
 
     /** The settings may have changed since the price was stored. */

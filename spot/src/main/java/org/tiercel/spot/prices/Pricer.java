@@ -75,7 +75,7 @@ public final class Pricer {
     /** The flavor's price, unless that is only the last one known, or the lowest for want of any. */
     public Optional<BigDecimal> vouchedFor(String flavor) {
         BigDecimal read = vouched.get(flavor);
-        return Optional.ofNullable(board.byFlavor().get(flavor))
+        return board.find(flavor)
                 .filter(price -> feed == null ? price.since() != null : Amounts.same(read, price.price()))
                 .map(Price::price);
     }

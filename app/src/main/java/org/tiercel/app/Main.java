@@ -33,7 +33,6 @@ import org.tiercel.app.spy.SpyCommand;
 import org.tiercel.app.timeouts.TimeoutsCommand;
 import org.tiercel.app.trust.EnrolCommand;
 import org.tiercel.core.BadInput;
-import org.tiercel.core.Words;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -109,11 +108,11 @@ public final class Main {
                 .setParameterExceptionHandler(Main::explainWrongUse)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     if (failure instanceof BadInput) {
-                        command.getErr().println(failure.getMessage());
+                        Complaints.errorInLines(command.getErr(), failure.getMessage());
                         return Exit.BAD_INPUT;
                     }
                     if (failure instanceof IOException) {
-                        command.getErr().println(Words.printable(String.valueOf(failure.getMessage())));
+                        Complaints.error(command.getErr(), failure.getMessage());
                         return Exit.UNREACHABLE;
                     }
                     failure.printStackTrace(command.getErr());
@@ -125,7 +124,7 @@ public final class Main {
     private static int explainWrongUse(ParameterException failure, String[] arguments) {
         CommandLine command = failure.getCommandLine();
         var err = command.getErr();
-        String.valueOf(failure.getMessage()).lines().map(Words::printable).forEach(err::println);
+        Complaints.errorInLines(err, failure.getMessage());
         if (!UnmatchedArgumentException.printSuggestions(failure, err)
                 && !command.getSubcommands().isEmpty()) {
             command.usage(err);

@@ -8,12 +8,12 @@ import java.util.ArrayList;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.app.Complaints;
 import org.tiercel.app.Exit;
 import org.tiercel.app.JsonText;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Budget;
 import org.tiercel.core.Meters;
-import org.tiercel.core.Words;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.openstack.CloudConfig;
 import org.tiercel.openstack.OpenStack;
@@ -62,8 +62,7 @@ public final class CheckCommand implements Callable<Integer> {
             progress.accept("identity: " + cloud.describe("identity"));
             result = new Checkup(cloud.examiner(), cloud, progress, grace).run();
         } catch (CloudException e) {
-            err.println(Words.printable(e.getMessage()));
-            err.flush();
+            Complaints.error(err, e.getMessage());
             return e.isLoginRefused() ? Exit.BAD_INPUT : Exit.UNREACHABLE;
         }
         if (json) {

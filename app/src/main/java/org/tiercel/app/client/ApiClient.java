@@ -158,7 +158,7 @@ final class ApiClient {
 
     private static String stackPath(String name) throws ClientError {
         if (!ID.matcher(name).matches()) {
-            throw new ClientError(Why.WRONG_USE, "a stack's name has only letters, digits, dashes and underscores");
+            throw new ClientError(Why.WRONG_USE, "a stack's name has only letters, digits, dashes and underscores.");
         }
         return "/stacks/" + name;
     }

@@ -54,13 +54,13 @@ public final class ApproveCommand extends ClientCommand {
     @Override
     int run(ApiClient api) throws ClientError, InterruptedException {
         if (timeout < 1) {
-            throw new ClientError(Why.WRONG_USE, "--timeout must be 1 or more; --no-wait does not wait at all");
+            throw new ClientError(Why.WRONG_USE, "--timeout must be 1 or more; --no-wait does not wait at all.");
         }
         RepairRecord repair = api.existingRepair(id);
         if (repair.state() != State.PROPOSED && !repair.canGoOn()) {
             throw new ClientError(
                     Why.WRONG_USE,
-                    "repair %s is %s; only a proposed one, or a failed one with calls left, can be approved"
+                    "repair %s is %s; only a proposed one, or a failed one with calls left, can be approved."
                             .formatted(id, Words.of(repair.state())));
         }
         RepairText.print(commentary(), repair, Instant.now());

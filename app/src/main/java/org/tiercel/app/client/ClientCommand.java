@@ -10,8 +10,8 @@ import java.io.PrintWriter;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.app.Complaints;
 import org.tiercel.app.JsonText;
 import org.tiercel.app.client.ClientError.Why;
 import org.tiercel.core.Words;
@@ -56,10 +56,11 @@ abstract class ClientCommand implements Callable<Integer> {
             return status;
         } catch (ClientError e) {
             out().flush();
-            String message = "tiercel: " + e.getMessage();
-            (hasErrorsOfSeveralLines() ? message.lines() : Stream.of(message))
-                    .map(Words::printable)
-                    .forEach(err()::println);
+            if (hasErrorsOfSeveralLines()) {
+                Complaints.errorInLines(err(), e.getMessage());
+            } else {
+                Complaints.error(err(), e.getMessage());
+            }
             return e.exitStatus();
         } finally {
             out().flush();
@@ -92,7 +93,7 @@ abstract class ClientCommand implements Callable<Integer> {
     }
 
     final void warn(String line) {
-        err().println("warning: " + Words.printable(line));
+        Complaints.warning(err(), line);
     }
 
     final void printJson(Object value) {
@@ -136,7 +137,7 @@ abstract class ClientCommand implements Callable<Integer> {
                     Why.WRONG_USE, "no answer came, so nothing was " + done + ". Add --yes to go on unasked.");
         }
         if (!answer.strip().matches("(?i)y|yes")) {
-            throw new ClientError(Why.WRONG_USE, "the answer was not yes, so nothing was " + done);
+            throw new ClientError(Why.WRONG_USE, "the answer was not yes, so nothing was " + done + ".");
         }
     }
 }

@@ -37,7 +37,7 @@ final class Connection {
             // Not repeated, since it may hold a password.
             throw new ClientError(
                     Why.WRONG_USE,
-                    source + " must be a URL like " + ClientCommand.DEFAULT_URL + ", with no user or query");
+                    source + " must be a URL like " + ClientCommand.DEFAULT_URL + ", with no user or query.");
         }
         var builder =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(HttpClient.Builder.NO_PROXY);
@@ -85,7 +85,9 @@ final class Connection {
             }
             if (body.path("error").isTextual()) {
                 Why why = status == 404 ? Why.NOT_FOUND : status >= 500 ? Why.UNREACHABLE : Why.WRONG_USE;
-                throw new ClientError(why, body.path("error").asText() + (status == 401 ? ". " + howToLogIn() : ""));
+                String cause = body.path("error").asText();
+                String stop = cause.endsWith(".") || cause.endsWith("?") || cause.contains("\n") ? "" : ".";
+                throw new ClientError(why, cause + stop + (status == 401 ? " " + howToLogIn() : ""));
             }
             throw stranger(status);
         } catch (IOException e) {
@@ -105,7 +107,7 @@ final class Connection {
         try {
             return exchange.get(DEADLINE.toSeconds(), TimeUnit.SECONDS);
         } catch (TimeoutException e) {
-            throw new ClientError(Why.UNREACHABLE, base + " did not answer within " + Words.of(DEADLINE));
+            throw new ClientError(Why.UNREACHABLE, base + " did not answer within " + Words.of(DEADLINE) + ".");
         } catch (ExecutionException e) {
             throw new ClientError(
                     Why.UNREACHABLE,
@@ -123,7 +125,7 @@ final class Connection {
         if (failure instanceof SSLHandshakeException) {
             return ". Use the name in its certificate, and give its authority with --ca-file.";
         }
-        return base.startsWith("http:") ? ". If it has TLS, its URL begins with https://." : "";
+        return base.startsWith("http:") ? ". If it has TLS, its URL begins with https://." : ".";
     }
 
     private String howToLogIn() {

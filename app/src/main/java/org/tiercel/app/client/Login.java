@@ -43,7 +43,7 @@ final class Login {
 
     Map<String, String> headers() throws ClientError {
         if (tokenFile != null && cloud != null) {
-            throw new ClientError(Why.WRONG_USE, "give --token-file or --os-cloud, not both");
+            throw new ClientError(Why.WRONG_USE, "give --token-file or --os-cloud, not both.");
         }
         if (cloud != null) {
             return Map.of("X-Auth-Token", keystoneToken(cloud));

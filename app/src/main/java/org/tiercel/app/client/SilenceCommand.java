@@ -47,13 +47,13 @@ public final class SilenceCommand extends ClientCommand {
         boolean described = layer != null || length != null || reason != null;
         if (end != null) {
             if (host != null || described) {
-                throw new ClientError(Why.WRONG_USE, "--end takes no other HOST, and no --layer, --for or --reason");
+                throw new ClientError(Why.WRONG_USE, "--end takes no other HOST, and no --layer, --for or --reason.");
             }
             end(api, end);
         } else if (host != null) {
             begin(api, host);
         } else if (described) {
-            throw new ClientError(Why.WRONG_USE, "name the host, as in 'tiercel silence compute-1 --for 2h'");
+            throw new ClientError(Why.WRONG_USE, "name the host, as in 'tiercel silence compute-1 --for 2h'.");
         } else {
             list(api.silences());
         }

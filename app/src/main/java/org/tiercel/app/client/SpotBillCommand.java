@@ -50,7 +50,7 @@ public final class SpotBillCommand extends ClientCommand {
     @Override
     int run(ApiClient api) throws ClientError, InterruptedException {
         if (json && file != null) {
-            throw new ClientError(Why.WRONG_USE, "--out writes CSV. For JSON, redirect the output");
+            throw new ClientError(Why.WRONG_USE, "--out writes CSV. For JSON, redirect the output.");
         }
         var filters = new HashMap<String, String>();
         if (from != null) {

@@ -37,7 +37,7 @@ public final class SpotPriceCommand extends ClientCommand {
         if (flavor != null && price != null) {
             set(api, flavor, price);
         } else if (flavor != null) {
-            throw new ClientError(Why.WRONG_USE, "give the price too, as in 'tiercel spot price small 0.081'");
+            throw new ClientError(Why.WRONG_USE, "give the price too, as in 'tiercel spot price small 0.081'.");
         } else if (json) {
             printJsonList(api.spotPrices());
         } else {

@@ -32,13 +32,14 @@ abstract class LiveStep extends Step {
     final void live(DrillSettings settings, String harm, Work work)
             throws BadInput, IOException, CloudException, InterruptedException {
         requireConsent(settings.cloud().name(), harm);
-        try (var unused = Deadman.arm(config, dir, () -> warn("Undoing the drill's faults, and deleting its servers"));
+        try (var unused = Deadman.arm(
+                        config, dir, () -> comment("Undoing the drill's faults, and deleting its servers"));
                 var journal = Journal.open(folder(), settings.cloud().name());
                 var drill = new Drill(settings, journal)) {
-            warn("Pointing the services at the proxies");
+            comment("Pointing the services at the proxies");
             drill.divert();
             work.on(drill);
-            warn("Pointing the services back");
+            comment("Pointing the services back");
         }
     }
 
@@ -51,7 +52,8 @@ abstract class LiveStep extends Step {
             typed = new BufferedReader(new InputStreamReader(answers, Charset.defaultCharset())).readLine();
         }
         if (typed == null) {
-            throw new BadInput("\nNo answer came, so nothing was done. A script gives the name with --consent.");
+            err().println();
+            throw new BadInput("No answer came, so nothing was done. A script gives the name with --consent.");
         }
         if (!typed.strip().equals(cloud)) {
             throw new BadInput("That is not the cloud's name, so nothing was done.");

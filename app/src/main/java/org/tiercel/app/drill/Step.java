@@ -8,6 +8,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.app.Complaints;
 import org.tiercel.app.Exit;
 import org.tiercel.app.embedded.FileErrors;
 import org.tiercel.app.settings.DrillSettingsReader;
@@ -39,10 +40,10 @@ abstract class Step implements Callable<Integer> {
         try {
             return take();
         } catch (CloudException e) {
-            warn(e.getMessage());
+            Complaints.error(err(), e.getMessage());
             return e.isLoginRefused() ? Exit.BAD_INPUT : Exit.UNREACHABLE;
         } catch (InterruptedException e) {
-            warn("Stopped. The same command goes on from here.");
+            comment("Stopped. The same command goes on from here.");
             return Exit.UNREACHABLE;
         } catch (FileSystemException e) {
             throw new BadInput(FileErrors.why(e));
@@ -70,7 +71,7 @@ abstract class Step implements Callable<Integer> {
         out().flush();
     }
 
-    final void warn(String line) {
+    final void comment(String line) {
         err().println(Words.printable(line));
         err().flush();
     }

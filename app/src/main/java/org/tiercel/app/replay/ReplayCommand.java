@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.app.Complaints;
 import org.tiercel.app.Exit;
 import org.tiercel.app.JsonText;
 import org.tiercel.app.client.FindingText;
@@ -58,7 +59,7 @@ public final class ReplayCommand implements Callable<Integer> {
         Limits limits = config == null ? Limits.DEFAULT : new Wiring(SettingsReader.read(config)).limits();
         var recording = Recording.read(files);
         var problems = recording.problems();
-        problems.stream().limit(MOST_PROBLEMS_SHOWN).map(Words::printable).forEach(err::println);
+        problems.stream().limit(MOST_PROBLEMS_SHOWN).forEach(problem -> Complaints.error(err, problem));
         if (problems.size() > MOST_PROBLEMS_SHOWN) {
             err.println("and " + (problems.size() - MOST_PROBLEMS_SHOWN) + " more");
         }
@@ -66,10 +67,10 @@ public final class ReplayCommand implements Callable<Integer> {
             return Exit.BAD_INPUT;
         }
         if (!problems.isEmpty()) {
-            err.println("The findings rest on the other lines alone, and may be wrong for want of these.");
+            Complaints.warning(err, "the findings rest on the other lines alone, and may be wrong for want of these.");
         }
         if (recording.messages() == 0) {
-            err.println("The recording is empty.");
+            Complaints.warning(err, "the recording is empty.");
         }
 
         List<Finding> findings;

@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.app.Complaints;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.HostPort;
 import org.tiercel.core.Words;
@@ -69,12 +70,10 @@ public final class CheckConfigCommand implements Callable<Integer> {
             summary(file, checked).forEach(line -> commandLine.getOut().println(Words.printable(line)));
             commandLine.getOut().flush();
             RepairWarnings.of(checked.settings().repairs(), environment)
-                    .forEach(warning -> commandLine.getErr().println("warning: " + Words.printable(warning)));
-            commandLine.getErr().flush();
+                    .forEach(warning -> Complaints.warning(commandLine.getErr(), warning));
             return ExitCode.OK;
         } catch (BadInput e) {
-            commandLine.getErr().println(e.getMessage());
-            commandLine.getErr().flush();
+            Complaints.errorInLines(commandLine.getErr(), e.getMessage());
             return ExitCode.USAGE;
         }
     }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.tiercel.app.Complaints;
 import org.tiercel.app.Exit;
 import org.tiercel.app.JsonText;
 import org.tiercel.core.BadInput;
@@ -75,7 +76,7 @@ public final class TimeoutsCommand implements Callable<Integer> {
             new Report(out).print(read.deployment(), notes, audit);
         }
         out.flush();
-        read.warnings().stream().limit(MOST_WARNINGS_SHOWN).forEach(warning -> err.println("warning: " + warning));
+        read.warnings().stream().limit(MOST_WARNINGS_SHOWN).forEach(warning -> Complaints.warning(err, warning));
         if (read.warnings().size() > MOST_WARNINGS_SHOWN) {
             err.println("and " + (read.warnings().size() - MOST_WARNINGS_SHOWN) + " more; --json lists them all");
         }

@@ -150,6 +150,6 @@ class HostCommandsTest extends ServedCommands {
     void saysWhenNoSilenceCouldBeMade() {
         service.available = false;
 
-        assertThat(run(new SilenceCommand(), "compute-2")).isEqualTo(new Run(3, "", "tiercel: ZooKeeper is away\n"));
+        assertThat(run(new SilenceCommand(), "compute-2")).isEqualTo(new Run(3, "", "tiercel: ZooKeeper is away.\n"));
     }
 }

@@ -255,7 +255,7 @@ class ReadingCommandsTest extends ServedCommands {
         assertThat(run(new StatusCommand()).out()).contains("unknown: ZooKeeper is away");
         assertThat(run(new ExplainCommand(), "web-3").out())
                 .contains("the cast never arrived", "could not be read: ZooKeeper is away");
-        assertThat(run(new RepairsCommand())).isEqualTo(new Run(3, "", "tiercel: ZooKeeper is away\n"));
+        assertThat(run(new RepairsCommand())).isEqualTo(new Run(3, "", "tiercel: ZooKeeper is away.\n"));
     }
 
     @Test

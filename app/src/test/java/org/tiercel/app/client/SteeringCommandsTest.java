@@ -134,13 +134,13 @@ class SteeringCommandsTest extends ServedCommands {
     void refusesTheWrongIdOrState() {
         assertThat(run(new RejectCommand(), "r-2").out()).startsWith("Rejected r-2.");
 
-        assertThat(run(new RejectCommand(), "r-2")).isEqualTo(new Run(2, "", "tiercel: r-2 has ended\n"));
+        assertThat(run(new RejectCommand(), "r-2")).isEqualTo(new Run(2, "", "tiercel: r-2 has ended.\n"));
         assertThat(approve("", "r-2"))
                 .isEqualTo(
                         new Run(
                                 2,
                                 "",
-                                "tiercel: repair r-2 is rejected; only a proposed one, or a failed one with calls left, can be approved\n"));
+                                "tiercel: repair r-2 is rejected; only a proposed one, or a failed one with calls left, can be approved.\n"));
         assertThat(approve("", "r-9"))
                 .isEqualTo(new Run(2, "", "tiercel: there is no repair 'r-9'. 'tiercel repairs' lists them.\n"));
         assertThat(approve("", "f-1")).isEqualTo(new Run(2, "", "tiercel: f-1 is a finding. Its repair is r-2.\n"));

@@ -76,7 +76,9 @@ class ReplayCommandTest {
 
         var replayed = Replayed.of("--json", file);
 
-        assertThat(replayed.err()).startsWith(file + ":2: the line " + why).doesNotContain("hunter2");
+        assertThat(replayed.err())
+                .startsWith("tiercel: " + file + ":2: the line " + why)
+                .doesNotContain("hunter2");
         assertThat(replayed.findings()).containsExactly(SLOW);
         assertThat(replayed.status()).isEqualTo(2);
     }
@@ -93,7 +95,7 @@ class ReplayCommandTest {
 
         var replayed = Replayed.of("--json", file);
 
-        assertThat(replayed.err()).startsWith(file + ":2: cannot be read from here on");
+        assertThat(replayed.err()).startsWith("tiercel: " + file + ":2: cannot be read from here on");
         assertThat(replayed.findings()).containsExactly(SLOW);
         assertThat(replayed.status()).isEqualTo(2);
     }
@@ -103,7 +105,7 @@ class ReplayCommandTest {
         Path prose = file("words\n".repeat(1000));
 
         assertThat(Replayed.of(folder.resolve("none")))
-                .isEqualTo(new Replayed(2, "", folder.resolve("none") + ": there is no such file\n"));
+                .isEqualTo(new Replayed(2, "", "tiercel: " + folder.resolve("none") + ": there is no such file\n"));
         assertThat(Replayed.of(folder).err()).contains("is a folder");
         assertThat(Replayed.of(prose).err()).hasLineCount(21);
         assertThat(Replayed.of(file("[", STUCK, "]")).err()).contains("not an array");

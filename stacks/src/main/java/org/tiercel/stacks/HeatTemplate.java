@@ -23,7 +23,7 @@ final class HeatTemplate {
                     .get(dialect.key("resources"))
                     .withObjectProperty(part.name())
                     .withObjectProperty(dialect.key("properties"));
-            boolean amazon = part.type().startsWith("AWS::");
+            boolean amazon = part.isAmazons();
             Seat seat = revision.seats().get(part.name());
             if (seat != null) {
                 properties.put(

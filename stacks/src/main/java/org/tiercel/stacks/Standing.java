@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.tiercel.core.BadInput;
 import org.tiercel.core.Words;
@@ -212,14 +213,21 @@ final class Standing {
         if (revision.aim() == Revision.Aim.DOWN) {
             return resources.isEmpty() ? StackView.State.DELETED : StackView.State.DELETING;
         }
-        if (revision.aim() != Revision.Aim.BY_HEAT
-                && in(Stage.READY).size() + in(Stage.DRIFTED).size() < resources.size()) {
+        if (revision.aim() == Revision.Aim.BY_HEAT
+                ? awaitsHeat()
+                : in(Stage.READY).size() + in(Stage.DRIFTED).size() < resources.size()) {
             return StackView.State.BUILDING;
         }
         if (!in(Stage.DRIFTED).isEmpty()) {
             return StackView.State.DRIFTED;
         }
         return startUp.isOver() ? StackView.State.READY : StackView.State.STARTING;
+    }
+
+    private boolean awaitsHeat() {
+        var pending = in(Stage.PENDING).stream().map(StackView.Resource::name).collect(Collectors.toSet());
+        return revision.template().parts().stream()
+                .anyMatch(part -> !part.isAmazons() && pending.contains(part.name()));
     }
 
     private Map<String, String> outputs() {

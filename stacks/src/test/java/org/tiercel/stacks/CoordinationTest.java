@@ -16,6 +16,8 @@ import org.tiercel.bus.Json;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
 import org.tiercel.core.stack.Guests;
+import org.tiercel.core.stack.StackView;
+import org.tiercel.openstack.PlainCalls;
 
 class CoordinationTest extends OnAFakeCloud {
     private static final String TIERS = """
@@ -165,6 +167,27 @@ class CoordinationTest extends OnAFakeCloud {
         assertThatThrownBy(() -> stacks.compile("heat", source(TIERS))).hasMessageContaining("has servers");
         assertThatThrownBy(() -> stacks.compile("shop", source(TIERS))).hasMessageContaining("has servers");
         assertThatThrownBy(() -> stacks.up("heat", source(TIERS), Set.of())).hasMessageContaining("compiled for Heat");
+    }
+
+    @Test
+    void aCompiledStackIsNotReadyBeforeHeatHasMadeItsServers() throws Exception {
+        JsonNode plain = Json.MAPPER.readTree(stacks.compile("heat", source("""
+                heat_template_version: 2018-08-31
+                resources:
+                  seen: {type: OS::Nova::Server, properties: {image: tiny, flavor: small}, metadata: &apart {tiercel: {placement: {apart: all}}}}
+                  unseen: {type: AWS::EC2::Instance, properties: {ImageId: tiny, InstanceType: small}, metadata: *apart}
+                """)));
+        settle();
+        assertThat(stacks.stack("heat").orElseThrow().state()).isEqualTo(StackView.State.BUILDING);
+
+        cloud.send(
+                PlainCalls.Api.COMPUTE,
+                "POST",
+                "/servers",
+                FakeCloud.node("{}").set("server", plain.at("/resources/seen/properties")));
+        now = now.plus(Duration.ofMinutes(5));
+        settle();
+        assertThat(stacks.stack("heat").orElseThrow().state()).isEqualTo(StackView.State.READY);
     }
 
     @Test

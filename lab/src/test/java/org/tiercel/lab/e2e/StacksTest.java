@@ -78,9 +78,7 @@ class StacksTest extends WithStacks {
         try {
             lab.type("openstack stack create --wait -t " + plain + " shop");
             awaitShop("ready");
-            await().atMost(Tiercel.PATIENCE)
-                    .until(() ->
-                            shop().get("resources").findValues("id").stream().allMatch(JsonNode::isTextual));
+            assertThat(shop().get("resources").findValues("id")).allMatch(JsonNode::isTextual);
             assertTheShopWorks();
             stack("down", "shop", "--yes");
             assertThat(lab.guests()).hasSize(5);

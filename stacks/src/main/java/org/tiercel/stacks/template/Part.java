@@ -44,6 +44,11 @@ public record Part(
         return name.contains(":");
     }
 
+    /** Heat gives a server of Amazon's type no tags, so Tiercel cannot find one that Heat has made. */
+    public boolean isAmazons() {
+        return type.startsWith("AWS::");
+    }
+
     Part alsoAfter(Collection<String> more) {
         var all = new TreeSet<>(after);
         all.addAll(more);

@@ -93,6 +93,30 @@ class ReconcilerTest {
     }
 
     @Test
+    void isHeldBackByAPauseByTheBrakeAndWhileZooKeeperCannotSay() throws Exception {
+        try (var server = World.server(true);
+                var reconciler = reconciler(server.getConnectString())) {
+            reconciler.stand("only");
+            await().until(reconciler::isLeader);
+            assertThat(reconciler.isHeldBack()).isFalse();
+
+            reconciler.steering().pause();
+            assertThat(reconciler.isHeldBack()).isTrue();
+            reconciler.steering().resume();
+            assertThat(reconciler.isHeldBack()).isFalse();
+
+            world.massFailure();
+            await().until(reconciler::isHeldBack);
+            assertThat(reconciler.steering().control().paused()).isFalse();
+            reconciler.steering().resume();
+            assertThat(reconciler.isHeldBack()).isFalse();
+
+            server.stop();
+            await().atMost(Duration.ofMinutes(1)).until(reconciler::isHeldBack);
+        }
+    }
+
+    @Test
     void aRestoredRepairThatWasHalfWayMakesNoFurtherCall() throws Exception {
         world.nova.fail(STOP, FakeNova.Fault.NOT_SENT, 1);
         Vm vm = world.suffer(LOST_STOP);

@@ -36,7 +36,7 @@ public interface Trail {
 
     /**
      * @param address the peer's, which may be a proxy's
-     * @param target the id of a repair or a silence, or the name of a host, a stack or a flavor
+     * @param target the id of a repair, or of a silence whose host is not known, or the name of a host, a stack or a flavor
      * @param summary what was done, or why it was not
      */
     record Entry(
@@ -51,6 +51,10 @@ public interface Trail {
             Outcome outcome) {
         public Entry ended(Outcome how, String words) {
             return new Entry(id, at, user, method, address, action, target, words, how);
+        }
+
+        public Entry about(String name) {
+            return new Entry(id, at, user, method, address, action, name, summary, outcome);
         }
     }
 

@@ -136,7 +136,9 @@ final class Actions {
             throws Steering.Refusal {
         try {
             T result = call.run();
-            conclude(entry.ended(Trail.Outcome.DONE, words.apply(result)));
+            var done = entry.ended(Trail.Outcome.DONE, words.apply(result));
+            // A silence is ended by its id, and looked for by its host.
+            conclude(result instanceof Silence silence ? done.about(silence.host()) : done);
             return result;
         } catch (Steering.Refusal refusal) {
             // A write to ZooKeeper that got no answer may have been made.

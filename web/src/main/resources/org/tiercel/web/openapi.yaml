@@ -132,7 +132,7 @@ paths:
       operationId: listTrail
       summary: Who steered Tiercel, newest first
       parameters:
-        - {name: target, in: query, description: "A repair's or a silence's id, or a host.", schema: {type: string}}
+        - {name: target, in: query, description: "A repair's id, or the name of a host, a stack or a flavor.", schema: {type: string}}
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
       responses:

@@ -3,6 +3,7 @@ package org.tiercel.web;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -37,6 +38,16 @@ class TrailTest extends ServedApi {
                         "\"outcome\":\"done\"",
                         "web 3");
         assertThat(get("/api/v1/trail?target=r-2").ids()).isEmpty();
+    }
+
+    @Test
+    void theEndOfASilenceIsFoundByItsHost() throws IOException, Steering.Refusal {
+        var silence = service.silence("compute-2", null, Duration.ofHours(1), "");
+
+        send("DELETE", "/api/v1/silences/" + silence.id(), "Host: localhost");
+
+        assertThat(get("/api/v1/trail?target=compute-2").json().findValuesAsText("action"))
+                .containsExactly("end-silence");
     }
 
     @Test

@@ -20,7 +20,7 @@ public final class TrailCommand extends ClientCommand {
     @Parameters(
             arity = "0..1",
             paramLabel = "TARGET",
-            description = "Only what was done to this repair, host, silence, stack or flavor.")
+            description = "Only what was done to this repair, host, stack or flavor.")
     private @Nullable String target;
 
     @Option(

@@ -17,6 +17,7 @@
 
   <modules>
     <module>core</module>
+    <module>fakes</module>
     <module>rules</module>
     <module>bus</module>
     <module>openstack</module>

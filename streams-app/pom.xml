@@ -32,5 +32,11 @@
       <artifactId>kafka-streams-test-utils</artifactId>
       <version>${kafka.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.tiercel</groupId>
+      <artifactId>fakes</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -25,6 +25,7 @@ import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.cloud.Provider;
 import org.tiercel.core.cloud.Server;
 import org.tiercel.core.spy.Report;
+import org.tiercel.fakes.FakeDossiers;
 
 class SurveyorTest {
     private final List<Gap> gaps = new ArrayList<>();
@@ -64,24 +65,7 @@ class SurveyorTest {
             if (subject.id().equals("vanishing") && examined.size() == 1) {
                 throw new CloudException(CloudException.Outcome.REFUSED, "not found");
             }
-            return new Dossier(
-                    Instant.now(),
-                    subject,
-                    null,
-                    List.of(),
-                    List.of(),
-                    List.of(),
-                    List.of(),
-                    List.of(),
-                    null,
-                    List.of(),
-                    null,
-                    List.of(),
-                    null,
-                    null,
-                    List.of(),
-                    List.of(),
-                    false);
+            return FakeDossiers.empty(Instant.now(), subject);
         }
 
         @Override

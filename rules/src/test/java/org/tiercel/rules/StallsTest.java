@@ -27,6 +27,7 @@ import org.tiercel.core.cloud.Snapshot;
 import org.tiercel.core.cloud.Volume;
 import org.tiercel.core.cloud.VolumeService;
 import org.tiercel.core.cloud.VolumeSnapshot;
+import org.tiercel.fakes.FakeDossiers;
 
 /** What the APIs alone can say of a request. */
 class StallsTest {
@@ -42,7 +43,8 @@ class StallsTest {
         var server = new Server(
                 "web", "web", "project", "ACTIVE", vmState, task, Server.Power.RUNNING, "compute-1", false, NOW);
         return Stalls.judge(
-                Dossiers.ofServer(NOW, new Subject(Subject.Type.SERVER, "web", "web"), new Snapshot(server, action)),
+                FakeDossiers.ofServer(
+                        NOW, new Subject(Subject.Type.SERVER, "web", "web"), new Snapshot(server, action)),
                 List.of(new ComputeService("compute-1", up, false, false)));
     }
 
@@ -92,7 +94,7 @@ class StallsTest {
     private static Dossier ofVolume(String status, int minutes, boolean up) {
         var volume = new Volume("v", "", "p", status, "h@b#p", 1, NOW.minus(Duration.ofMinutes(minutes)));
         var service = new VolumeService("cinder-volume", "h@b", up, false);
-        return Dossiers.ofVolume(
+        return FakeDossiers.ofVolume(
                 NOW, new Subject(Subject.Type.VOLUME, "v", ""), volume, List.of(), service, List.of(), null);
     }
 
@@ -176,7 +178,7 @@ class StallsTest {
                     List.of(new ServerAction.Step("compute_attach_volume", host, attachEnded)));
             var side = new ServerVolumes("web", new Snapshot(server(), attach), List.of("v"), List.of(attach));
             return Stalls.judge(
-                    Dossiers.ofVolume(
+                    FakeDossiers.ofVolume(
                             NOW,
                             subject(),
                             volume(),

@@ -26,6 +26,7 @@ import org.tiercel.core.cloud.ServerAction;
 import org.tiercel.core.cloud.Volume;
 import org.tiercel.core.cloud.VolumeService;
 import org.tiercel.core.cloud.VolumeSnapshot;
+import org.tiercel.fakes.FakeDossiers;
 
 class VolumeRequestTest {
     private static final ServiceId BACKEND = ServiceId.volume("store@lvm");
@@ -107,7 +108,7 @@ class VolumeRequestTest {
                 .toList();
         story.event(new Event.VolumeReading(
                 at,
-                Dossiers.ofVolume(
+                FakeDossiers.ofVolume(
                         at,
                         subject,
                         new Volume(subject.id(), "", "project", status, null, 1, at),

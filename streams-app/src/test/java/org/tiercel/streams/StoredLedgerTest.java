@@ -20,12 +20,12 @@ import org.tiercel.core.Finding;
 import org.tiercel.core.ServiceId;
 import org.tiercel.core.Silence;
 import org.tiercel.core.Subject;
-import org.tiercel.core.audit.Dossier;
 import org.tiercel.core.spy.Happening;
 import org.tiercel.core.spy.Outcome;
 import org.tiercel.core.spy.Report;
 import org.tiercel.core.spy.Watched;
 import org.tiercel.core.spy.Watched.Condition;
+import org.tiercel.fakes.FakeDossiers;
 import org.tiercel.rules.Detectors;
 import org.tiercel.rules.Effect;
 import org.tiercel.rules.Ledger;
@@ -133,26 +133,7 @@ class StoredLedgerTest {
         event(new Event.Notice(
                 now(), Event.ServerRef.of("web"), "req-1", "instance.delete.end", "h1", "deleted", null, null));
         for (int i = 0; i < 2; i++) {
-            event(new Event.Examined(
-                    now(),
-                    new Dossier(
-                            now(),
-                            new Subject(Subject.Type.GUEST, "web", "web"),
-                            null,
-                            List.of(),
-                            List.of(),
-                            List.of(),
-                            List.of(),
-                            List.of(),
-                            null,
-                            List.of(),
-                            null,
-                            List.of(),
-                            null,
-                            null,
-                            List.of(),
-                            List.of(),
-                            false)));
+            event(new Event.Examined(now(), FakeDossiers.empty(now(), new Subject(Subject.Type.GUEST, "web", "web"))));
             pass(11);
         }
 

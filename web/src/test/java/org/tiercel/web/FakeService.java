@@ -1,57 +1,43 @@
 package org.tiercel.web;
 
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import org.tiercel.core.Deadline;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
-import org.tiercel.core.Layer;
 import org.tiercel.core.Member;
 import org.tiercel.core.Operation;
-import org.tiercel.core.Overview;
 import org.tiercel.core.RequestTrace;
-import org.tiercel.core.Silence;
 import org.tiercel.core.Subject;
 import org.tiercel.core.Trail;
 import org.tiercel.core.cloud.Act;
-import org.tiercel.core.repair.Control;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 import org.tiercel.core.repair.RepairRecord;
-import org.tiercel.core.repair.Silencing;
-import org.tiercel.core.repair.Steering;
 import org.tiercel.core.spy.LocalDoor;
+import org.tiercel.fakes.FakeBackend;
 
-/** An overview and a reconciler whose contents a test sets. */
-final class FakeService implements Overview, Steering, Silencing, Trail {
+/** Keeps a trail too, and its time stands still. */
+final class FakeService extends FakeBackend implements Trail {
     static final Instant START = Instant.parse("2026-12-25T10:15:00Z");
     static final Subject WEB = new Subject(Subject.Type.SERVER, "9f0c", "web 3; a&b");
     static final List<Evidence> EVIDENCE = List.of(new Evidence(START, Evidence.Source.CAST, "stop_instance"));
 
-    final List<Finding> findings = new CopyOnWriteArrayList<>();
     final List<RepairRecord> repairs = new CopyOnWriteArrayList<>();
-    final List<Layer> layers = new CopyOnWriteArrayList<>();
-    final List<Silence> silences = new CopyOnWriteArrayList<>();
     final List<Trail.Entry> trail = new CopyOnWriteArrayList<>();
     volatile boolean trailIsDown;
     volatile Instant approvedAsSeenAt;
     volatile Optional<LocalDoor> door = Optional.empty();
-    volatile List<String> waitingFor = List.of();
-    volatile Control control = new Control(false, null);
-    volatile Hook beforeSteering = () -> {};
 
-    interface Hook {
-        void run() throws Refusal;
+    @Override
+    protected Instant now() {
+        return START;
     }
 
     static Finding finding(String id, Finding.Reason reason, Subject subject, int second) {
@@ -98,23 +84,6 @@ final class FakeService implements Overview, Steering, Silencing, Trail {
     }
 
     @Override
-    public Collection<Finding> findings() {
-        return findings;
-    }
-
-    @Override
-    public Collection<Deadline> deadlines() {
-        return List.of(
-                new Deadline(Operation.STOP, "powering-off", 3, null, 180, false),
-                new Deadline(Operation.CREATE, "networking", 40, 2.0, 240, true));
-    }
-
-    @Override
-    public Collection<Layer> layers() {
-        return layers;
-    }
-
-    @Override
     public List<RequestTrace> request(String requestId) {
         return requestId.equals("req-1")
                 ? List.of(new RequestTrace(
@@ -133,16 +102,6 @@ final class FakeService implements Overview, Steering, Silencing, Trail {
     @Override
     public Collection<RequestTrace> traces() {
         return request("req-1");
-    }
-
-    @Override
-    public Revisions revisions() {
-        return new Revisions(findings().hashCode(), layers().hashCode(), traces().hashCode());
-    }
-
-    @Override
-    public CompletableFuture<Optional<String>> projectName(String projectId) {
-        return CompletableFuture.completedFuture(Optional.empty());
     }
 
     @Override
@@ -188,48 +147,6 @@ final class FakeService implements Overview, Steering, Silencing, Trail {
         RepairRecord decided = decision.apply(repair);
         repairs.set(repairs.indexOf(repair), decided);
         return decided;
-    }
-
-    @Override
-    public Control control() throws Refusal {
-        beforeSteering.run();
-        return control;
-    }
-
-    @Override
-    public Control pause() throws Refusal {
-        control = new Control(true, control().brakedBy());
-        return control;
-    }
-
-    @Override
-    public Control resume() throws Refusal {
-        beforeSteering.run();
-        control = new Control(false, null);
-        return control;
-    }
-
-    @Override
-    public List<Silence> silences() throws Refusal {
-        control();
-        return List.copyOf(silences);
-    }
-
-    @Override
-    public Silence silence(String host, @Nullable String layer, Duration length, String reason) throws Refusal {
-        var silence = new Silence("s-" + (silences().size() + 1), host, layer, reason, START, START.plus(length));
-        silences.add(silence);
-        return silence;
-    }
-
-    @Override
-    public Silence end(String silenceId) throws Refusal {
-        Silence silence = silences().stream()
-                .filter(it -> it.id().equals(silenceId))
-                .findAny()
-                .orElseThrow(() -> new Refusal(Refusal.Why.NOT_FOUND, "no silence " + silenceId));
-        silences.remove(silence);
-        return silence;
     }
 
     @Override

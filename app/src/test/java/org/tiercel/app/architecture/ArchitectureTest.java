@@ -16,6 +16,7 @@ class ArchitectureTest {
 
     private static final JavaClasses REAL = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("org/tiercel/fakes/"))
             .importPackages(TIERCEL.root());
     private static final JavaClasses OFFENDING = new ClassFileImporter().importPackages(OFFENDERS.root());
 

@@ -28,6 +28,7 @@ import org.tiercel.core.audit.Inventory;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.cloud.Volume;
 import org.tiercel.core.cloud.VolumeService;
+import org.tiercel.fakes.FakeDossiers;
 import org.tiercel.openstack.CloudConfig;
 import org.tiercel.openstack.OpenStack;
 import org.tiercel.simulator.SimulatedCloud;
@@ -39,24 +40,14 @@ class CheckTest {
 
     private static Dossier halfAttached() {
         var volume = new Volume("v", "", "p", "attaching", "h@b#p", 1, NOW.minus(Duration.ofHours(10)));
-        return new Dossier(
+        return FakeDossiers.ofVolume(
                 NOW,
                 new Subject(Subject.Type.VOLUME, "v", ""),
-                null,
-                List.of(),
-                List.of(),
-                List.of(),
-                List.of(),
-                List.of(),
                 volume,
                 List.of(),
                 new VolumeService("cinder-volume", "h@b", true, false),
                 List.of(),
-                null,
-                null,
-                List.of(),
-                List.of(),
-                false);
+                null);
     }
 
     @Test

@@ -6,50 +6,35 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.tiercel.core.Deadline;
 import org.tiercel.core.Evidence;
 import org.tiercel.core.Finding;
 import org.tiercel.core.Layer;
 import org.tiercel.core.Member;
 import org.tiercel.core.Operation;
-import org.tiercel.core.Overview;
 import org.tiercel.core.RequestTrace;
-import org.tiercel.core.Silence;
 import org.tiercel.core.Subject;
 import org.tiercel.core.cloud.Act;
-import org.tiercel.core.repair.Control;
 import org.tiercel.core.repair.RepairKind;
 import org.tiercel.core.repair.RepairMode;
 import org.tiercel.core.repair.RepairRecord;
 import org.tiercel.core.repair.RepairRecord.Call;
 import org.tiercel.core.repair.RepairRecord.State;
-import org.tiercel.core.repair.Silencing;
-import org.tiercel.core.repair.Steering;
-import org.tiercel.simulator.nova.Refusal;
+import org.tiercel.fakes.FakeBackend;
 
-/** An overview and a reconciler whose contents a test sets. */
-final class FakeService implements Overview, Steering, Silencing {
+/** Its repairs run a course that a test sets. */
+final class FakeService extends FakeBackend {
     static final Subject WEB = new Subject(Subject.Type.SERVER, "9f0c", "web-3");
 
     /** Ages are rounded down, so this reads "5 h" for an hour. */
     final Instant earlier = Instant.now().minus(Duration.ofHours(5)).truncatedTo(ChronoUnit.MILLIS);
 
-    final List<Finding> findings = new CopyOnWriteArrayList<>();
-    final List<Layer> layers = new CopyOnWriteArrayList<>();
     final Map<String, RepairRecord> repairs = new ConcurrentHashMap<>();
-    final List<Silence> silences = new CopyOnWriteArrayList<>();
-    volatile List<String> waitingFor = List.of();
     volatile List<Member> members = List.of();
-    volatile Control control = new Control(false, null);
-    volatile boolean available = true;
     /** An approved repair takes the next of these states each time that it is read. */
     final BlockingQueue<State> course = new LinkedBlockingQueue<>();
 
@@ -85,6 +70,12 @@ final class FakeService implements Overview, Steering, Silencing {
                 null);
     }
 
+    void loseZooKeeper() {
+        beforeSteering = () -> {
+            throw new Refusal(Refusal.Why.UNAVAILABLE, "ZooKeeper is away");
+        };
+    }
+
     void layer(String name, @Nullable String host, Layer.State state, String detail) {
         layers.add(new Layer(Layer.id(name, String.valueOf(host)), name, host, state, detail, earlier));
     }
@@ -114,23 +105,6 @@ final class FakeService implements Overview, Steering, Silencing {
     }
 
     @Override
-    public Collection<Finding> findings() {
-        return findings;
-    }
-
-    @Override
-    public Collection<Deadline> deadlines() {
-        return List.of(
-                new Deadline(Operation.STOP, "powering-off", 3, null, 180, false),
-                new Deadline(Operation.CREATE, "networking", 40, 2.0, 240, true));
-    }
-
-    @Override
-    public Collection<Layer> layers() {
-        return layers;
-    }
-
-    @Override
     public List<RequestTrace> request(String requestId) {
         return findings.stream()
                 .filter(finding -> requestId.equals(finding.requestId()))
@@ -150,16 +124,6 @@ final class FakeService implements Overview, Steering, Silencing {
     @Override
     public Collection<RequestTrace> traces() {
         return List.of();
-    }
-
-    @Override
-    public Revisions revisions() {
-        return new Revisions(findings().hashCode(), layers().hashCode(), traces().hashCode());
-    }
-
-    @Override
-    public CompletableFuture<Optional<String>> projectName(String projectId) {
-        return CompletableFuture.completedFuture(Optional.empty());
     }
 
     @Override
@@ -196,49 +160,5 @@ final class FakeService implements Overview, Steering, Silencing {
             throw new Refusal(Refusal.Why.WRONG_STATE, repairId + " has ended");
         }
         return repairs.compute(repairId, (id, repair) -> repair.with(State.REJECTED, "rejected", earlier));
-    }
-
-    @Override
-    public Control control() throws Refusal {
-        if (!available) {
-            throw new Refusal(Refusal.Why.UNAVAILABLE, "ZooKeeper is away");
-        }
-        return control;
-    }
-
-    @Override
-    public Control pause() throws Refusal {
-        control = new Control(true, control().brakedBy());
-        return control;
-    }
-
-    @Override
-    public Control resume() {
-        control = new Control(false, null);
-        return control;
-    }
-
-    @Override
-    public List<Silence> silences() throws Refusal {
-        control();
-        return List.copyOf(silences);
-    }
-
-    @Override
-    public Silence silence(String host, @Nullable String layer, Duration length, String reason) throws Refusal {
-        Instant now = Instant.now();
-        var silence = new Silence("s-" + (silences().size() + 1), host, layer, reason, now, now.plus(length));
-        silences.add(silence);
-        return silence;
-    }
-
-    @Override
-    public Silence end(String silenceId) throws Refusal {
-        Silence silence = silences().stream()
-                .filter(it -> it.id().equals(silenceId))
-                .findAny()
-                .orElseThrow(() -> new Refusal(Refusal.Why.NOT_FOUND, "no silence " + silenceId));
-        silences.remove(silence);
-        return silence;
     }
 }

@@ -148,7 +148,7 @@ class HostCommandsTest extends ServedCommands {
 
     @Test
     void saysWhenNoSilenceCouldBeMade() {
-        service.available = false;
+        service.loseZooKeeper();
 
         assertThat(run(new SilenceCommand(), "compute-2")).isEqualTo(new Run(3, "", "tiercel: ZooKeeper is away.\n"));
     }

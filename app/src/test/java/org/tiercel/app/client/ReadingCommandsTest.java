@@ -250,7 +250,7 @@ class ReadingCommandsTest extends ServedCommands {
     @Test
     void readsWhatItCanWithoutTheReconciler() {
         lostStop(WEB);
-        service.available = false;
+        service.loseZooKeeper();
 
         assertThat(run(new StatusCommand()).out()).contains("unknown: ZooKeeper is away");
         assertThat(run(new ExplainCommand(), "web-3").out())

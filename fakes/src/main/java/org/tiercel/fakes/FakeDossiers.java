@@ -1,4 +1,4 @@
-package org.tiercel.rules;
+package org.tiercel.fakes;
 
 import java.time.Instant;
 import java.util.List;
@@ -13,14 +13,19 @@ import org.tiercel.core.cloud.VolumeService;
 import org.tiercel.core.cloud.VolumeSnapshot;
 
 /** Dossiers that hold only what bears on a request. */
-final class Dossiers {
-    private Dossiers() {}
+public final class FakeDossiers {
+    private FakeDossiers() {}
 
-    static Dossier ofServer(Instant at, Subject server, Snapshot snapshot) {
+    /** Of a resource that the cloud does not have. */
+    public static Dossier empty(Instant at, Subject subject) {
+        return of(at, subject, null, null, List.of(), null, List.of(), null);
+    }
+
+    public static Dossier ofServer(Instant at, Subject server, Snapshot snapshot) {
         return of(at, server, snapshot, null, List.of(), null, List.of(), null);
     }
 
-    static Dossier ofVolume(
+    public static Dossier ofVolume(
             Instant at,
             Subject subject,
             Volume volume,

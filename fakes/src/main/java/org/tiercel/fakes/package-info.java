@@ -1,0 +1,4 @@
+@NullMarked
+package org.tiercel.fakes;
+
+import org.jspecify.annotations.NullMarked;

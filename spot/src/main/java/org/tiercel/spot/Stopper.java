@@ -116,7 +116,7 @@ record Stopper(
             case SNAPSHOT_ASKED -> {
                 Optional<String> image = nova.findSnapshot(server, stop.imageName());
                 if (image.isPresent()) {
-                    save(server, stop.filling(image.get(), clock.instant()));
+                    save(server, stop.filling(image.get(), stop.since()));
                 } else if (isOlder(stop, FOR_A_CALL)) {
                     fail(server, stop, "no snapshot has appeared, so it was not stopped");
                 }
@@ -197,11 +197,14 @@ record Stopper(
                         .isPresent();
     }
 
-    /** A slip in the bid does not count, or its correction would have the server stopped again. */
+    /** A slip in the bid or the stop price does not count, or its correction would have the server stopped again. */
     private boolean isCalledOff(Listed server, Stop stop) {
-        var named = Amounts.parse(server.hints().getOrDefault(Listed.STOP_PRICE, ""));
+        String named = server.hints().getOrDefault(Listed.STOP_PRICE, "");
         return !server.hasBid()
-                || !Amounts.same(named.orElse(null), stop.stopPrice())
+                || named.isBlank()
+                || Amounts.parse(named)
+                        .filter(other -> !Amounts.same(other, stop.stopPrice()))
+                        .isPresent()
                 || price.apply(server.flavor())
                         .filter(now -> now.compareTo(stop.stopPrice()) < 0)
                         .isPresent();

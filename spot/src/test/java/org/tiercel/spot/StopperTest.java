@@ -45,6 +45,10 @@ class StopperTest {
             market.bid("s", bid);
             market.pass(20);
         }
+        for (String stopPrice : List.of("0,083", "0.083")) {
+            nova.metadata("s").put(Listed.STOP_PRICE, stopPrice);
+            market.pass(20);
+        }
         assertThat(calls()).hasSize(2);
 
         market.price("0.08");
@@ -137,6 +141,24 @@ class StopperTest {
 
         assertThat(calls()).containsExactly("snapshot s");
         assertThat(market.open()).hasSize(1);
+    }
+
+    @Test
+    void norOneWhoseAnswerWasLostLongAgo() {
+        nova.failure = Outcome.UNKNOWN;
+        nova.effective = true;
+        ask("s");
+        market.price("0.083");
+        market.lead();
+        while (calls().isEmpty() && market.now.isBefore(Bazaar.START.plusSeconds(60))) {
+            market.pass(Bazaar.STEP);
+        }
+        market.kill();
+        market.now = market.now.plus(Duration.ofDays(2));
+
+        market.lead().pass(60);
+
+        assertThat(calls()).containsExactly("snapshot s");
     }
 
     @Test

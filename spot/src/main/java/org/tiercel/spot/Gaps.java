@@ -1,7 +1,5 @@
 package org.tiercel.spot;
 
-import static java.time.temporal.ChronoUnit.SECONDS;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -10,9 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Queue;
 import java.util.TreeMap;
@@ -21,7 +17,6 @@ import org.tiercel.bus.Outlet;
 import org.tiercel.core.cloud.CloudException;
 import org.tiercel.core.spot.Charge;
 import org.tiercel.core.spot.LedgerEntry;
-import org.tiercel.core.spot.Price;
 
 /** Charges the time in which nobody metered, where Nova's record shows that the server ran throughout. */
 final class Gaps {
@@ -36,9 +31,6 @@ final class Gaps {
     private final InstantSource clock;
     private final Queue<Gap> waiting = new ConcurrentLinkedQueue<>();
 
-    /** By flavor, and by the second from which each stood. Only the meter's thread uses it. */
-    private final Map<String, NavigableMap<Instant, BigDecimal>> prices = new HashMap<>();
-
     Gaps(Nova nova, Outlet<LedgerEntry> ledger, long epoch, InstantSource clock) {
         this.nova = nova;
         this.ledger = ledger;
@@ -50,23 +42,15 @@ final class Gaps {
         return from.plus(LONGEST).isBefore(to);
     }
 
-    void note(Price price, Instant now) {
-        var known = prices.computeIfAbsent(price.flavor(), flavor -> new TreeMap<>());
-        known.put(requireNonNullElse(price.since(), Instant.EPOCH).truncatedTo(SECONDS), price.price());
-        known.headMap(requireNonNullElse(known.floorKey(now.minus(LONGEST)), Instant.MIN))
-                .clear();
-    }
-
     /** Nothing tells when a bid changed, so the lower one counts. */
-    void add(Charge before, Charge after) {
+    void add(Charge before, Charge after, NavigableMap<Instant, BigDecimal> prices) {
         Instant from = before.to();
         Instant to = after.from();
         if (!from.isBefore(to) || isTooLong(from, to) || !before.flavor().equals(after.flavor())) {
             return;
         }
-        var known = requireNonNull(prices.get(after.flavor()));
-        var steps = new TreeMap<>(known.subMap(from, to));
-        var first = known.floorEntry(from);
+        var steps = new TreeMap<>(prices.subMap(from, to));
+        var first = prices.floorEntry(from);
         steps.put(from, first == null ? before.price() : first.getValue());
         var entries = new ArrayList<LedgerEntry>();
         steps.forEach((start, price) -> entries.add(new LedgerEntry(

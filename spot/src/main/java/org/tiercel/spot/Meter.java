@@ -22,6 +22,7 @@ import org.tiercel.core.spot.Amounts;
 import org.tiercel.core.spot.Charge;
 import org.tiercel.core.spot.LedgerEntry;
 import org.tiercel.core.spot.Price;
+import org.tiercel.spot.prices.PriceBoard;
 
 /**
  * Writes the ledger. A second is charged on the terms that stand at its end. A charge only grows, and the next begins
@@ -35,6 +36,7 @@ final class Meter {
     private static final int CHECKPOINTS_PER_SECOND = 100;
 
     private final Outlet<LedgerEntry> ledger;
+    private final PriceBoard board;
     private final Gaps gaps;
     private final long epoch;
     private final Map<String, Charge> open = new HashMap<>();
@@ -47,8 +49,9 @@ final class Meter {
     private Instant checkpointAt = Instant.MIN;
 
     /** @param stored the last entry of each server that has a recent one */
-    Meter(Outlet<LedgerEntry> ledger, Gaps gaps, long epoch, Collection<LedgerEntry> stored) {
+    Meter(Outlet<LedgerEntry> ledger, PriceBoard board, Gaps gaps, long epoch, Collection<LedgerEntry> stored) {
         this.ledger = ledger;
+        this.board = board;
         this.gaps = gaps;
         this.epoch = epoch;
         stored.forEach(entry -> left.put(entry.charge().serverId(), entry));
@@ -62,7 +65,6 @@ final class Meter {
 
     void round(List<Sighting> sightings, Map<String, Price> prices, Instant now)
             throws IOException, InterruptedException {
-        prices.values().forEach(price -> gaps.note(price, now));
         boolean checkpoint = !now.isBefore(checkpointAt);
         if (checkpoint) {
             checkpointAt = now.plus(CHECKPOINT).plusSeconds(open.size() / CHECKPOINTS_PER_SECOND);
@@ -93,9 +95,13 @@ final class Meter {
         if (charge != null && (!seen.isSure() || changes > 1)) {
             // Nothing tells what happened after its end, so that is a gap.
             open.remove(id);
-            left.put(id, new LedgerEntry(charge, epoch, true));
+            var last = new LedgerEntry(charge, epoch, true);
+            left.put(id, last);
+            if (charge.from().equals(charge.to())) {
+                unsent.remove(last.key()); // Sent late, it would replace the gap's entry, which has its key.
+            }
         } else if (charge != null && changes == 1) {
-            reprice(id, prices, seen.since(), now);
+            reprice(id, seen.since(), now);
             close(requireNonNull(open.get(id)), seen.since(), now);
         }
         if (!seen.isSure()) {
@@ -111,7 +117,7 @@ final class Meter {
         } else if (!open.containsKey(id)) {
             begin(seen, bid, price, now);
         } else {
-            reprice(id, prices, Instant.MAX, now);
+            reprice(id, requireNonNull(seen.sureUpTo()), now);
         }
     }
 
@@ -128,20 +134,23 @@ final class Meter {
         var charge = new Charge(
                 server.id(), server.name(), server.projectId(), server.flavor(), start, start, bid, price.price());
         if (last != null && last.ongoing()) {
-            gaps.add(last.charge(), charge);
+            gaps.add(last.charge(), charge, board.steps(server.flavor()));
         }
         write(charge, true);
     }
 
-    /** Begins a new charge where the price became another, if it did so before that time. */
-    private void reprice(String serverId, Map<String, Price> prices, Instant before, Instant now) {
+    /** Begins a new charge wherever the price became another, up to a time at which the server is known to have run. */
+    private void reprice(String serverId, Instant upTo, Instant now) {
         Charge charge = requireNonNull(open.get(serverId));
-        Price price = requireNonNull(prices.get(charge.flavor()));
-        Instant since = requireNonNullElse(price.since(), now);
-        if (!Amounts.same(price.price(), charge.price()) && !since.isAfter(before)) {
-            Instant at = close(charge, since, now);
-            left.remove(serverId);
-            write(charge.between(at, at).at(charge.bid(), price.price()), true);
+        var steps = board.steps(charge.flavor());
+        for (var step : steps.tailMap(requireNonNullElse(steps.floorKey(charge.to()), Instant.MIN), true)
+                .entrySet()) {
+            if (!step.getKey().isAfter(upTo) && !Amounts.same(step.getValue(), charge.price())) {
+                Instant at = close(charge, step.getKey(), now);
+                left.remove(serverId);
+                charge = charge.between(at, at).at(charge.bid(), step.getValue());
+                write(charge, true);
+            }
         }
     }
 

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -96,7 +97,8 @@ final class Roster {
         Entry known = entries.get(listed.id());
         if (lostHosts != null && unstirred.remove(listed.id())) {
             queue.remove(listed.id());
-            note(listed, listedAt);
+            // A survey may have begun long ago, but each look since would have named a server that changed.
+            note(listed, Collections.max(List.of(listedAt, lookedAt)));
         } else if (known == null
                 ? listed.hasBid()
                 : !listed.equals(known.sighting().server())) {

@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.tiercel.bus.Outlet;
 import org.tiercel.bus.Reporter;
 import org.tiercel.core.Finding;
@@ -76,15 +77,22 @@ final class Term {
                 .sorted(Comparator.comparing(
                                 (SpotServer server) -> !cappedHosts.contains(String.valueOf(server.host())))
                         .thenComparing(server -> String.valueOf(server.host())))
-                .map(SpotServer::id)
-                .toList();
-        roster = new Roster(means.nova(), means.options(), clock, cappedFirst);
+                .map(SpotServer::id);
+        // The last leader may have erased a server whose bid was taken away, and not yet ended its charge.
+        var metered = legacy.charges().stream()
+                .filter(LedgerEntry::ongoing)
+                .map(entry -> entry.charge().serverId());
+        roster = new Roster(
+                means.nova(),
+                means.options(),
+                clock,
+                Stream.concat(cappedFirst, metered).distinct().toList());
         var book = new Book(means.outlets(), legacy.servers());
         var caps = new Caps(means.spies(), epoch, means.options().lapseAfter(), legacy.servers(), began);
         teller = new Teller(means.nova(), roster, book, clock);
         market = new Market(caps, book, teller);
         gaps = new Gaps(means.nova(), means.ledger(), epoch, clock);
-        meter = new Meter(means.ledger(), gaps, epoch, legacy.charges());
+        meter = new Meter(means.ledger(), means.prices(), gaps, epoch, legacy.charges());
         stopper = new Stopper(means.nova(), roster, book, pricer::vouchedFor, means.mayStop(), clock);
         troubles = new Troubles(book, caps, legacy.findings());
         reporter = reporter(means.findings(), legacy.findings());

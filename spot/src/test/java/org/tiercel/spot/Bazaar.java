@@ -50,7 +50,7 @@ final class Bazaar {
     /** The round that caps and meters waits for Kafka, and the other jobs go on. */
     boolean blocked;
 
-    private final SpotOptions options = new SpotOptions(
+    final SpotOptions options = new SpotOptions(
             Map.of("small", TARIFF),
             Price.Source.API,
             null,

@@ -23,6 +23,8 @@ final class FakeNova implements Nova {
     final List<String> changes = new ArrayList<>();
     final Set<String> lostHosts = new HashSet<>();
     final Set<String> unreadable = new HashSet<>();
+    final Set<String> unchanged = new HashSet<>();
+    Runnable whileSurveying = () -> {};
     int reads;
     String imageStatus = "active";
     boolean down;
@@ -71,10 +73,14 @@ final class FakeNova implements Nova {
     @Override
     public void list(Instant since, Consumer<Listed> each) throws CloudException {
         answer();
+        if (since == null) {
+            whileSurveying.run();
+        }
         // As Nova's does, a listing of changes misses a key that was taken away.
         rows.values().stream()
                 .map(Listed::of)
-                .filter(server -> !unreadable.contains(server.id()) && (since == null || server.hasBid()))
+                .filter(server -> !unreadable.contains(server.id())
+                        && (since == null || (server.hasBid() && !unchanged.contains(server.id()))))
                 .forEach(each);
     }
 

@@ -89,6 +89,48 @@ class MeterTest {
     }
 
     @Test
+    void norDoesANewPriceChargeUpToItsTime() throws Refusal {
+        running();
+        market.nova.down = true;
+        market.nova.power("s", false);
+        market.pass(70);
+        market.price("0.081");
+        market.pass(600);
+        market.nova.down = false;
+        market.pass(60);
+
+        assertThat(seconds()).isEqualTo(90);
+    }
+
+    @Test
+    void aNewLeaderChargesAnOutageAtEachPriceThatStoodInIt() throws Refusal {
+        running();
+        market.kill();
+        for (String price : List.of("0.0765", "0.076", "0.0769")) {
+            market.pass(200);
+            market.price(price);
+        }
+        market.lead().pass(20);
+        stop();
+
+        assertThat(charges()).contains("300-500 at 0.0765", "500-700 at 0.076");
+    }
+
+    @Test
+    void aBidThatALeaderErasedWithItsLastBreathIsNotChargedUntilTheNext() throws Refusal {
+        running();
+        market.kill();
+        market.nova.metadata("s").remove("tiercel:bid");
+        market.servers.remove("s");
+        market.lead().pass(3000);
+        market.bid("s", "0.077");
+        market.pass(20);
+        stop();
+
+        assertThat(seconds()).isBetween(100L, 110L);
+    }
+
+    @Test
     void aServerOnAHostThatIsDownIsNotCharged() throws Refusal {
         running();
         market.nova.lostHosts.add("c1");

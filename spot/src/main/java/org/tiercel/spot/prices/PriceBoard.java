@@ -1,15 +1,22 @@
 package org.tiercel.spot.prices;
 
+import static java.time.temporal.ChronoUnit.SECONDS;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 import org.tiercel.bus.Outlet;
 import org.tiercel.core.Words;
@@ -22,11 +29,15 @@ import org.tiercel.core.spot.Tariff;
 public final class PriceBoard {
     private static final int ECHO_MILLIS = 2000;
 
+    /** Longer than any outage that is charged. */
+    private static final Duration REMEMBERED = Duration.ofHours(2);
+
     private final Map<String, Tariff> tariffs;
     private final Price.Source source;
     private final Outlet<Price> outlet;
     private final InstantSource clock;
     private final Map<String, Price> stored = new ConcurrentHashMap<>();
+    private final Map<String, NavigableMap<Instant, BigDecimal>> steps = new ConcurrentHashMap<>();
 
     public PriceBoard(Map<String, Tariff> tariffs, Price.Source source, Outlet<Price> outlet, InstantSource clock) {
         this.tariffs = tariffs;
@@ -37,7 +48,29 @@ public final class PriceBoard {
 
     /** Takes a record of the topic. */
     public void accept(String flavor, @Nullable Price price) {
+        Tariff tariff = tariffs.get(flavor);
+        Instant since = price == null ? null : price.since();
+        if (tariff == null || price == null || since == null || price.source() != source) {
+            steps.remove(flavor);
+        } else {
+            var known = steps.computeIfAbsent(flavor, name -> new ConcurrentSkipListMap<>());
+            Instant second = since.truncatedTo(SECONDS);
+            known.put(second, tariff.clamp(price.price()));
+            // The latest record stands, even if it comes from a member whose clock is behind.
+            known.tailMap(second, false).clear();
+            known.headMap(requireNonNullElse(known.floorKey(second.minus(REMEMBERED)), Instant.MIN))
+                    .clear();
+        }
         stored.compute(flavor, (name, old) -> price);
+    }
+
+    /** A priced flavor's recent prices, by the second from which each stood. Kafka may have compacted the first away. */
+    public NavigableMap<Instant, BigDecimal> steps(String flavor) {
+        var known = steps.get(flavor);
+        return known == null
+                ? new TreeMap<>(Map.of(
+                        Instant.EPOCH, requireNonNull(tariffs.get(flavor)).minPrice()))
+                : Collections.unmodifiableNavigableMap(known);
     }
 
     /** In the order of their names. */

@@ -235,7 +235,7 @@ class SecuredKafkaTest implements Observer {
             assertThat(refused.err().lines().filter(line -> !line.contains(" INFO ")))
                     .singleElement()
                     .asString()
-                    .startsWith("Cannot use Kafka at 127.0.0.1:")
+                    .startsWith("tiercel: Cannot use Kafka at 127.0.0.1:")
                     .contains("refuses the login");
             assertThat(Tools.run(tiercel(environment, "preflight")).out())
                     .containsPattern("ok +kafka .*TLS, SCRAM-SHA-512 as tiercel")

@@ -9,6 +9,7 @@ import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -40,7 +41,10 @@ public final class Nova {
     /** @param body a missing node where there is none, or it is not JSON */
     public record Reply(int status, JsonNode body, HttpHeaders headers) {}
 
-    private record Token(String id, Map<String, String> endpoints) {}
+    /** Keystone's last an hour, and Tiercel redelivers no cast whose token is near its end. */
+    private static final Duration RENEW_AFTER = Duration.ofMinutes(30);
+
+    private record Token(String id, Map<String, String> endpoints, Instant at) {}
 
     private final Map<String, String> login;
     private @Nullable Token token;
@@ -191,7 +195,7 @@ public final class Nova {
     }
 
     private synchronized Token token() {
-        if (token == null) {
+        if (token == null || token.at().plus(RENEW_AFTER).isBefore(Instant.now())) {
             var domain = Map.of("name", "Default");
             var user = Map.of("name", login.get("OS_USERNAME"), "password", login.get("OS_PASSWORD"), "domain", domain);
             var auth = Map.of(
@@ -207,7 +211,7 @@ public final class Nova {
                         service.path("type").asText(),
                         service.at("/endpoints/0/url").asText());
             }
-            token = new Token(reply.headers().firstValue("X-Subject-Token").orElseThrow(), endpoints);
+            token = new Token(reply.headers().firstValue("X-Subject-Token").orElseThrow(), endpoints, Instant.now());
         }
         return token;
     }

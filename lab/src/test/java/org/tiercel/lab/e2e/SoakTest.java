@@ -69,8 +69,8 @@ class SoakTest extends WithSpies {
 
     /** The default mode does not turn redelivery on. */
     @Override
-    void configure(String repairs) throws IOException {
-        super.configure(repairs.replace("repairs:\n", "repairs:\n  redeliver: auto\n"));
+    String redelivery() {
+        return "auto";
     }
 
     @Override

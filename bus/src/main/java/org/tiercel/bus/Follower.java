@@ -35,6 +35,9 @@ public final class Follower implements AutoCloseable {
     private volatile long position;
     private volatile long heardAt = System.nanoTime();
 
+    /** The offset after the last record that was handed on. */
+    private long next;
+
     public <T> Follower(Kafka kafka, Topic<T> topic, From from, Listener<T> listener) {
         this.kafka = kafka;
         this.topic = topic;
@@ -48,6 +51,9 @@ public final class Follower implements AutoCloseable {
             long end = requireNonNull(consumer.endOffsets(List.of(partition)).get(partition));
             if (from == From.NOW) {
                 consumer.seek(partition, end);
+            } else if (next > 0 && next <= end) {
+                // After a failure. To begin again would show the listener old records as the latest.
+                consumer.seek(partition, next);
             }
             while (true) {
                 if (isSilentFor(ASK_EVERY)) {
@@ -61,6 +67,7 @@ public final class Follower implements AutoCloseable {
                     listener.accept(
                             requireNonNullElse(record.key(), ""),
                             value == null ? null : topic.wire().read(value));
+                    next = record.offset() + 1;
                 }
             }
         } finally {

@@ -10,6 +10,9 @@ import org.tiercel.core.cloud.CloudException;
 
 /** What the market asks of the cloud. A change is made at most once. */
 interface Nova {
+    /** @param changedAt by Glance's clock */
+    record Image(String status, Instant changedAt) {}
+
     /** @param since null for all servers, and not only those that have changed */
     void list(@Nullable Instant since, Consumer<Listed> each) throws CloudException;
 
@@ -32,7 +35,7 @@ interface Nova {
     Optional<String> findSnapshot(Listed server, String imageName) throws CloudException;
 
     /** Empty where there is no such image. */
-    Optional<String> imageStatus(String imageId) throws CloudException;
+    Optional<Image> image(String imageId) throws CloudException;
 
     void stop(String serverId) throws CloudException;
 }

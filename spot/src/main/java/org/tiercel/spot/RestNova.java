@@ -6,6 +6,7 @@ import static org.tiercel.openstack.PlainCalls.escape;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -85,9 +86,15 @@ record RestNova(OpenStack cloud, PlainCalls calls) implements Nova {
     }
 
     @Override
-    public Optional<String> imageStatus(String imageId) throws CloudException {
-        return calls.find(IMAGE, "/v2/images/" + escape(imageId))
-                .map(image -> image.path("status").asText());
+    public Optional<Image> image(String imageId) throws CloudException {
+        try {
+            return calls.find(IMAGE, "/v2/images/" + escape(imageId))
+                    .map(row -> new Image(
+                            row.path("status").asText(),
+                            Instant.parse(row.path("updated_at").asText())));
+        } catch (DateTimeParseException e) {
+            throw new CloudException(CloudException.Outcome.UNKNOWN, "Glance does not say when the snapshot changed");
+        }
     }
 
     @Override

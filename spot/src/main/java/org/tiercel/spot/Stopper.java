@@ -139,11 +139,15 @@ record Stopper(
     }
 
     private void awaitSnapshot(Listed server, Stop stop) throws IOException, InterruptedException, CloudException {
-        String status = nova.imageStatus(String.valueOf(stop.imageId())).orElse("deleted");
+        Instant now = clock.instant();
+        Nova.Image image = nova.image(String.valueOf(stop.imageId())).orElse(new Nova.Image("deleted", now));
+        String status = image.status();
         if (isOlder(stop, FOR_A_SNAPSHOT)) {
             fail(server, stop, "its snapshot was not seen to end within " + Words.of(FOR_A_SNAPSHOT));
         } else if (status.equals("active")) {
-            save(server, stop.at(Stage.SNAPSHOTTED, clock.instant(), ""));
+            // It may have ended long before anyone looked. Glance's clock is trusted only within ours.
+            Instant ended = Collections.min(List.of(now, Collections.max(List.of(stop.since(), image.changedAt()))));
+            save(server, stop.at(Stage.SNAPSHOTTED, ended, ""));
         } else if (!FILLING.contains(status)) {
             fail(server, stop, "its snapshot is " + status + ", so it was not stopped");
         }
@@ -199,9 +203,9 @@ record Stopper(
 
     /** A slip in the bid or the stop price does not count, or its correction would have the server stopped again. */
     private boolean isCalledOff(Listed server, Stop stop) {
-        String named = server.hints().getOrDefault(Listed.STOP_PRICE, "");
+        String named = server.hints().get(Listed.STOP_PRICE);
         return !server.hasBid()
-                || named.isBlank()
+                || named == null
                 || Amounts.parse(named)
                         .filter(other -> !Amounts.same(other, stop.stopPrice()))
                         .isPresent()

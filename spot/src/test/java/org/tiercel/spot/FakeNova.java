@@ -27,7 +27,12 @@ final class FakeNova implements Nova {
     Runnable whileSurveying = () -> {};
     int reads;
     String imageStatus = "active";
+
+    /** Null for just now. */
+    Instant imageChangedAt;
+
     boolean down;
+    boolean computesFail;
 
     /** Fails the next snapshot or stop. One of unknown outcome has its effect if {@link #effective}. */
     CloudException.Outcome failure;
@@ -87,6 +92,9 @@ final class FakeNova implements Nova {
     @Override
     public Set<String> lostHosts() throws CloudException {
         answer();
+        if (computesFail) {
+            throw new CloudException(CloudException.Outcome.UNKNOWN, "the list of computes fails");
+        }
         return Set.copyOf(lostHosts);
     }
 
@@ -150,7 +158,8 @@ final class FakeNova implements Nova {
     }
 
     @Override
-    public Optional<String> imageStatus(String imageId) {
-        return Optional.ofNullable(imageStatus);
+    public Optional<Image> image(String imageId) {
+        return Optional.ofNullable(imageStatus)
+                .map(status -> new Image(status, imageChangedAt == null ? clock.instant() : imageChangedAt));
     }
 }

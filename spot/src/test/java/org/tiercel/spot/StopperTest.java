@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.tiercel.core.Finding;
 import org.tiercel.core.cloud.CloudException.Outcome;
@@ -45,7 +46,7 @@ class StopperTest {
             market.bid("s", bid);
             market.pass(20);
         }
-        for (String stopPrice : List.of("0,083", "0.083")) {
+        for (String stopPrice : List.of("0,083", "0.083", "", "0.083")) {
             nova.metadata("s").put(Listed.STOP_PRICE, stopPrice);
             market.pass(20);
         }
@@ -143,8 +144,24 @@ class StopperTest {
         assertThat(market.open()).hasSize(1);
     }
 
+    @ParameterizedTest
+    @CsvSource({"3, true", "7, false", "300, false", "-60, true"})
+    void aNewLeaderStopsAServerOnlyIfItsSnapshotHasJustEnded(int minutesAgo, boolean stops) {
+        nova.imageStatus = "saving";
+        reach();
+        market.kill();
+        market.now = market.now.plus(Duration.ofHours(5));
+        nova.imageStatus = "active";
+        nova.imageChangedAt = market.now.minus(Duration.ofMinutes(minutesAgo));
+
+        market.lead().pass(60);
+
+        assertThat(calls()).isEqualTo(stops ? List.of("snapshot s", "stop s") : List.of("snapshot s"));
+        assertThat(market.open()).hasSize(stops ? 0 : 1);
+    }
+
     @Test
-    void norOneWhoseAnswerWasLostLongAgo() {
+    void noStopFollowsASnapshotWhoseAnswerWasLostLongAgo() {
         nova.failure = Outcome.UNKNOWN;
         nova.effective = true;
         ask("s");

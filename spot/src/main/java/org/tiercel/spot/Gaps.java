@@ -50,8 +50,10 @@ final class Gaps {
             return;
         }
         var steps = new TreeMap<>(prices.subMap(from, to));
-        var first = prices.floorEntry(from);
-        steps.put(from, first == null ? before.price() : first.getValue());
+        var first = prices.lowerEntry(from);
+        // The prices are held to today's range, which a restart may have raised.
+        steps.putIfAbsent(
+                from, first == null ? before.price() : first.getValue().min(before.price()));
         var entries = new ArrayList<LedgerEntry>();
         steps.forEach((start, price) -> entries.add(new LedgerEntry(
                 after.between(start, requireNonNullElse(steps.higherKey(start), to))

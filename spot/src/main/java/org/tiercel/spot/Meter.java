@@ -47,6 +47,7 @@ final class Meter {
     private final Map<String, Integer> turns = new HashMap<>();
     private final Map<String, LedgerEntry> unsent = new LinkedHashMap<>();
     private Instant checkpointAt = Instant.MIN;
+    private Instant sentAt = Instant.MIN;
 
     /** @param stored the last entry of each server that has a recent one */
     Meter(Outlet<LedgerEntry> ledger, PriceBoard board, Gaps gaps, long epoch, Collection<LedgerEntry> stored) {
@@ -65,6 +66,10 @@ final class Meter {
 
     void round(List<Sighting> sightings, Map<String, Price> prices, Instant now)
             throws IOException, InterruptedException {
+        if (sentAt.plus(CHECKPOINT).isBefore(now)) {
+            // Kafka has been away, and the board needs a moment to hear of a price that another member set meanwhile.
+            checkpointAt = now.plus(CHECKPOINT);
+        }
         boolean checkpoint = !now.isBefore(checkpointAt);
         if (checkpoint) {
             checkpointAt = now.plus(CHECKPOINT).plusSeconds(open.size() / CHECKPOINTS_PER_SECOND);
@@ -86,6 +91,7 @@ final class Meter {
             ledger.publish(new ArrayList<>(unsent.values()));
             unsent.clear();
         }
+        sentAt = now;
     }
 
     private void follow(Sighting seen, Map<String, Price> prices, Instant now) {

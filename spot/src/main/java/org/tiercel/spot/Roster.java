@@ -26,6 +26,8 @@ final class Roster {
     /** Nova's time of change does not move when a key is taken out of the metadata. */
     private static final Duration READ_AGAIN = Duration.ofSeconds(30);
 
+    private static final Duration FOR_A_LOOK = Duration.ofSeconds(15);
+
     /**
      * All of it at one moment.
      *
@@ -52,6 +54,7 @@ final class Roster {
     private final Set<String> unstirred;
 
     private @Nullable Set<String> lostHosts;
+    private Instant hostsAt = Instant.EPOCH;
     private Instant lookedAt;
 
     /** @param stored the ids of those that the last leader knew, the most urgent first */
@@ -79,6 +82,7 @@ final class Roster {
         Instant since;
         synchronized (this) {
             lostHosts = lost;
+            hostsAt = now;
             since = lookedAt;
         }
         nova.list(since, listed -> compare(listed, now));
@@ -88,7 +92,7 @@ final class Roster {
                 Sighting seen = entry.sighting();
                 return queue.holds(id) || entry.readAt().isAfter(now)
                         ? entry
-                        : new Entry(seen.then(seen.server(), seen.bid(), isLost(seen.server()), now), entry.readAt());
+                        : new Entry(next(seen, seen.server(), seen.bid(), now), entry.readAt());
             });
         }
     }
@@ -141,8 +145,9 @@ final class Roster {
         return true;
     }
 
+    /** None while it is unknown which computes are down: Nova shows their servers as running. */
     private synchronized Optional<String> take(Instant now) {
-        if (lostHosts == null) {
+        if (lostHosts == null || isStale(hostsAt, now)) {
             return Optional.empty();
         }
         var stale = entries.values().stream()
@@ -159,9 +164,19 @@ final class Roster {
             Bid bid = Bid.of(server, options.flavors().keySet());
             Sighting seen = last == null
                     ? new Sighting(server, bid, isLost(server), readAt, 0, readAt)
-                    : last.sighting().then(server, bid, isLost(server), readAt);
+                    : next(last.sighting(), server, bid, readAt);
             entries.put(server.id(), new Entry(seen, readAt));
         }
+    }
+
+    /** A change that is seen after a silence may have been made at any time in it. */
+    private Sighting next(Sighting last, Listed server, Bid bid, Instant at) {
+        Sighting seen = last.then(server, bid, isLost(server), at);
+        return seen.turn() != last.turn() && isStale(requireNonNull(last.sureUpTo()), at) ? seen.afterABlank(at) : seen;
+    }
+
+    private boolean isStale(Instant then, Instant now) {
+        return then.plus(options.lookEvery()).plus(FOR_A_LOOK).isBefore(now);
     }
 
     private boolean isLost(Listed server) {

@@ -57,7 +57,7 @@ final class Bazaar {
             SpotOptions.OFF.scarcity(),
             Duration.ofSeconds(10),
             Duration.ofMinutes(2));
-    private final PriceBoard prices = new PriceBoard(options.flavors(), Price.Source.API, this::storePrices, clock);
+    PriceBoard prices = new PriceBoard(options.flavors(), Price.Source.API, this::storePrices, clock);
     private final Map<Term.Job, Instant> jobs = new LinkedHashMap<>();
     private Term term;
     private long epoch;

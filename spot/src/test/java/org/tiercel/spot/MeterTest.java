@@ -8,8 +8,10 @@ import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,6 +19,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.tiercel.core.repair.Steering.Refusal;
 import org.tiercel.core.spot.BillLine;
+import org.tiercel.core.spot.Price;
+import org.tiercel.core.spot.Tariff;
+import org.tiercel.spot.prices.PriceBoard;
 
 class MeterTest {
     private final Bazaar market = new Bazaar();
@@ -262,6 +267,75 @@ class MeterTest {
         assertThat(market.bill(START, end, false))
                 .map(BillLine::amount)
                 .containsExactly(sum.divide(BigDecimal.valueOf(3600), 10, RoundingMode.HALF_EVEN));
+    }
+
+    @Test
+    void aShortOutageOfNovaChargesNoServerThatStoppedInIt() throws Refusal {
+        IntStream.range(0, 300).forEach(number -> market.bid("s" + number, "0.077"));
+        market.lead().pass(100);
+        market.nova.down = true;
+        market.nova.rows.keySet().forEach(id -> market.nova.power(id, false));
+        market.pass(70);
+        market.nova.down = false;
+        market.pass(120);
+
+        assertThat(market.bill(START, market.now, false))
+                .hasSize(300)
+                .allSatisfy(line -> assertThat(line.seconds()).isBetween(80L, 100L));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, true", "true, false", "false, true", "false, false"})
+    void whileItsComputeCannotBeAskedAboutAServerIsChargedOnlyIfThatLived(boolean allOfNova, boolean died)
+            throws Refusal {
+        running();
+        market.nova.down = allOfNova;
+        market.nova.computesFail = true;
+        if (died) {
+            market.nova.lostHosts.add("c1");
+        }
+        market.pass(3000);
+        market.nova.down = false;
+        market.pass(8);
+        market.nova.computesFail = false;
+        market.pass(60);
+
+        assertThat(seconds()).isBetween(died ? 90L : 3150L, died ? 115L : 3168L);
+    }
+
+    @Test
+    void aRaisedMinPriceDoesNotReachBackOverTheRestartThatBroughtIt() throws Refusal {
+        market.bid("s", "0.5");
+        market.price("0.077");
+        market.lead().pass(100);
+        market.kill();
+        market.pass(3000);
+        Price stored = market.prices.byFlavor().get("small");
+        var raised = new Tariff(new BigDecimal("0.2"), new BigDecimal("0.3"), 10);
+        market.prices = new PriceBoard(Map.of("small", raised), Price.Source.API, batch -> {}, market.clock);
+        market.prices.accept("small", stored);
+
+        market.lead().pass(30);
+
+        assertThat(charges()).hasSize(3).startsWith("0-90 at 0.077", "90-3100 at 0.077");
+        assertThat(charges().get(2)).endsWith("at 0.2");
+    }
+
+    @Test
+    void aPriceThatWasSetWhileTheLeaderHadNoKafkaCountsFromItsTime() throws Refusal {
+        market.bid("s", "0.09");
+        market.price("0.084");
+        market.lead().pass(100);
+        market.kafkaDown = true;
+        market.pass(10);
+        var lower = new Price("small", new BigDecimal("0.076"), market.now, Price.Source.API, Bazaar.TARIFF);
+        market.pass(20);
+        market.kafkaDown = false;
+        market.pass(3);
+        market.prices.accept("small", lower);
+        market.pass(30);
+
+        assertThat(charges()).hasSize(2).startsWith("0-110 at 0.084");
     }
 
     private void running() {

@@ -219,11 +219,21 @@ final class Errands {
         return attached.at("/interfaceAttachment/port_id").asText();
     }
 
+    /** The server's addresses come from Nova's cache, and a move fails while that still holds a deleted port. */
     private void detachInterface(Thing port) {
         String path = server.path() + "/os-interface";
+        String mac = user.get(NOVA, path + "/" + port.id())
+                .at("/interfaceAttachment/mac_addr")
+                .asText();
         user.call(NOVA, "DELETE", path + "/" + port.id(), null);
         Tenant.awaitValue(
                 path, () -> user.get(NOVA, path).findValuesAsText("port_id").contains(port.id()), false);
+        Tenant.awaitValue(
+                server.path(),
+                () -> user.show(server)
+                        .findValuesAsText("OS-EXT-IPS-MAC:mac_addr")
+                        .contains(mac),
+                false);
         completed.accept(DETACH_INTERFACE);
     }
 

@@ -123,8 +123,10 @@ final class RestartService implements Remedy {
     }
 
     private static String notAllowed(ServiceId layer) {
-        return Words.printable("the spy on %s may not restart it: that takes `restart` for %s in the spy's own settings"
-                .formatted(layer.place(), layer.binary()));
+        return Words.printable(
+                ("the spy on %s may not restart it: that takes `restart` for %s in the spy's own settings,"
+                                + " with a command unless it has a unit or container of its own")
+                        .formatted(layer.place(), layer.binary()));
     }
 
     private List<String> doubts(Finding finding, Watched watched) {

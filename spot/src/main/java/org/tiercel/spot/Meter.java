@@ -68,7 +68,7 @@ final class Meter {
             throws IOException, InterruptedException {
         if (sentAt.plus(CHECKPOINT).isBefore(now)) {
             // Kafka has been away, and the board needs a moment to hear of a price that another member set meanwhile.
-            checkpointAt = now.plus(CHECKPOINT);
+            checkpointAt = Collections.max(List.of(checkpointAt, now.plus(CHECKPOINT)));
         }
         boolean checkpoint = !now.isBefore(checkpointAt);
         if (checkpoint) {

@@ -15,7 +15,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.tiercel.core.cloud.CloudException;
 
 /**
@@ -43,6 +42,7 @@ final class Roster {
     private final InstantSource clock;
     private final Instant began;
     private final ReadQueue queue = new ReadQueue();
+    private final Computes computes;
 
     /** The one that was read longest ago comes first. */
     private final Map<String, Entry> entries = new LinkedHashMap<>();
@@ -53,8 +53,6 @@ final class Roster {
     /** Those of them for which a listing will do: nothing has been heard of them that could be later. */
     private final Set<String> unstirred;
 
-    private @Nullable Set<String> lostHosts;
-    private Instant hostsAt = Instant.EPOCH;
     private Instant lookedAt;
 
     /** @param stored the ids of those that the last leader knew, the most urgent first */
@@ -62,6 +60,7 @@ final class Roster {
         this.nova = nova;
         this.options = options;
         this.clock = clock;
+        computes = new Computes(nova, clock);
         began = clock.instant();
         lookedAt = began;
         unread = new HashSet<>(stored);
@@ -78,11 +77,9 @@ final class Roster {
     /** Lists the computes, and the servers that have changed. */
     void look() throws CloudException {
         Instant now = clock.instant();
-        Set<String> lost = nova.lostHosts();
+        computes.list();
         Instant since;
         synchronized (this) {
-            lostHosts = lost;
-            hostsAt = now;
             since = lookedAt;
         }
         nova.list(since, listed -> compare(listed, now));
@@ -99,7 +96,7 @@ final class Roster {
 
     private synchronized void compare(Listed listed, Instant listedAt) {
         Entry known = entries.get(listed.id());
-        if (lostHosts != null && unstirred.remove(listed.id())) {
+        if (computes.areKnown() && unstirred.remove(listed.id())) {
             queue.remove(listed.id());
             // A survey may have begun long ago, but each look since would have named a server that changed.
             note(listed, Collections.max(List.of(listedAt, lookedAt)));
@@ -120,6 +117,7 @@ final class Roster {
 
     /** @return whether one was due */
     boolean readOne() throws CloudException {
+        computes.renew(betweenLooks());
         Instant now = clock.instant();
         Optional<String> next = take(now);
         if (next.isEmpty()) {
@@ -145,9 +143,8 @@ final class Roster {
         return true;
     }
 
-    /** None while it is unknown which computes are down: Nova shows their servers as running. */
     private synchronized Optional<String> take(Instant now) {
-        if (lostHosts == null || isStale(hostsAt, now)) {
+        if (!computes.areKnown()) {
             return Optional.empty();
         }
         var stale = entries.values().stream()
@@ -163,7 +160,7 @@ final class Roster {
         if (unread.remove(server.id()) || last != null || server.hasBid()) {
             Bid bid = Bid.of(server, options.flavors().keySet());
             Sighting seen = last == null
-                    ? new Sighting(server, bid, isLost(server), readAt, 0, readAt)
+                    ? new Sighting(server, bid, computes.isLost(server), readAt, 0, readAt)
                     : next(last.sighting(), server, bid, readAt);
             entries.put(server.id(), new Entry(seen, readAt));
         }
@@ -171,16 +168,10 @@ final class Roster {
 
     /** A change that is seen after a silence may have been made at any time in it. */
     private Sighting next(Sighting last, Listed server, Bid bid, Instant at) {
-        Sighting seen = last.then(server, bid, isLost(server), at);
-        return seen.turn() != last.turn() && isStale(requireNonNull(last.sureUpTo()), at) ? seen.afterABlank(at) : seen;
-    }
-
-    private boolean isStale(Instant then, Instant now) {
-        return then.plus(options.lookEvery()).plus(FOR_A_LOOK).isBefore(now);
-    }
-
-    private boolean isLost(Listed server) {
-        return server.host() != null && requireNonNull(lostHosts).contains(server.host());
+        Sighting seen = last.then(server, bid, computes.isLost(server), at);
+        Instant sure = requireNonNull(last.sureUpTo());
+        boolean silence = sure.plus(betweenLooks()).isBefore(at) || computes.wereMissedSince(sure);
+        return silence && seen.turn() != last.turn() ? seen.afterABlank(at) : seen;
     }
 
     synchronized List<Sighting> all() {
@@ -202,13 +193,18 @@ final class Roster {
 
     private Predicate<String> worthWaitingFor() {
         boolean patient = began.plus(patience()).isAfter(clock.instant());
-        return id -> patient || (lostHosts != null && !queue.hasFailed(id));
+        boolean reading = computes.wereListedWithin(patience());
+        return id -> patient || (reading && !queue.hasFailed(id));
     }
 
     /** Unless it has been read again since. */
     synchronized void forget(Listed server) {
         entries.computeIfPresent(
                 server.id(), (id, entry) -> entry.sighting().server().equals(server) ? null : entry);
+    }
+
+    private Duration betweenLooks() {
+        return options.lookEvery().plus(FOR_A_LOOK);
     }
 
     private Duration patience() {

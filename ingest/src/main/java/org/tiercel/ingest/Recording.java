@@ -64,7 +64,7 @@ public record Recording(List<Event> events, long messages, List<String> problems
         long number = 0;
         int bad = 0;
         try (var lines = Lines.open(file, Envelope.MAX_BYTES)) {
-            Instant at = Files.getLastModifiedTime(file).toInstant();
+            Instant at = Files.getLastModifiedTime(file).toInstant().truncatedTo(ChronoUnit.MILLIS);
             for (String text = lines.next(); text != null; text = lines.next()) {
                 number++;
                 try {

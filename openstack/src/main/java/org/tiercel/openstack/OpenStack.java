@@ -134,6 +134,11 @@ public final class OpenStack implements Cloud, Hosts {
     }
 
     @Override
+    public boolean hasBuildRequest(String serverId) throws CloudException {
+        return listing.showsBuildRequest(serverId);
+    }
+
+    @Override
     public Optional<Snapshot> inspect(String serverId) throws CloudException {
         String path = "/servers/" + segment(serverId);
         Reply shown = get(Service.COMPUTE, path);

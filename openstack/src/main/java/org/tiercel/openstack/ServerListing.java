@@ -83,6 +83,18 @@ record ServerListing(Session session, Skew skew) {
                 .toList();
     }
 
+    /** Build requests come first, and hide their servers. They have no row in a cell to make an instance name from. */
+    boolean showsBuildRequest(String serverId) throws CloudException {
+        NovaJson page = read(get(SERVERS + "&vm_state=building&uuid=" + Urls.escape(serverId))
+                .upTo(SERVER_PAGE_LIMIT));
+        for (JsonNode row : page.list(page.root(), "servers")) {
+            if (serverId.equals(row.path("id").textValue())) {
+                return "".equals(row.path("OS-EXT-SRV-ATTR:instance_name").textValue());
+            }
+        }
+        return false;
+    }
+
     Coverage cells() {
         try {
             read(get(EVERY_CELL));

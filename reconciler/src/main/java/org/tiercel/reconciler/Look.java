@@ -22,14 +22,21 @@ import org.tiercel.rules.OperationTable;
  *
  * @param snapshot null where the server is gone
  * @param compute the compute that has the request, or should have it; null where there is none
+ * @param buildRequestStands whether a build that is with no compute still has one, even if it is in a cell too
  */
-record Look(@Nullable Snapshot snapshot, @Nullable ComputeService compute) {
+record Look(@Nullable Snapshot snapshot, @Nullable ComputeService compute, boolean buildRequestStands) {
     /** The server is read last, so that it is the freshest when the call follows. */
     static Look at(Cloud cloud, Finding finding) throws CloudException {
         var host = computeOf(finding);
         ComputeService compute =
                 host.isEmpty() ? null : cloud.compute(host.get()).orElse(null);
-        return new Look(cloud.inspect(finding.subject().id()).orElse(null), compute);
+        String id = finding.subject().id();
+        boolean stands = isBuildBeforeCompute(finding) && cloud.hasBuildRequest(id);
+        return new Look(cloud.inspect(id).orElse(null), compute, stands);
+    }
+
+    static boolean isBuildBeforeCompute(Finding finding) {
+        return finding.operation() == Operation.CREATE && computeOf(finding).isEmpty();
     }
 
     /** The compute that has the request, or else the server's own where the request has reached none. */

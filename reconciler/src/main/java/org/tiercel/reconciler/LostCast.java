@@ -47,8 +47,7 @@ record LostCast(Finding finding) {
     }
 
     private boolean isBuildRequest() {
-        return operation() == Operation.CREATE
-                && Look.computeOf(finding).isEmpty()
+        return Look.isBuildBeforeCompute(finding)
                 && finding.details().getOrDefault("cast", BATCH_CAST).equals(BATCH_CAST);
     }
 

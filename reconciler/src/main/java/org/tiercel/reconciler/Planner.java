@@ -33,9 +33,7 @@ record Planner(Duration maxIntentAge) {
     static boolean mayHaveRepair(Finding finding) {
         return finding.operation() != null
                 && !finding.operation().isOfVolume()
-                && (finding.reason() != Reason.OVERDUE
-                        || (finding.operation() == Operation.CREATE
-                                && Look.computeOf(finding).isEmpty()));
+                && (finding.reason() != Reason.OVERDUE || Look.isBuildBeforeCompute(finding));
     }
 
     /** Empty where it is too early to say. */
@@ -77,12 +75,15 @@ record Planner(Duration maxIntentAge) {
 
     private static RepairKind kindOf(Finding finding, Look look) {
         var operation = requireNonNull(finding.operation());
+        if (look.buildRequestStands()) {
+            // Nova deletes a server in ERROR without its build request, which is then listed for ever.
+            return RepairKind.DELETE_BUILD_REQUEST;
+        }
         if (finding.reason() == Reason.NEVER_SENT) {
             return operation == Operation.CREATE ? RepairKind.FAIL_BUILD : RepairKind.ABANDON_REQUEST;
         }
-        boolean beforeCompute =
-                operation == Operation.CREATE && Look.computeOf(finding).isEmpty();
-        return beforeCompute && (finding.reason() == Reason.NEVER_RECEIVED || look.action() == null)
+        return Look.isBuildBeforeCompute(finding)
+                        && (finding.reason() == Reason.NEVER_RECEIVED || look.action() == null)
                 ? RepairKind.DELETE_BUILD_REQUEST
                 : OperationTable.of(operation).repair();
     }
@@ -94,8 +95,8 @@ record Planner(Duration maxIntentAge) {
             return Optional.of("the request is over: " + look.describe());
         }
         if (kind == RepairKind.DELETE_BUILD_REQUEST) {
-            return when(
-                    look.action() != null || server.host() != null, "the conductor has taken the build up after all");
+            boolean takenUp = look.action() != null && !look.buildRequestStands();
+            return when(takenUp || server.host() != null, "the conductor has taken the build up after all");
         }
         if (!look.isStillAt(finding)) {
             return Optional.of("another request has been made of the server");

@@ -139,7 +139,7 @@ record Redeliverer(Cloud cloud, Casts casts, Policy policy, InstantSource clock,
         for (String server : cast.servers()) {
             boolean own = server.equals(lost.finding().subject().id());
             var objection = lost.objection(
-                    cast, own ? look : new Look(cloud.inspect(server).orElse(null), look.compute()), oldest);
+                    cast, own ? look : new Look(cloud.inspect(server).orElse(null), look.compute(), false), oldest);
             if (objection.isPresent()) {
                 return objection.map(text -> own ? text : "for " + server + " of the same batch, " + text);
             }

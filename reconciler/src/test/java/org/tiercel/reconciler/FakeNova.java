@@ -55,6 +55,7 @@ final class FakeNova implements Cloud {
         boolean locked;
         boolean tpm;
         boolean gone;
+        boolean buildRequest;
         int boots;
         /** Things that no repair may ever bring about. */
         final List<String> harm = new ArrayList<>();
@@ -122,6 +123,11 @@ final class FakeNova implements Cloud {
 
     FakeNova(InstantSource clock) {
         this.clock = clock;
+    }
+
+    @Override
+    public synchronized boolean hasBuildRequest(String serverId) {
+        return vms.get(serverId).buildRequest;
     }
 
     synchronized Vm boot() {

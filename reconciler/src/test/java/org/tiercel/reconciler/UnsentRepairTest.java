@@ -152,6 +152,14 @@ class UnsentRepairTest {
     }
 
     @Test
+    void proposesADeleteAndNoResetWhileItsBuildRequestStands() throws Exception {
+        uncastBuild(Map.of());
+        vm.buildRequest = true;
+        world.settle();
+        world.expect(vm, PROPOSED, "its owner has not asked for a delete");
+    }
+
+    @Test
     void onlyProposesThatWhereAWorkerMayHoldIt() throws Exception {
         uncastBuild(Map.of(Finding.MAY_GO_ON, "true"));
         world.settle();

@@ -34,10 +34,7 @@ public final class ByHand {
         String images = "openstack image list --property instance_uuid=" + id;
         String sourceKeeps = "  # the source keeps its copy and its allocation";
         return switch (reached(operation, server)) {
-            case CREATE ->
-                List.of(
-                        error + "  # answers 500 for a build that no cell has yet",
-                        on("delete", id) + "  # if its owner agrees");
+            case CREATE -> List.of(error + "  # answers 500 for a build that no cell has yet", deleteBuild(id));
             case DELETE -> List.of(truthful, on("delete", id));
             case STOP -> List.of(truthful, on("stop", id));
             case START, RESTORE, UNRESCUE -> List.of(error, powerOn);
@@ -117,6 +114,10 @@ public final class ByHand {
                         "openstack server set --state error " + id,
                         on("reboot --hard", id) + "  # the guest's saved memory is lost");
         };
+    }
+
+    static String deleteBuild(String quotedId) {
+        return on("delete", quotedId) + "  # if its owner agrees";
     }
 
     private static String on(String verb, String id) {

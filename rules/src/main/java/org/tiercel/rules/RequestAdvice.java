@@ -32,6 +32,9 @@ record RequestAdvice(
         // A rebuild's row roams only because an evacuation looks the same.
         boolean moves = request.row().roams() && request.operation() != Operation.REBUILD;
         boolean leftForRestart = RequestRules.isOwnerGone(reason) && !rules.isBuild() && !moves;
+        if (isUncastBuild()) {
+            return List.of(ByHand.deleteBuild(Words.quoted(id)));
+        }
         if (isUnbegunMove()) {
             return ByHand.restored(server, Words.quoted(id));
         }
@@ -48,6 +51,9 @@ record RequestAdvice(
                     .formatted(
                             requireNonNullElse(id, rules.track().server().id()),
                             owner == null ? "each Nova service" : owner);
+        }
+        if (isUncastBuild()) {
+            return "The build cannot finish. See its repair, or delete it as it is: set to ERROR by hand, it may stay listed for ever.";
         }
         if (isUnbegunMove()) {
             return "The move has not begun, so it is enough to clear its task. Its owner must then ask again.";
@@ -129,6 +135,10 @@ record RequestAdvice(
     private boolean isShortOfCompute() {
         ServiceId owner = rules.position().owner();
         return reason == Reason.NEVER_SENT || (reason == Reason.NEVER_RECEIVED && owner != null && !owner.isCompute());
+    }
+
+    private boolean isUncastBuild() {
+        return reason == Reason.NEVER_SENT && rules.isBuild();
     }
 
     private boolean isUnbegun() {

@@ -68,6 +68,7 @@ class UncastBuildTest {
         story.restartTiercel();
         assertThat(pass(8).open()).containsExactly(UNSENT);
         assertThat(found().details()).isEmpty();
+        assertThat(found().commands()).singleElement().asString().startsWith("openstack server delete ");
         assertThat(found().advice()).contains("ERROR");
         assertThat(pass(600).told()).containsExactly("opened " + UNSENT);
     }

@@ -45,6 +45,11 @@ public interface Cloud {
 
     Optional<ComputeService> compute(String host) throws CloudException;
 
+    /** Whether the conductor has yet to delete the server's build request, as it does between a cell and a compute. */
+    default boolean hasBuildRequest(String serverId) throws CloudException {
+        return false;
+    }
+
     /** Whether Placement holds any resources for the server. */
     boolean hasAllocation(String serverId) throws CloudException;
 

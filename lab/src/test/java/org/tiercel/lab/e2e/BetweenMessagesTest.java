@@ -2,12 +2,15 @@ package org.tiercel.lab.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -43,13 +46,18 @@ class BetweenMessagesTest extends WithSpies {
 
     /** Runs the plans, each of which must leave the cloud sound and its server in one of these states. */
     private void drillLeaves(String... states) throws Exception {
+        String log = drill();
+        assertThat(HELD.matcher(log).results().map(held -> held.group(1)))
+                .as(log)
+                .containsExactlyInAnyOrder(states);
+    }
+
+    private String drill() throws Exception {
         Files.writeString(own.resolve("drill.yaml"), lab.run("proxies", "settings"));
         try (var drill = new Tiercel(own, lab.environment())) {
             drill.launch("drill", "run", "--consent=lab", "--with-tiercel", "--url=" + tiercel.url());
             await().atMost(Duration.ofMinutes(20)).until(() -> !drill.isAlive());
-            assertThat(HELD.matcher(drill.log()).results().map(held -> held.group(1)))
-                    .as(drill.log())
-                    .containsExactlyInAnyOrder(states);
+            return drill.log();
         }
     }
 
@@ -78,11 +86,37 @@ class BetweenMessagesTest extends WithSpies {
     @Test
     void whatTheConductorDropsIsEnded() throws Exception {
         plan("create", "unrouted-cast", "nova-conductor|rabbitmq|cast|compute build_and_run_instance|nova-compute");
-        plan("create", "sender-crash", "nova-conductor|mariadb|sql|DELETE build_requests|mariadb");
         plan("stop", "receiver-crash", "nova-conductor|mariadb|sql|UPDATE instance_actions|mariadb");
 
-        drillLeaves("ERROR", "ERROR", "SHUTOFF");
-        assertThat(verified()).containsExactlyInAnyOrder("fail-build", "fail-build", "finish-stop");
+        drillLeaves("ERROR", "SHUTOFF");
+        assertThat(verified()).containsExactlyInAnyOrder("fail-build", "finish-stop");
+    }
+
+    @Test
+    void aBuildWhoseBuildRequestStandsIsDeletedOnApprovalAndLeavesNoRow() throws Exception {
+        plan("create", "sender-crash", "nova-conductor|mariadb|sql|DELETE build_requests|mariadb");
+        var approval = CompletableFuture.supplyAsync(() -> {
+            JsonNode repair = await().atMost(Duration.ofMinutes(10))
+                    .ignoreExceptions()
+                    .until(this::repairsOfServers, all -> !all.isEmpty())
+                    .get(0);
+            assertThat(door.changes("os resetState")).isEmpty();
+            return assertDoesNotThrow(
+                    () -> tiercel.command("approve", repair.path("id").asText(), "--yes")
+                            .output());
+        });
+
+        drill();
+
+        assertThat(approval.join()).contains("delete-build-request", "Repair verified");
+        assertThat(nova.call("GET", "/servers?name=tiercel-drill", null).body().path("servers"))
+                .isEmpty();
+    }
+
+    private List<JsonNode> repairsOfServers() throws Exception {
+        return repairs().stream()
+                .filter(repair -> repair.at("/subject/type").asText().equals("server"))
+                .toList();
     }
 
     @Test

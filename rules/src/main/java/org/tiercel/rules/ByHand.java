@@ -34,7 +34,8 @@ public final class ByHand {
         String images = "openstack image list --property instance_uuid=" + id;
         String sourceKeeps = "  # the source keeps its copy and its allocation";
         return switch (reached(operation, server)) {
-            case CREATE -> List.of(error + "  # answers 500 for a build that no cell has yet", deleteBuild(id));
+            case CREATE ->
+                List.of(error + "  # not while a list of servers shows it with no instance name", deleteBuild(id));
             case DELETE -> List.of(truthful, on("delete", id));
             case STOP -> List.of(truthful, on("stop", id));
             case START, RESTORE, UNRESCUE -> List.of(error, powerOn);

@@ -38,7 +38,8 @@ class FuzzTest {
                         // A template's allowed_pattern is meant to be one, and settings are meant to name files.
                         "--disabled_hooks=com.code_intelligence.jazzer.sanitizers.RegexInjection:com.code_intelligence.jazzer.sanitizers.FilePathTraversal",
                         "-max_total_time=" + Integer.getInteger("fuzz.seconds", 60),
-                        "-timeout=20",
+                        // The first input also pays for instrumenting every class that it loads.
+                        "-timeout=60",
                         "-artifact_prefix=" + kept.resolve(parser + "-"),
                         corpus.toString())
                 .directory(scratch.toFile())

@@ -22,7 +22,7 @@ import org.tiercel.rules.OperationTable;
  *
  * @param snapshot null where the server is gone
  * @param compute the compute that has the request, or should have it; null where there is none
- * @param buildRequestStands whether a build that is with no compute still has one, even if it is in a cell too
+ * @param buildRequestStands whether a build that is in a cell, and with no compute, still has one
  */
 record Look(@Nullable Snapshot snapshot, @Nullable ComputeService compute, boolean buildRequestStands) {
     /** The server is read last, so that it is the freshest when the call follows. */
@@ -31,8 +31,13 @@ record Look(@Nullable Snapshot snapshot, @Nullable ComputeService compute, boole
         ComputeService compute =
                 host.isEmpty() ? null : cloud.compute(host.get()).orElse(null);
         String id = finding.subject().id();
-        boolean stands = isBuildBeforeCompute(finding) && cloud.hasBuildRequest(id);
-        return new Look(cloud.inspect(id).orElse(null), compute, stands);
+        var look = new Look(cloud.inspect(id).orElse(null), compute, false);
+        // That takes a listing of every cell, so it is asked only where the server's action leaves it open.
+        if (isBuildBeforeCompute(finding) && look.action() != null && !look.wasBegun()) {
+            boolean stands = cloud.hasBuildRequest(id);
+            return new Look(cloud.inspect(id).orElse(null), compute, stands);
+        }
+        return look;
     }
 
     static boolean isBuildBeforeCompute(Finding finding) {

@@ -95,7 +95,7 @@ record Planner(Duration maxIntentAge) {
             return Optional.of("the request is over: " + look.describe());
         }
         if (kind == RepairKind.DELETE_BUILD_REQUEST) {
-            boolean takenUp = look.action() != null && !look.buildRequestStands();
+            boolean takenUp = look.wasBegun() || (look.action() != null && !look.buildRequestStands());
             return when(takenUp || server.host() != null, "the conductor has taken the build up after all");
         }
         if (!look.isStillAt(finding)) {

@@ -118,6 +118,7 @@ final class FakeNova implements Cloud {
     boolean readable = true;
     boolean losesCasts;
     boolean keepsAllocations;
+    Runnable afterListing = () -> {};
     Runnable beforeCall = () -> {};
     Consumer<Act> afterCall = act -> {};
 
@@ -127,7 +128,9 @@ final class FakeNova implements Cloud {
 
     @Override
     public synchronized boolean hasBuildRequest(String serverId) {
-        return vms.get(serverId).buildRequest;
+        boolean stands = vms.get(serverId).buildRequest;
+        afterListing.run();
+        return stands;
     }
 
     synchronized Vm boot() {

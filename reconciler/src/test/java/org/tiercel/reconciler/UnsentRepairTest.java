@@ -160,6 +160,15 @@ class UnsentRepairTest {
     }
 
     @Test
+    void proposesNoDeleteIfAComputeBeginsJustAfterTheListing() throws Exception {
+        uncastBuild(Map.of());
+        vm.buildRequest = true;
+        world.nova.afterListing = vm::begun;
+        world.settle();
+        world.expect(vm, SKIPPED, "taken the build up after all");
+    }
+
+    @Test
     void onlyProposesThatWhereAWorkerMayHoldIt() throws Exception {
         uncastBuild(Map.of(Finding.MAY_GO_ON, "true"));
         world.settle();

@@ -38,8 +38,7 @@ class FuzzTest {
                         // A template's allowed_pattern is meant to be one, and settings are meant to name files.
                         "--disabled_hooks=com.code_intelligence.jazzer.sanitizers.RegexInjection:com.code_intelligence.jazzer.sanitizers.FilePathTraversal",
                         "-max_total_time=" + Integer.getInteger("fuzz.seconds", 60),
-                        // The first input also pays for instrumenting every class that it loads.
-                        "-timeout=60",
+                        "-timeout=20",
                         "-artifact_prefix=" + kept.resolve(parser + "-"),
                         corpus.toString())
                 .directory(scratch.toFile())
@@ -55,6 +54,11 @@ class FuzzTest {
         private static final Parser PARSER = Parser.valueOf(System.getProperty("parser"));
 
         private Target() {}
+
+        /** Instrumenting the classes that a first input loads can outlast the time limit, which does not apply here. */
+        public static void fuzzerInitialize() throws IOException {
+            fuzzerTestOneInput(new byte[0]);
+        }
 
         public static void fuzzerTestOneInput(byte[] input) throws IOException {
             PARSER.accepts(input, Path.of("").toAbsolutePath());
